@@ -1,0 +1,97 @@
+"""A chain: a Plan and the record of running it. With the two, a run can be resumed or undone."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from chains.approval import Consent
+from chains.catalog import Recipe
+from chains.model import Json, Record
+from chains.plan import Plan
+from chains.references import Context
+
+ChainStatus = Literal["running", "needs_confirmation", "paused", "completed", "failed", "cancelled"]
+StepStatus = Literal["sent", "completed", "failed", "skipped", "unknown"]
+UndoStatus = Literal["sent", "undone", "left", "unknown"]
+
+
+class Step(Record):
+    """One run of one call."""
+
+    key: str
+    index: int
+    position: int
+    """Its place in the order in which steps were sent."""
+    server: str
+    tool: str
+    arguments: Json
+    status: StepStatus
+    output: Json | None = None
+    error: str | None = None
+    duration_ms: float = 0
+    irreversible: bool = False
+    """It reached a tool that changes things and has no undo."""
+    undo: Recipe | None = None
+    undo_status: UndoStatus | None = None
+    undo_note: str | None = None
+    """Why undo left it as it was."""
+
+    @property
+    def in_loop(self) -> bool:
+        return "." in self.key
+
+    @property
+    def undoable(self) -> bool:
+        return self.undo is not None and self.undo_status in (None, "left")
+
+
+class Failure(Record):
+    index: int
+    message: str
+
+
+class Chain(Record):
+    id: str
+    user: str
+    session_id: str
+    workspace: str
+    transcript: str
+    plan: Plan
+    created_at: float
+    start_context: Context = Context()
+    context: Context = Context()
+    """The working directory and variables as the run has left them."""
+    status: ChainStatus = "running"
+    consent: Consent = Field(default_factory=Consent)
+    steps: dict[str, Step] = Field(default_factory=dict)
+    failure: Failure | None = None
+    duration_ms: float = 0
+    """Time spent running. The clock stops while the chain waits."""
+    charged_ms: float = 0
+    """The part of that time which counts against the chain's deadline."""
+    undone_at: float | None = None
+    speech: str = ""
+
+    def call_id(self, step: Step) -> str:
+        return f"{self.id}-{step.key}"
+
+    @property
+    def ended(self) -> bool:
+        return self.status in ("completed", "failed", "cancelled")
+
+    @property
+    def compensation_available(self) -> bool:
+        return any(step.undoable for step in self.steps.values())
+
+    @property
+    def in_effect(self) -> bool:
+        """It changed something, and nobody has yet asked to take it back."""
+        changed = self.compensation_available or self.past_rollback or self.context != self.start_context
+        return changed and self.undone_at is None
+
+    @property
+    def past_rollback(self) -> bool:
+        """Something ran that can't be taken back, so undoing the rest might leave things worse."""
+        return any(step.irreversible or step.status == "unknown" for step in self.steps.values())

@@ -1,0 +1,33 @@
+"""How a running chain is steered from outside."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import anyio
+
+
+class Controls:
+    """The executor looks at these before each call. Only a program is ever stopped in mid-call."""
+
+    def __init__(self) -> None:
+        self.cancelled = False
+        self._stoppable: set[anyio.CancelScope] = set()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        for scope in self._stoppable:
+            scope.cancel()
+
+    @contextmanager
+    def stoppable(self) -> Iterator[None]:
+        """Cancelling the chain cuts this block short."""
+        with anyio.CancelScope() as scope:
+            self._stoppable.add(scope)
+            if self.cancelled:
+                scope.cancel()
+            try:
+                yield
+            finally:
+                self._stoppable.discard(scope)

@@ -1,0 +1,137 @@
+"""Look ahead through a Plan for the changes it will make, so that the user can be asked about real targets.
+
+Reads that later steps rely on are tried now. A wrong guess is harmless: approval is bound to exact calls,
+so a call that wasn't foreseen is asked about when its turn comes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from chains.approval import Intent
+from chains.catalog import Catalog, ToolSpec
+from chains.chain import Chain, Step
+from chains.conditions import evaluate
+from chains.footprint import ANYWHERE, Footprint, footprint
+from chains.model import Json
+from chains.plan import Branch, Call, ForEach, Node, children, inputs, walk
+from chains.references import Output, Scope, Unresolved, display, resolve, source
+
+Peek = Callable[[Intent], Awaitable[Json | None]]
+"""Makes a read-only call outside the journal, and gives its output if it worked."""
+
+
+def intent(call: Call, spec: ToolSpec, arguments: Json) -> Intent:
+    traits = spec.traits
+    targets = tuple(str(arguments[name]) for name in traits.changes + traits.removes if name in arguments)
+    return Intent(
+        index=call.index,
+        command=call.command,
+        server=call.server,
+        tool=call.tool,
+        arguments=arguments,
+        risk=spec.risk(arguments),
+        targets=targets,
+    )
+
+
+def absorb(step: Step, spec: ToolSpec, scope: Scope) -> None:
+    """Make what a settled step produced visible to the steps after it."""
+    if step.status in ("completed", "failed"):
+        scope.succeeded[step.index] = step.status == "completed"
+    if step.output is not None:
+        scope.outputs[step.index] = step.output
+    if step.status == "completed" and spec.traits.assigns:
+        scope.context = spec.traits.assigns.apply(scope.context, step.arguments)
+
+
+async def forecast(chain: Chain, catalog: Catalog, peek: Peek, most: int) -> list[Intent]:
+    """The changing calls that haven't been made yet, in running order; at most one more than `most`."""
+    walker = _Walker(chain, catalog, peek, most)
+    await walker.visit(chain.plan.root, conditional=False)
+    return walker.intents
+
+
+class _Walker:
+    def __init__(self, chain: Chain, catalog: Catalog, peek: Peek, most: int) -> None:
+        self.intents: list[Intent] = []
+        self._steps, self._catalog, self._peek, self._most = chain.steps, catalog, peek, most
+        self._scope = Scope(chain.start_context)
+        self._written: set[str] = set()
+        used = (source(value) for node in walk(chain.plan.root) for value in inputs(node))
+        self._relied_on = {value.index for value in used if isinstance(value, Output)}
+        self._guessed: set[int] = set()
+
+    async def visit(self, node: Node, conditional: bool) -> None:
+        if len(self.intents) > self._most:
+            return
+        match node:
+            case Call():
+                await self._call(node, conditional)
+            case Branch():
+                await self._branch(node, conditional)
+            case ForEach():
+                await self._loop(node, conditional)
+            case _:
+                for child in children(node):
+                    await self.visit(child, conditional)
+
+    async def _branch(self, node: Branch, conditional: bool) -> None:
+        doubtful = any(isinstance(value, Output) and value.index in self._guessed for value in inputs(node))
+        verdict = None if doubtful else evaluate(node.condition, self._scope)
+        for side, taken_when in ((node.then, True), (node.otherwise, False)):
+            if side is not None and verdict in (taken_when, None):
+                await self.visit(side, conditional or verdict is None)
+
+    async def _loop(self, node: ForEach, conditional: bool) -> None:
+        try:
+            elements = resolve(node.items, self._scope)
+        except Unresolved:
+            elements = None
+        if not isinstance(elements, list):
+            await self.visit(node.body, conditional)
+            return
+        for _ in self._scope.rounds(elements):
+            await self.visit(node.body, conditional)
+
+    async def _call(self, call: Call, conditional: bool) -> None:
+        spec = self._catalog[call.server, call.tool]
+        if step := self._steps.get(self._scope.key(call.index)):
+            absorb(step, spec, self._scope)
+            return
+        known: Json = {}
+        for name, value in call.arguments.items():
+            with suppress(Unresolved):
+                known[name] = resolve(value, self._scope)
+        pending = call.arguments.keys() - known.keys()
+        if spec.traits.assigns and not pending:
+            self._scope.context = spec.traits.assigns.apply(self._scope.context, known)
+        if not spec.traits.read_only:
+            shown = {name: known[name] if name in known else display(value) for name, value in call.arguments.items()}
+            self._expect(intent(call, spec, shown), footprint(spec, known, pending), not pending, conditional)
+        elif call.index in self._relied_on and not pending:
+            await self._try_read(intent(call, spec, known))
+
+    async def _try_read(self, read: Intent) -> None:
+        output = await self._peek(read)
+        if output is not None:
+            self._scope.outputs[read.index] = output
+        if self.intents:
+            self._guessed.add(read.index)
+
+    def _expect(self, change: Intent, touched: Footprint, resolved: bool, conditional: bool) -> None:
+        steady = resolved and not any(map(self._changed_earlier, change.targets))
+        update = {"resolved": resolved, "conditional": conditional, "targets": change.targets if steady else ()}
+        self.intents.append(change.model_copy(update=update))
+        for path in touched.writes:
+            self._written.update([path, *(f"{folder}/" for folder in _folders_above(path))])
+
+    def _changed_earlier(self, target: str) -> bool:
+        """`_written` holds each changed path, and each folder above one with a slash after it."""
+        return not self._written.isdisjoint([ANYWHERE, target, f"{target}/", *_folders_above(target)])
+
+
+def _folders_above(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[:depth]) for depth in range(1, len(parts))]

@@ -1,0 +1,1 @@
+"""Who may call, and what must be confirmed first."""

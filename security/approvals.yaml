@@ -1,0 +1,34 @@
+# What approves a request, by confirmation mode. The first entry is the one that the question asks for.
+# Only a whole utterance counts, so "don't confirm" approves nothing. Capitals and punctuation are ignored.
+phrases:
+  once: &plain
+    - confirm
+    - confirmed
+    - confirm it
+    - confirm that
+    - confirm please
+    - please confirm
+    - I confirm
+    - "yes"
+    - yeah
+    - yep
+    - yes please
+    - yes confirm
+    - yes do it
+    - yes go ahead
+    - go ahead
+    - do it
+    - proceed
+  stepByStep: *plain
+  elevated:
+    - confirm dangerous operation
+    - confirmed dangerous operation
+  critical:
+    - I understand the risks and confirm dangerous operation
+    - I understand the risks and confirmed dangerous operation
+
+# These count in place of a plain yes when the request includes a deletion.
+deletion: [confirm deletion, confirmed deletion, confirm delete, yes delete it, yes delete them]
+
+# These also approve the later steps of a step-by-step chain.
+everything: [confirm all, confirmed all, yes to all, confirm everything]

@@ -1,0 +1,80 @@
+"""Judge a reply to a request for consent. No I/O: a reply and the time go in, a verdict comes out."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from functools import cache
+from importlib.resources import files
+
+import yaml
+
+from chains.approval import ApprovalRequest, ConfirmationMode, Consent, Grant
+from chains.catalog import Catalog
+from chains.model import Frozen
+
+_PLAIN_MODES = (ConfirmationMode.ONCE, ConfirmationMode.STEP_BY_STEP)
+
+
+class _Approvals(Frozen):
+    phrases: dict[ConfirmationMode, list[str]]
+    deletion: list[str]
+    everything: list[str]
+
+
+class Verdict(Enum):
+    APPROVED = auto()
+    APPROVED_ALL = auto()
+    TOO_WEAK = auto()
+    """A yes, but not the words that this request needs."""
+    EXPIRED = auto()
+    OTHER = auto()
+
+
+@cache
+def _approvals() -> _Approvals:
+    return _Approvals.model_validate(yaml.safe_load(files("security").joinpath("approvals.yaml").read_bytes()))
+
+
+def pass_phrase(mode: ConfirmationMode) -> str:
+    return _approvals().phrases[mode][0]
+
+
+def is_approval(reply: str) -> bool:
+    listed = _approvals()
+    return any(_among(reply, phrases) for phrases in (*listed.phrases.values(), listed.deletion, listed.everything))
+
+
+def judge(request: ApprovalRequest, reply: str, catalog: Catalog, now: float) -> Verdict:
+    if not is_approval(reply):
+        return Verdict.OTHER
+    if now > request.expires_at:
+        return Verdict.EXPIRED
+    listed = _approvals()
+    if _among(reply, listed.phrases[request.mode]):
+        return Verdict.APPROVED
+    if request.mode in _PLAIN_MODES:
+        if _among(reply, listed.everything):
+            return Verdict.APPROVED_ALL
+        deletes = any(catalog[call.server, call.tool].traits.destructive for call in request.calls)
+        if deletes and _among(reply, listed.deletion):
+            return Verdict.APPROVED
+    return Verdict.TOO_WEAK
+
+
+def grant(consent: Consent, everything: bool) -> None:
+    """Turn the pending request into one use of each call that it named."""
+    request, consent.pending = consent.pending, None
+    assert request is not None
+    calls = request.calls + request.later if everything else request.calls
+    for call in calls:
+        consent.grants.pop(call.digest, None)
+    for call in calls:
+        consent.grants.setdefault(call.digest, Grant(version=call.version)).uses += 1
+
+
+def _among(reply: str, phrases: list[str]) -> bool:
+    def words(text: str) -> list[str]:
+        return re.findall(r"[\w']+", text.casefold())
+
+    return words(reply) in map(words, phrases)

@@ -1,0 +1,62 @@
+"""How risky a chain is as a whole, and so how it is confirmed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from chains.approval import ConfirmationMode, Intent
+from chains.catalog import Catalog, RiskLevel, highest
+from chains.forecast import intent
+from chains.model import Frozen
+from chains.plan import Plan
+from chains.references import constants
+
+
+class ChainRiskAssessment(Frozen):
+    individual_risk_levels: tuple[RiskLevel, ...]
+    combined_risk_level: RiskLevel
+    risk_factors: tuple[str, ...]
+    requires_elevated_confirmation: bool
+    auditing_required: bool
+    estimated_system_impact: RiskLevel
+    confirmation_mode: ConfirmationMode
+
+
+def assess_plan(plan: Plan, catalog: Catalog) -> ChainRiskAssessment:
+    """From the Plan alone: both sides of every branch count."""
+    calls = [intent(c, catalog[c.server, c.tool], constants(c.arguments)) for c in plan.calls.values()]
+    return assess(calls, catalog)
+
+
+def assess(calls: Sequence[Intent], catalog: Catalog) -> ChainRiskAssessment:
+    specs = [catalog[call.server, call.tool] for call in calls]
+    worst = highest(call.risk for call in calls)
+    high_commands = {call.command for call in calls if call.risk is RiskLevel.HIGH}
+    factors = {
+        "destructive": any(spec.traits.destructive for spec in specs),
+        "system": any(spec.traits.system for spec in specs),
+        "irreversible": any(spec.irreversible for spec in specs),
+        "multipleChanges": len({call.command for call in calls if call.risk is RiskLevel.MEDIUM}) > 1,
+        "multipleHighRisk": len(high_commands) > 1,
+        "systemWide": worst is RiskLevel.CRITICAL,
+    }
+    if factors["systemWide"]:
+        mode = ConfirmationMode.CRITICAL
+    elif factors["destructive"] and factors["system"]:
+        mode = ConfirmationMode.ELEVATED
+    elif factors["multipleHighRisk"]:
+        mode = ConfirmationMode.STEP_BY_STEP
+    elif high_commands or factors["multipleChanges"]:
+        mode = ConfirmationMode.ONCE
+    else:
+        mode = ConfirmationMode.NONE
+    combined = highest([worst, RiskLevel.LOW if mode is ConfirmationMode.NONE else RiskLevel.HIGH])
+    return ChainRiskAssessment(
+        individual_risk_levels=tuple(call.risk for call in calls),
+        combined_risk_level=combined,
+        risk_factors=tuple(name for name, present in factors.items() if present),
+        requires_elevated_confirmation=mode in (ConfirmationMode.ELEVATED, ConfirmationMode.CRITICAL),
+        auditing_required=combined is not RiskLevel.LOW,
+        estimated_system_impact=worst,
+        confirmation_mode=mode,
+    )
