@@ -1,0 +1,133 @@
+"""Run a program: no shell, no standard input, and in a process group that ends with it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Annotated
+
+import anyio
+import psutil
+from anyio.abc import Process
+from mcp.types import CallToolResult, TextContent
+from pydantic import Field
+
+from gateway.workspace.sandbox import Refused, Sandbox
+
+_SHELL_SIGNS = "|&;<>"
+_SIZE_CHECK_SECONDS = 0.1
+_GRACE_SECONDS = 2
+
+
+class Programs:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+
+    async def execute_command(
+        self,
+        command: Annotated[str, Field(min_length=1, description="The program and its arguments. No shell reads it.")],
+        directory: str = ".",
+    ) -> CallToolResult:
+        """Run a program and wait for it. It starts in the workspace, but isn't confined to it."""
+        folder, most = self._sandbox.folder(directory), self._sandbox.bounds.output_bytes
+        # Files, not pipes: a child that outlives the program would hold a pipe open.
+        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+            process = await start(command, folder, out, err)
+            try:
+                while process.returncode is None and _size(out) + _size(err) <= most:
+                    with anyio.move_on_after(_SIZE_CHECK_SECONDS):
+                        await process.wait()
+            finally:
+                await end(process)
+            if _size(out) + _size(err) > most:
+                raise Refused(f"The program printed more than the limit of {most:,} bytes for one step.")
+            code, stdout, stderr = process.returncode, _read(out), _read(err)
+        return CallToolResult(
+            content=[TextContent(text=f"It exited with code {code}." if code else stdout + stderr)],
+            structured_content={"exitCode": code, "stdout": stdout, "stderr": stderr, "content": stdout + stderr},
+            is_error=code != 0,
+        )
+
+
+async def start(command: str, folder: Path, out: IO[bytes], err: IO[bytes]) -> Process:
+    program, *arguments = _split(command)
+    found = shutil.which(str(folder / program) if os.path.dirname(program) else program)
+    if found is None:
+        raise Refused(f"There is no program called {program}.")
+    environment = {name: value for name, value in os.environ.items() if name.upper() != "SAYCHAIN_TOKEN"}
+    with anyio.CancelScope(shield=True):  # A program that has started must reach a caller who will end it.
+        process = await anyio.open_process(
+            [found, *arguments],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=out,
+            stderr=err,
+            start_new_session=True,
+        )
+    return process
+
+
+async def end(process: Process) -> None:
+    """End the program and its children: politely, then by force."""
+    with anyio.CancelScope(shield=True):
+        family: list[psutil.Process] = []
+        if process.returncode is None:
+            with suppress(psutil.Error):  # Children that left the group can only be found while it lives.
+                family = psutil.Process(process.pid).children(recursive=True)
+            _signal_group(process, force=False)
+            with anyio.move_on_after(_GRACE_SECONDS):
+                await process.wait()
+        _signal_group(process, force=True)
+        for child in family:
+            with suppress(psutil.Error):
+                child.kill()
+        await process.wait()
+
+
+def _signal_group(process: Process, force: bool) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL if force else signal.SIGTERM)
+
+
+def _split(command: str) -> list[str]:
+    try:
+        words = shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
+    except ValueError:
+        raise Refused("That command has a quotation mark that is never closed.") from None
+    if not words:
+        raise Refused("No program was named.")
+    if sign := _unquoted_sign(command):
+        raise Refused(f"Programs run without a shell, so {sign} has no meaning. Put it in quotes to pass it on.")
+    return words
+
+
+def _unquoted_sign(command: str) -> str | None:
+    quote, escaped = "", False
+    for character in command:
+        if escaped or (character == "\\" and quote != "'"):
+            escaped = not escaped
+        elif character in "'\"" and quote in ("", character):
+            quote = "" if quote else character
+        elif not quote and character in _SHELL_SIGNS:
+            return character
+    return None
+
+
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
+
+
+def _read(file: IO[bytes]) -> str:
+    file.seek(0)
+    return file.read().decode(errors="replace")

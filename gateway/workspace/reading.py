@@ -1,0 +1,56 @@
+"""Tools that look at one file or folder."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from gateway.workspace import disk
+from gateway.workspace.sandbox import Refused, Sandbox, kind_of, printable
+from gateway.workspace.text import decode
+from gateway.workspace.walk import entries
+
+
+class Reading:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+
+    def list_directory(self, path: str = ".") -> dict[str, Any]:
+        """List the files and folders in a folder."""
+        folder = self._sandbox.folder(path)
+        listing = entries(self._sandbox, folder)
+        return {
+            "path": self._sandbox.name(folder),
+            "files": [printable(entry.name) for entry in listing if not entry.is_dir()],
+            "folders": [printable(entry.name) for entry in listing if entry.is_dir()],
+            "paths": [self._sandbox.name(entry.path) for entry in listing],
+            "count": len(listing),
+        }
+
+    def read_file(self, path: str) -> dict[str, Any]:
+        """Read a text file."""
+        file, most = self._sandbox.file(path), self._sandbox.bounds.output_bytes
+        if file.stat().st_size > most:
+            raise Refused(f"{path} is past the limit of {most:,} bytes for one step's output.")
+        text = decode(file.read_bytes())
+        if text is None:
+            raise Refused(f"{path} isn't a text file.")
+        return {"path": self._sandbox.name(file), "content": text.content}
+
+    def path_exists(self, path: str) -> dict[str, Any]:
+        """Tell whether a file or folder exists, and whether it is empty."""
+        entry = self._sandbox.entry(path)
+        answer: dict[str, Any] = {"path": self._sandbox.name(entry), "exists": os.path.lexists(entry)}
+        if answer["exists"] and not entry.is_symlink():
+            empty = not entries(self._sandbox, entry) if entry.is_dir() else entry.stat().st_size == 0
+            answer |= {"kind": kind_of(entry), "empty": empty}
+        return answer
+
+    def change_directory(self, path: str) -> dict[str, Any]:
+        """Check that a folder can be worked in. The caller keeps the working directory; this server has none."""
+        return {"path": self._sandbox.name(self._sandbox.folder(path))}
+
+    def path_versions(self, paths: list[str]) -> dict[str, Any]:
+        """Give a text that changes whenever one of these files or folders does."""
+        found = map(self._sandbox.entry, paths)
+        return {"version": " ".join(disk.quick_digest(path) if os.path.lexists(path) else "-" for path in found)}

@@ -1,0 +1,63 @@
+"""Put the workspace's tools together as an MCP server."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+
+from gateway.workspace.changing import Changing
+from gateway.workspace.finding import Finding
+from gateway.workspace.ledger import CALL_ID, Ledger
+from gateway.workspace.programs import Programs
+from gateway.workspace.reading import Reading
+from gateway.workspace.sandbox import Refused, Sandbox
+from gateway.workspace.system import System
+
+CALL_ID_KEY = "saychain/callId"
+
+
+class _WorkspaceServer(MCPServer[None]):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        """Pass the caller's id on to the ledger, and word foreseen errors for the user."""
+        meta: dict[str, Any] = dict(context.request_context.meta or {}) if context else {}
+        token = CALL_ID.set(str(meta[CALL_ID_KEY]) if CALL_ID_KEY in meta else None)
+        try:
+            return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            cause = error.__cause__
+            if not isinstance(cause, Refused | OSError):
+                raise
+            message = f"{cause.strerror}." if isinstance(cause, OSError) and cause.strerror else str(cause)
+            return CallToolResult(content=[TextContent(text=message)], is_error=True)
+        finally:
+            CALL_ID.reset(token)
+
+
+def build_server(sandbox: Sandbox, trash: Path) -> MCPServer[None]:
+    server = _WorkspaceServer("saychain-workspace", version=version("saychain"), log_level=None)
+    looks = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    changes = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
+    runs = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=True)
+    for group, hints in (
+        (Reading(sandbox), looks),
+        (Finding(sandbox), looks),
+        (System(sandbox), looks),
+        (Changing(sandbox, Ledger(sandbox, trash)), changes),
+        (Programs(sandbox), runs),
+    ):
+        for tool in _public_methods(group):
+            server.add_tool(tool, description=inspect.getdoc(tool), annotations=hints)
+    return server
+
+
+def _public_methods(group: object) -> list[Callable[..., Any]]:
+    return [getattr(group, name) for name in vars(type(group)) if not name.startswith("_")]
