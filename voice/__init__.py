@@ -1,0 +1,1 @@
+"""Speech in and out, and the language between words and Plans."""

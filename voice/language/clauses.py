@@ -1,0 +1,302 @@
+"""The clauses that can start at a word: a command, a condition, "otherwise", or the head of a loop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from chains.conditions import AllOf, AnyOf, Compare, Not, Predicate
+from chains.dependencies import Timing
+from chains.plan import Node, calls_in, inputs, walk
+from chains.references import Item, Output, source
+from voice.language import costs
+from voice.language.commands import Command, CommandBuilder
+from voice.language.discourse import Discourse, Doubt, Frame, Thing
+from voice.language.grammar import Match, Slot
+from voice.language.parts import Close, Do, Each, If, OnlyIf, Otherwise, Part
+from voice.language.phrasebook import Entry, Use
+from voice.language.sentence import Sentence
+from voice.language.slots import Filled, SlotReader, group_name
+
+
+@dataclass(frozen=True)
+class Clause:
+    end: int
+    parts: tuple[Part, ...]
+    after: Discourse
+    cost: float = 0
+    doubts: tuple[Doubt, ...] = ()
+    confidence: dict[int, float] = field(default_factory=dict)
+    """By call index."""
+    kind: Literal["command", "opener", "guard"] = "command"
+    """An opener needs a command after it. A guard is a condition on the command before it."""
+    guarded_view: Discourse | None = None
+    """How a condition that follows this command sees things: as they were, with "it" the command's subject."""
+    checked: tuple[str | None, ...] = ()
+    """Paths that its condition asks about."""
+
+
+@dataclass(frozen=True)
+class _Condition:
+    end: int
+    checks: tuple[Node, ...]
+    predicate: Predicate
+    after: Discourse
+    cost: float = 0
+    doubts: tuple[Doubt, ...] = ()
+    on_success: bool = False
+    checked: tuple[str | None, ...] = ()
+
+
+def negated(predicate: Predicate) -> Predicate:
+    return predicate.operand if isinstance(predicate, Not) else Not(operand=predicate)
+
+
+def closed(discourse: Discourse, keep: int) -> tuple[tuple[Part, ...], Discourse]:
+    """Close all but the outermost `keep` frames."""
+    closing = discourse.frames[keep:]
+    after = replace(discourse, frames=discourse.frames[:keep])
+    if loop := next((frame for frame in closing if frame.kind == "loop"), None):
+        after = replace(after, things=loop.before.things, content=None)
+    return (Close(),) * len(closing), after
+
+
+class ClauseReader:
+    def __init__(self, sentence: Sentence, slots: SlotReader) -> None:
+        self._sentence, self._slots = sentence, slots
+
+    def commands(
+        self, start: int, discourse: Discourse, timing: Timing, implied: Sequence[str] = ()
+    ) -> Iterator[Clause]:
+        sources: list[tuple[Use, int]] = [("phrases", start)]
+        if not implied:
+            controls = self._sentence.matches(self._sentence.idioms.control, start)
+            sources += [("conditions", match.end) for match in controls if match.payload == "check"]
+        for use, at in sources:
+            for match, filled in self._filled(use, at, discourse, implied):
+                clause = self._command(match, filled, start, discourse, timing, implied)
+                if clause and (clause := self._within_loops(clause, discourse)):
+                    yield clause
+
+    def _filled(
+        self, use: Use, start: int, discourse: Discourse, implied: Sequence[str] = ()
+    ) -> Iterator[tuple[Match[Entry], Filled]]:
+        """The cheapest way to read a template up to each place where one can end."""
+        sentence, best = self._sentence, dict[int, tuple[Match[Entry], Filled]]()
+        for match in sentence.matches(sentence.phrasebook.grammars[use], start, sentence.clause_ends, implied):
+            filled = self._slots.fill(match, start, discourse) if match.end > start else None
+            if filled is None:
+                continue
+            if ask := match.payload.phrase.ask:
+                phrase, end = match.payload.phrase, sentence.tokens[match.end - 1].end
+                doubt = Doubt(
+                    "incomplete",
+                    sentence.said(start, match.end),
+                    (end, end),
+                    ask=ask,
+                    then=f" {phrase.then}",
+                    dictated=phrase.dictated,
+                )
+                filled = replace(
+                    filled, cost=filled.cost + costs.QUESTION, confidence=0, doubts=(*filled.doubts, doubt)
+                )
+            if match.end not in best or filled.cost < best[match.end][1].cost:
+                best[match.end] = match, filled
+        yield from best.values()
+
+    def _build(
+        self, match: Match[Entry], filled: Filled, start: int, discourse: Discourse, implied: Sequence[str] = ()
+    ) -> Command | None:
+        text = " ".join([*implied, self._sentence.said(start, match.end)])
+        return CommandBuilder(discourse, text).build(match, filled, group_name(self._sentence, match))
+
+    def _command(
+        self,
+        match: Match[Entry],
+        filled: Filled,
+        start: int,
+        discourse: Discourse,
+        timing: Timing,
+        implied: Sequence[str],
+    ) -> Clause | None:
+        command = self._build(match, filled, start, discourse, implied)
+        if command is None:
+            return None
+        first_slot = min((slot.start for slot in match.slots), default=start)
+        after = replace(command.after, verb=(*implied, *self._sentence.words[start:first_slot]))
+        if command.answer:
+            test = match.payload.phrase.test
+            said = negated(command.answer) if test and test.negate else command.answer
+            after = replace(_assuming(after, command.subjects), answer=command.answer, success=said)
+        elif not discourse.frames:
+            after = replace(after, answer=None)
+        view = replace(discourse.mentioning(*command.subjects), next_index=after.next_index)
+        confidence = {call.index: filled.confidence for call in calls_in(command.node)}
+        return Clause(
+            match.end, (Do(command.node, timing),), after, filled.cost, filled.doubts, confidence, guarded_view=view
+        )
+
+    def _within_loops(self, clause: Clause, before: Discourse) -> Clause | None:
+        """A loop lasts as long as the commands go on speaking of its element."""
+        depth = next((at for at, frame in enumerate(before.frames) if frame.kind == "loop"), None)
+        (do,) = clause.parts
+        if depth is None or not isinstance(do, Do):
+            return clause
+        first = before.frames[depth].before.next_index
+        used = [source(value) for node in walk(do.node) for value in inputs(node)]
+        own = {call.index for call in calls_in(do.node)}
+        earlier = any(isinstance(v, Output) and v.index >= first and v.index not in own for v in used)
+        loops_itself = any(node.kind == "forEach" for node in walk(do.node))
+        if earlier or (Item() in used and not loops_itself):
+            return clause
+        if before.next_index == first or before.frames[-1].before.next_index == before.next_index:
+            return None
+        closes, after = closed(clause.after, depth)
+        spoken_of = [thing for thing in clause.after.things if thing not in before.things]
+        return replace(clause, parts=(*closes, do), after=after.mentioning(*spoken_of))
+
+    def openers(self, start: int, discourse: Discourse, view: Discourse | None, expecting: bool) -> Iterator[Clause]:
+        """`view` is there when a command has just ended. `expecting` says that a block has just been opened."""
+        for match in self._sentence.matches(self._sentence.idioms.control, start):
+            if match.payload in ("if", "unless"):
+                negate = match.payload == "unless"
+                for condition in self._conditions(match.end, discourse, negate):
+                    yield self._branch(condition, discourse, expecting)
+                for condition in self._conditions(match.end, view, negate) if view else ():
+                    assert view
+                    yield _guard(condition, discourse, view)
+            elif match.payload == "otherwise" and not expecting:
+                yield from self._otherwise(match.end, discourse)
+            elif match.payload == "each" and match.end in self._sentence.clause_ends:
+                meaning = self._slots.read(match.slots[0], discourse, match.end)
+                if meaning and (clause := _loop(meaning.things, discourse, match.end)):
+                    yield replace(clause, cost=meaning.cost, doubts=(meaning.doubt,) if meaning.doubt else ())
+
+    def _conditions(self, start: int, discourse: Discourse, negate: bool) -> Iterator[_Condition]:
+        words = self._sentence.words
+        for first in self._simple_conditions(start, discourse):
+            found = [first]
+            if first.end < len(words) and words[first.end] in ("and", "or"):
+                join = AllOf if words[first.end] == "and" else AnyOf
+                found += [
+                    replace(
+                        rest,
+                        checks=first.checks + rest.checks,
+                        predicate=join(operands=(first.predicate, rest.predicate)),
+                        cost=first.cost + rest.cost,
+                        doubts=first.doubts + rest.doubts,
+                        checked=first.checked + rest.checked,
+                    )
+                    for rest in self._conditions(first.end + 1, first.after, False)
+                    if not isinstance(rest.predicate, AllOf | AnyOf) or isinstance(rest.predicate, join)
+                ]
+            yield from (replace(one, predicate=negated(one.predicate)) if negate else one for one in found)
+
+    def _simple_conditions(self, start: int, discourse: Discourse) -> Iterator[_Condition]:
+        sentence = self._sentence
+        for match in sentence.matches(sentence.idioms.outcomes, start, sentence.clause_ends):
+            about, cost = match.payload.about, 0.0
+            predicate = discourse.answer if about == "answer" and discourse.answer else discourse.success
+            if about == "content":
+                text = self._slots.read(match.slots[0], discourse, match.end)
+                if not (text and discourse.content) or text.doubt or text.things[0].lookup:
+                    continue
+                predicate, cost = (
+                    Compare(left=discourse.content, operator="contains", right=text.things[0].value),
+                    text.cost + self._overrun(match.slots),
+                )
+            if predicate is not None:
+                said = negated(predicate) if match.payload.negate else predicate
+                yield _Condition(match.end, (), said, discourse, cost, on_success=predicate is not discourse.answer)
+        for phrase, filled in self._filled("conditions", start, discourse):
+            command, test = self._build(phrase, filled, start, discourse), phrase.payload.phrase.test
+            if command and command.answer and test:
+                # A condition belongs to the command that it guards, so it takes no number of its own.
+                after = replace(
+                    _assuming(command.after, command.subjects),
+                    answer=command.answer,
+                    next_command=discourse.next_command,
+                )
+                said = negated(command.answer) if test.negate else command.answer
+                paths, cost = tuple(thing.path for thing in command.subjects), filled.cost + self._overrun(phrase.slots)
+                yield _Condition(phrase.end, (command.node,), said, after, cost, filled.doubts, checked=paths)
+
+    def _overrun(self, slots: tuple[Slot, ...]) -> float:
+        """Nothing marks where a condition's text ends and its command starts, so a verb in it is suspect."""
+        words = (
+            word for slot in slots if slot.type == "text" for word in self._sentence.words[slot.start + 1 : slot.end]
+        )
+        return costs.NO_SEPARATOR * sum(word in self._sentence.lexicon.verbs for word in words)
+
+    def _branch(self, condition: _Condition, discourse: Discourse, expecting: bool) -> Clause:
+        frames = discourse.frames
+        for depth in reversed(range(len(frames))) if not expecting else ():
+            if frames[depth].kind == "then" and frames[depth].condition == negated(condition.predicate):
+                return replace(_other_side(discourse, depth, condition.end), cost=condition.cost)
+        # A condition that follows "if that works" stays inside it: when in doubt, do less.
+        keep = len(frames)
+        while keep and not (
+            expecting or condition.on_success or frames[keep - 1].on_success or frames[keep - 1].kind == "loop"
+        ):
+            keep -= 1
+        closes, after = closed(condition.after, keep)
+        frame = Frame("then", after, condition.predicate, condition.on_success)
+        parts = (*closes, If(condition.checks, condition.predicate))
+        return Clause(
+            condition.end,
+            parts,
+            replace(after, frames=(*after.frames, frame)),
+            condition.cost,
+            condition.doubts,
+            kind="opener",
+        )
+
+    def _otherwise(self, end: int, discourse: Discourse) -> Iterator[Clause]:
+        for depth in reversed(range(len(discourse.frames))):
+            if discourse.frames[depth].kind == "then":
+                yield _other_side(discourse, depth, end)
+                return
+        if (predicate := discourse.success) and not discourse.frames:
+            yield self._branch(_Condition(end, (), negated(predicate), discourse, on_success=True), discourse, False)
+
+
+def _assuming(discourse: Discourse, things: tuple[Thing, ...]) -> Discourse:
+    """What a condition asks about can be named afterwards, whether or not it exists now."""
+    tree = discourse.tree
+    for thing in things:
+        if thing.path and thing.path not in tree:
+            tree = tree.plus(thing.path, thing.kind)
+    return replace(discourse, tree=tree)
+
+
+def _other_side(discourse: Discourse, depth: int, end: int) -> Clause:
+    closes, _ = closed(discourse, depth + 1)
+    frame = discourse.frames[depth]
+    before = replace(frame.before, next_index=discourse.next_index, next_command=discourse.next_command)
+    frames = (*discourse.frames[:depth], replace(frame, kind="otherwise", before=before))
+    return Clause(end, (*closes, Otherwise()), replace(before, frames=frames, moved=discourse.moved), kind="opener")
+
+
+def _guard(condition: _Condition, discourse: Discourse, view: Discourse) -> Clause:
+    """Its frame stays open only for an "otherwise"."""
+    frame = Frame("then", condition.after, condition.predicate)
+    after = replace(discourse, next_index=condition.after.next_index, frames=(*discourse.frames, frame))
+    parts = (OnlyIf(condition.checks, condition.predicate),)
+    return Clause(
+        condition.end, parts, after, condition.cost, condition.doubts, kind="guard", checked=condition.checked
+    )
+
+
+def _loop(things: tuple[Thing, ...], discourse: Discourse, end: int) -> Clause | None:
+    builder = CommandBuilder(discourse, "")
+    if len(things) == 1:
+        items = builder.look_up(things[0])
+    elif all(thing.path for thing in things):
+        items = Thing.of(things)
+    else:
+        return None
+    before = builder.discourse.mentioning(items)
+    element = Thing(Item(), kind=items.kind, group=items.group)
+    after = replace(before.mentioning(element), frames=(*discourse.frames, Frame("loop", before)))
+    return Clause(end, (Each(tuple(builder.nodes), items.value),), after, kind="opener")

@@ -1,0 +1,262 @@
+# The English that isn't about any one tool. Templates use hassil's syntax: (a|b), [optional], <rule>, {slot:name}.
+
+# Written out before matching, so that templates need only one form.
+contractions:
+  what's: what is
+  whats: what is
+  where's: where is
+  there's: there is
+  theres: there is
+  that's: that is
+  it's: it is
+  how's: how is
+  they're: they are
+  you're: you are
+  you've: you have
+  i'd: i would
+  i'm: i am
+  let's: let us
+  lets: let us
+  isn't: is not
+  isnt: is not
+  aren't: are not
+  wasn't: was not
+  doesn't: does not
+  doesnt: does not
+  didn't: did not
+  don't: do not
+  dont: do not
+  can't: can not
+  cannot: can not
+
+hesitations: [um, umm, uh, uhh, uhm, er, erm, ah, hmm]
+
+# Dictation between these stays whole, as between quotation marks.
+spokenQuotes:
+  open: [quote, open quote, begin quote]
+  close: [unquote, end quote, close quote]
+
+# Separators only propose cuts. `timing` says whether the two sides may overlap.
+separators:
+  - {say: "([oh] and|plus|as well as)", timing: and}
+  - {say: "[and] also", timing: together}
+  - {say: "[and] (at the same time|meanwhile|in parallel|simultaneously|in the meantime)", timing: together}
+  - {say: "[and] while (you are at it|you do that|that runs|that is running)", timing: together}
+  - {say: "[and] then [also]"}
+  - {say: "[and] [then] (after that|afterwards|afterward|following that|after which|next|followed by)"}
+  - {say: "[and] [then] (finally|lastly|last of all|to finish)"}
+  - {say: "[and] (once|when|after) (that is|it is|you are) (done|finished|complete) [then]"}
+  - {say: "[and] (once|when|after) (that|it) (finishes|completes) [then]"}
+  - {say: "[and] (second|secondly|third|thirdly|now)", weak: true}
+  - {say: "[and|but] [then] (either way|in any case|in either case|regardless)", closes: true}
+
+# Words that can stand before a command, or after one, and change nothing.
+leading:
+  - "(please|okay|ok|alright|all right|right|so|well|oh|oh no|oops|hey|hi|yeah|yes|now|just|first|first of all|quickly)"
+  - "[hey] (saychain|say chain)"
+  - "(can|could|would|will) you [maybe|possibly|kindly]"
+  - "(i|we) (want|need|would like) [you] to"
+  - "(let us|go ahead and|try to|be sure to)"
+courtesy: ["(please|thanks|thank you)"]
+trailing:
+  - "(for me|for us|now|right now|real quick|too|as well|instead|again|first)"
+  - "(in parallel|at the same time|at once|one by one|one at a time|afterwards)"
+
+rules:
+  the: "(the|my|our|that|this|those|these)"
+  a: "(a|an|another|one|one more)"
+  fresh: "([brand] new [empty|blank]|empty|blank)"
+  called: "(called|named|titled|with the name|that is called|and (call|name) it)"
+  inside: "(in|inside|inside of|within|under|from)"
+  within: "(<inside> {place:within}|{adverb:within})"
+  that: "(that|it|this|they|those|all that|that command|the command)"
+
+lists:
+  noun:
+    "([text] file|document|script)": {kind: file}
+    "(folder|directory|dir|subfolder|sub folder|subdirectory)": {kind: folder}
+  nouns:
+    "(files|documents|scripts)": {kind: file}
+    "(folders|directories|dirs|subfolders|sub folders|subdirectories)": {kind: folder}
+
+# How a file or folder is named. A `name` is anything; a `bare_name` can't start or end with a word like "a" or "folder".
+names:
+  - "[<the>|<a>] [<fresh>] {bare_name:name} [{noun}] [<within>]"
+  - "[<the>|<a>] [<fresh>] {noun} {bare_name:name} [<within>]"
+  - "[<the>|<a>] [<fresh>] {noun} [<within>] <called> {name:name} [<within>]"
+  - "[<the>|both|some|two|three|four|five|six] [<fresh>] {nouns} [called|named] {names:names} [<within>]"
+  - "[<the>|both] [<fresh>] {names:names} {nouns} [<within>]"
+
+# `to` is what the words point at; `role` narrows it to what the last commands made or started from.
+references:
+  - {say: "(it|that|this|that one|this one)", to: thing}
+  - {say: "(that|this|the|the same|that same) {noun}", to: thing, far: true}
+  - {say: "the ({noun}|one) [that] (i|we|you) [just] (made|created)", to: thing, role: made, far: true}
+  - {say: "the new ({noun}|one)", to: thing, role: made, far: true}
+  - {say: "the (copy|backup)", to: thing, role: made}
+  - {say: "the original [{noun}]", to: thing, role: original}
+  - {say: "([all of|both of|each of] (them|those|these)|them (all|both)|both|each [one]|every one)", to: things}
+  - {say: "([all] (those|these)|both) {nouns}", to: things}
+  - {say: "([over|in] there|the same place)", to: place}
+  - {say: "([over|in] here|this (folder|directory)|[the] (current|working|current working) (folder|directory))", to: here}
+  - {say: "([the] parent (folder|directory)|the (folder|directory) above)", to: parent}
+  - {say: "([the|my|this] (workspace|project) [root|folder]|the (root|top|top level) [folder|directory])", to: root}
+placeAdverbs: [here, there]
+
+# In place of dictated text.
+contentReferences:
+  - "(it|that|this|them)"
+  - "(its|that|the|those|the same|their) (content|contents|text|output|result|results|list)"
+variableReferences: ["([the] value of [[the] variable]|[the] variable) {word:name}"]
+# These describe text without giving it.
+vagueTexts:
+  - "(a|an|another|one|some|this|the following) [new|more] (line|lines|note|text|entry|row|words|sentence|comment|item)"
+  - "(something|anything|[the] [current] (date|time|timestamp)|today's date|a timestamp)"
+
+control:
+  if: "[but] [only] (if|in case|provided [that]|as long as|assuming)"
+  unless: "(unless|except if)"
+  check: "(check|see|find out|tell me|verify|test) [to see] (if|whether|that)"
+  otherwise: "[but] (otherwise|else|or else|if not|failing that)"
+  each: "((for|with) {set:items}|(go|loop|run) (through|over) {set:items})"
+  then: "(then|and|do)"
+
+# Conditions on what came just before. `about` is the last command's success, the last check's answer, or its text.
+outcomes:
+  - {say: "(successful|<that> (works|worked|succeeds|succeeded|passes|passed))", about: success}
+  - {say: "<that> (is|was|are|were) (successful|okay|ok|fine)", about: success}
+  - {say: "<that> (goes|went) (well|through|okay|ok)", about: success}
+  - {say: "(unsuccessful|not successful|<that> (fails|failed|fail|errors))", about: success, negate: true}
+  - {say: "<that> (does|did|do) not (work|succeed|pass)", about: success, negate: true}
+  - {say: "(so|yes|(it|they|there) (does|do|is|are|did|has) [one|any])", about: answer}
+  - {say: "(it|they|there) (does|do|is|are|did|has) not [one|any]", about: answer, negate: true}
+  - {say: "(its|the|that) (output|result) (contains|includes|mentions|says|has) {text:text}", about: content}
+  - {say: "(its|the|that) (output|result) does not (contain|include|mention|say) {text:text}", about: content, negate: true}
+
+# Whole utterances that steer the conversation.
+requests:
+  cancel:
+    - "[no] (cancel|abort|stop) [that|it|this|everything|the chain]"
+    - "(no|nope|no thanks|no thank you|[no] never mind|nevermind|forget (it|that)|decline|a board)"
+    - "[no] do not [confirm|do (it|that)]"
+  undo:
+    - "undo [that|it|this|again|that again|one more|the last (one|thing|step|change|command|chain)]"
+    - "(take (that|it) back|revert (that|it)|roll (that|it) back|put it back|reverse that)"
+
+# Replies to a question.
+answers:
+  agree: "(yes|yeah|yep|right|correct|exactly|that one|yes that one|yes please)"
+  padding: [the, one, in, inside, from, under, i, mean, meant, folder, file, directory, please, that, is, to, use, of]
+  lead: "[it is|i mean|i meant] [(call|name) it|[(put|move|copy) it] (to|into|in)|called|named|as]"
+  ordinals: {first: 0, second: 1, third: 2, fourth: 3, last: -1}
+
+# A name that doesn't exist yet can't hold these, unless it is quoted: they start another part of the sentence.
+barriers:
+  [to, in, into, inside, within, under, from, with, without, as, at, "on", onto, for, called, named, containing, saying,
+   if, unless, except, but, then, or, nor, not, "no", never, instead, actually, sorry, wait, rather, when, once, after,
+   before, until, while, because, that, which, is, are, was, it, them, there, here, also, plus, otherwise, else, please,
+   i, you, we, me, do, does, each, every, only, tomorrow, later]
+# A name or a program can't start with these.
+determiners:
+  [a, an, the, my, our, your, his, her, their, its, this, that, these, those, some, any, all, another, both, each, every,
+   new, empty, blank, and, of, out, up, "off", over, away, through, by]
+# In dictation that runs to the end of a command, these suggest that the command goes on.
+qualifiers:
+  ["(if|unless|except|otherwise|but first|but not|but only|before that)",
+   "(no (wait|sorry)|wait no|actually no|or rather|i mean|never mind|scratch that|cancel that)"]
+
+# After a separator, one of these begins another command, even if no tool can do it.
+verbs:
+  [add, alert, analyse, analyze, announce, append, apply, archive, ask, attach, back, backup, book, bring, build, bump,
+   buy, call, cancel, change, check, checkout, clean, clear, clone, close, combine, commit, compare, compile, compress,
+   configure, connect, convert, copy, count, create, cut, debug, decrypt, delete, deploy, destroy, disable, discard, display,
+   do, download, drop, dump, duplicate, edit, email, empty, enable, encrypt, erase, execute, explain, export, extract, fetch,
+   find, fix, format, forward, generate, get, give, go, grep, hide, import, insert, install, keep, kill, launch, leave, let,
+   lint, list, load, lock, look, mail, make, merge, message, move, notify, open, order, overwrite, pack, paste, ping,
+   play, post, prepend, print, publish, pull, purge, push, put, read, reboot, rebuild, redo, refresh, reload, remind,
+   remove, rename, replace, reset, resize, restart, restore, revert, rewrite, run, save, say, scan, schedule, search, see,
+   send, set, share, show, shut, sign, sort, split, start, stop, submit, summarise, summarize, switch, sync, tag, take,
+   tell, text, throw, touch, translate, trash, turn, undo, uninstall, unzip, update, upgrade, upload, validate, verify,
+   wait, wipe, write, zip]
+
+spelling:
+  symbols: {dot: ".", period: ".", slash: /, dash: "-", hyphen: "-", underscore: _, star: "*"}
+  wrappers: {dunder: __}
+  # How an extension is said, or heard, after a dot.
+  extensions:
+    {jason: json, jayson: json, pie: py, pi: py, text: txt, sequel: sql, yammel: yml, yamel: yml, markdown: md,
+     temp: tmp, jay s: js, tommel: toml}
+  # What a word may stand for in a name that exists.
+  aliases:
+    source: [src]
+    sources: [src]
+    temp: [tmp]
+    temporary: [tmp, temp]
+    library: [lib]
+    configuration: [config, conf]
+    documentation: [docs]
+    distribution: [dist]
+    environment: [env]
+    utilities: [utils]
+    images: [img]
+    jason: [json]
+    pie: [py]
+    python: [py]
+    javascript: [js]
+    typescript: [ts]
+    text: [txt]
+    markdown: [md]
+    sequel: [sql]
+    yaml: [yml]
+    yml: [yaml]
+    yammel: [yml, yaml]
+    zero: ["0"]
+    one: ["1"]
+    two: ["2"]
+    three: ["3"]
+    four: ["4"]
+    five: ["5"]
+    six: ["6"]
+    seven: ["7"]
+    eight: ["8"]
+    nine: ["9"]
+    ten: ["10"]
+  # A new name that is spoken is written in lower case, but for these.
+  conventional: [README, README.md, LICENSE, CHANGELOG.md, CONTRIBUTING.md, Makefile, Dockerfile, Gemfile, Procfile]
+
+# "The Python files". An extension that is listed here, or that is in the workspace, also names its own type.
+fileTypes:
+  python: [py]
+  javascript: [js, mjs, cjs]
+  java script: [js, mjs, cjs]
+  typescript: [ts, tsx]
+  type script: [ts, tsx]
+  markdown: [md, markdown]
+  mark down: [md, markdown]
+  text: [txt]
+  yaml: [yaml, yml]
+  yammel: [yaml, yml]
+  jason: [json]
+  sequel: [sql]
+  shell: [sh]
+  rust: [rs]
+  ruby: [rb]
+  word: [doc, docx]
+  excel: [xls, xlsx]
+  jpeg: [jpg, jpeg]
+  temp: [tmp, temp]
+  temporary: [tmp, temp]
+  backup: [backup, bak]
+  image: [png, jpg, jpeg, gif, webp, svg]
+  picture: [png, jpg, jpeg, gif, webp]
+  audio: [mp3, wav, flac, ogg, m4a]
+  video: [mp4, mov, mkv, webm, avi]
+extensions: [log, csv, tsv, pdf, html, css, xml, toml, ini, java, go, c, cpp, php, zip, pyc]
+
+# In days, and in bytes.
+durations: {minute: 0.000694444, hour: 0.041666667, day: 1, week: 7, month: 30, year: 365}
+sizes:
+  {byte: 1, kilobyte: 1000, kb: 1000, k: 1000, megabyte: 1000000, mb: 1000000, meg: 1000000,
+   gigabyte: 1000000000, gb: 1000000000, gig: 1000000000}
+articlesAsOne: [a, an]
+listJoiners: [and, or]

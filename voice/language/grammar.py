@@ -1,0 +1,215 @@
+"""Match hassil templates against words.
+
+hassil parses the templates, but its matcher takes one whole sentence with untyped wildcards. Splitting by meaning
+needs every match that starts at a word, with slots that know where they can end. So the parsed templates are compiled
+into one automaton, whose word-level moves are worked out the first time they are needed.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import permutations
+from typing import Generic, NamedTuple, TypeVar
+
+from hassil import expression as syntax
+from hassil import parse_sentence
+
+from chains.model import Json
+
+Payload = TypeVar("Payload")
+SlotEnds = Callable[[str, int], Iterable[int]]
+"""Given a slot's type and where it starts, the places where it could end."""
+_MOST_RULE_DEPTH = 20
+
+
+class Slot(NamedTuple):
+    type: str
+    name: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Match(Generic[Payload]):
+    payload: Payload
+    end: int
+    slots: tuple[Slot, ...]
+    settings: Json
+    """What the list entries that were said stand for."""
+
+
+class Exhausted(Exception):
+    """The utterance has too many readings to try."""
+
+
+@dataclass
+class Budget:
+    steps: int = 400_000
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise Exhausted
+
+
+class _Edge(NamedTuple):
+    kind: str  # "text", "space", "slot", "setting", "accept", or "" for none.
+    data: tuple[str, str] | str | int
+    target: int
+
+
+_Settings = tuple[int, ...]
+
+
+@dataclass
+class _Moves:
+    words: defaultdict[str, list[tuple[int, _Settings]]] = field(default_factory=lambda: defaultdict(list))
+    slots: list[tuple[str, str, int, _Settings]] = field(default_factory=list)
+    accepts: list[tuple[int, _Settings]] = field(default_factory=list)
+
+
+class Grammar(Generic[Payload]):
+    def __init__(self) -> None:
+        self._edges: list[list[_Edge]] = [[]]
+        self._moves: dict[int, _Moves] = {}
+        self._payloads: list[Payload] = []
+        self._settings: list[Json] = []
+
+    def add(
+        self,
+        template: str,
+        payload: Payload,
+        rules: Mapping[str, str] | None = None,
+        lists: Mapping[str, Mapping[str, Json]] | None = None,
+    ) -> list[tuple[str, str]]:
+        """Returns the type and name of each slot in the template."""
+        first = len(self._edges)
+        end = self._compile(parse_sentence(template).expression, self._link(0), rules or {}, lists or {}, 0)
+        self._link(end, "accept", len(self._payloads))
+        self._payloads.append(payload)
+        self._moves.clear()
+        return [edge.data for edges in self._edges[first:] for edge in edges if isinstance(edge.data, tuple)]
+
+    def starts_with(self, word: str) -> bool:
+        return word in self._moves_from(0).words
+
+    def matches(
+        self,
+        words: Sequence[str],
+        start: int,
+        ends: Container[int] | None = None,
+        slot_ends: SlotEnds | None = None,
+        budget: Budget | None = None,
+        implied: Sequence[str] = (),
+    ) -> Iterator[Match[Payload]]:
+        """Every match from `start` to one of `ends`. `implied` words are read first, as though they had been said."""
+        states: list[tuple[int, _Settings]] = [(0, ())]
+        for word in implied:
+            states = [(to, old + new) for at, old in states for to, new in self._moves_from(at).words.get(word, ())]
+        pending: list[tuple[int, int, tuple[Slot, ...], _Settings]] = [(at, start, (), old) for at, old in states]
+        seen = set(pending)
+        while pending:
+            state, position, slots, settings = pending.pop()
+            moves = self._moves_from(state)
+            if ends is None or position in ends:
+                for payload, more in moves.accepts:
+                    merged = {name: value for one in settings + more for name, value in self._settings[one].items()}
+                    yield Match(self._payloads[payload], position, slots, merged)
+            if position == len(words):
+                continue
+            steps = [(to, position + 1, slots, settings + more) for to, more in moves.words.get(words[position], ())]
+            for kind, name, to, more in moves.slots if slot_ends else ():
+                assert slot_ends
+                for end in slot_ends(kind, position):
+                    if budget:
+                        budget.spend()
+                    if self._can_go_on(to, words, end, ends):
+                        steps.append((to, end, (*slots, Slot(kind, name, position, end)), settings + more))
+            pending += [step for step in dict.fromkeys(steps) if step not in seen]
+            seen.update(steps)
+
+    def _can_go_on(self, state: int, words: Sequence[str], position: int, ends: Container[int] | None) -> bool:
+        moves = self._moves_from(state)
+        if moves.accepts and (ends is None or position in ends):
+            return True
+        return position < len(words) and (words[position] in moves.words or bool(moves.slots))
+
+    def _link(self, state: int, kind: str = "", data: tuple[str, str] | str | int = "") -> int:
+        self._edges.append([])
+        self._edges[state].append(_Edge(kind, data, len(self._edges) - 1))
+        return len(self._edges) - 1
+
+    def _join(self, ends: Iterable[int]) -> int:
+        first, *others = ends
+        joined = self._link(first)
+        for end in others:
+            self._edges[end].append(_Edge("", "", joined))
+        return joined
+
+    def _compile(
+        self,
+        part: syntax.Expression,
+        state: int,
+        rules: Mapping[str, str],
+        lists: Mapping[str, Mapping[str, Json]],
+        depth: int,
+    ) -> int:
+        def chain(items: Iterable[syntax.Expression], at: int, deeper: int = 0) -> int:
+            for item in items:
+                at = self._compile(item, at, rules, lists, depth + deeper)
+            return at
+
+        match part:
+            case syntax.TextChunk():
+                return self._spell(part.text, state)
+            case syntax.Alternative():
+                return self._join([chain([item], self._link(state)) for item in part.items])
+            case syntax.Permutation():
+                return self._join([chain(order, self._link(state)) for order in permutations(part.items)])
+            case syntax.Group():
+                return chain(part.items, state)
+            case syntax.RuleReference() if part.rule_name in rules and depth < _MOST_RULE_DEPTH:
+                return chain([parse_sentence(rules[part.rule_name]).expression], state, deeper=1)
+            case syntax.ListReference() if part.list_name in lists:
+                entries = lists[part.list_name].items()
+                return self._join([chain([parse_sentence(say).expression], self._set(state, v)) for say, v in entries])
+            case syntax.ListReference():
+                return self._link(state, "slot", (part.list_name, part.slot_name))
+        raise ValueError(f"<{getattr(part, 'rule_name', part)}> is not a rule, or refers to itself")
+
+    def _spell(self, text: str, state: int) -> int:
+        for number, piece in enumerate(text.casefold().split(" ")):
+            state = self._link(self._link(state, "space") if number else state, "text", piece)
+        return state
+
+    def _set(self, state: int, values: Json) -> int:
+        self._settings.append(values)
+        return self._link(self._link(state), "setting", len(self._settings) - 1)
+
+    def _moves_from(self, origin: int) -> _Moves:
+        if origin in self._moves:
+            return self._moves[origin]
+        moves = _Moves()
+        pending: list[tuple[int, str, _Settings]] = [(origin, "", ())]
+        seen = set(pending)
+        while pending:
+            state, word, settings = pending.pop()
+            for kind, data, target in self._edges[state]:
+                step = None
+                if kind in ("", "text"):
+                    step = (target, f"{word}{data}", settings)
+                elif word:  # Anything else ends the word, which may have been spelled in pieces: folder[s].
+                    moves.words[word].append((state, settings))
+                elif isinstance(data, tuple):
+                    moves.slots.append((*data, target, settings))
+                elif kind == "accept":
+                    moves.accepts.append((int(data), settings))
+                else:
+                    step = (target, "", (*settings, int(data)) if kind == "setting" else settings)
+                if step and step not in seen:
+                    seen.add(step)
+                    pending.append(step)
+        self._moves[origin] = moves
+        return moves

@@ -1,0 +1,142 @@
+"""VoiceCommandMapper: an utterance in, a MultiCommandResult out. All of it is understood, or none of it runs."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from chains.catalog import highest
+from chains.dependencies import dependencies
+from chains.limits import ChainLimits
+from chains.plan import Branch, Parallel, Plan, walk
+from chains.references import Constant, Context, Output, constants
+from chains.validation import faults
+from voice.language.clauses import ClauseReader
+from voice.language.discourse import Discourse, Memory, Remembered
+from voice.language.grammar import Exhausted
+from voice.language.lexicon import Request
+from voice.language.names import NameIndex, Pronounce
+from voice.language.parts import assemble
+from voice.language.phrasebook import Idioms, Phrasebook
+from voice.language.questions import Question
+from voice.language.replies import reply
+from voice.language.result import Focus, MappingResult, MultiCommandResult
+from voice.language.sentence import Sentence
+from voice.language.slots import SLOT_TYPES, SlotReader
+from voice.language.splitter import Reading, best_reading
+
+_SYMBOLIC_MARKS = (">>", "@")
+
+
+class VoiceCommandMapper:
+    def __init__(self, phrasebook: Phrasebook, idioms: Idioms, pronounce: Pronounce, limits: ChainLimits) -> None:
+        self.phrasebook, self.idioms, self._pronounce, self._limits = phrasebook, idioms, pronounce, limits
+        for entry, kind, name in phrasebook.slots:
+            test = entry.phrase.test
+            if kind not in SLOT_TYPES:
+                raise ValueError(f"{entry.spec.name}: {kind} is not a type of slot, in: {entry.phrase.say}")
+            if name not in entry.spec.input_schema.get("properties", {}) and not (test and test.slot == name):
+                raise ValueError(f"{entry.spec.name} has no argument called {name}, in: {entry.phrase.say}")
+
+    def with_phrasebook(self, phrasebook: Phrasebook) -> VoiceCommandMapper:
+        return VoiceCommandMapper(phrasebook, self.idioms, self._pronounce, self._limits)
+
+    def request(self, text: str) -> Request | None:
+        """Whether the whole utterance steers the conversation, as "undo that" does."""
+        sentence = Sentence(text, False, self.idioms, self.phrasebook)
+        try:
+            for start in sorted({0, *(joint.end for joint in sentence.joints(0))}):
+                for match in sentence.matches(self.idioms.requests, start):
+                    if len(sentence) in sentence.closings(match.end):
+                        return match.payload
+        except Exhausted:
+            pass
+        return None
+
+    def opens_with_refusal(self, text: str) -> bool:
+        """ "No, the other one" isn't understood, but it must not leave the first one open to a yes."""
+        sentence = Sentence(text, False, self.idioms, self.phrasebook)
+        return any(match.payload == "cancel" for match in sentence.matches(self.idioms.requests, 0))
+
+    def map(
+        self, text: str, names: NameIndex, context: Context, memory: Memory, spoken: bool = False
+    ) -> MultiCommandResult:
+        def refused(speech: str) -> MultiCommandResult:
+            return MultiCommandResult(transcript=text, status="not_understood", speech=speech)
+
+        sentence = Sentence(text, spoken, self.idioms, self.phrasebook)
+        if text.lstrip().startswith(_SYMBOLIC_MARKS):
+            return refused(reply("symbolic"))
+        if not len(sentence):
+            return refused(reply("empty"))
+        try:
+            clauses = ClauseReader(sentence, SlotReader(sentence, self._pronounce))
+            reading = best_reading(sentence, clauses, Discourse.opening(names, context, memory))
+        except (Exhausted, RecursionError):
+            return refused(reply("tooComplex"))
+        if fatal := [doubt for doubt in reading.doubts if not doubt.answerable]:
+            doubt = min(fatal, key=lambda doubt: doubt.reason != "unknown")
+            return refused(reply(doubt.reason, doubt=doubt, partial=bool(reading.parts)))
+        plan = assemble(reading.parts, self.phrasebook.catalog)
+        if reading.doubts:
+            doubt = reading.doubts[0]
+            asking = {"speech": reply(doubt.reason, doubt=doubt), "question": Question.about(doubt, text, spoken)}
+            return self._result(text, plan, reading).model_copy(
+                update={"status": "needs_input", "plan": None, **asking}
+            )
+        if problems := faults(plan, self.phrasebook.catalog, self._limits):
+            return refused(reply("invalid", problems=problems))
+        return self._result(text, plan, reading)
+
+    def _result(self, text: str, plan: Plan, reading: Reading) -> MultiCommandResult:
+        catalog = self.phrasebook.catalog
+        each = [
+            MappingResult(
+                mcp_call=call.displayed(),
+                text=call.text,
+                command=call.command,
+                confidence=reading.confidence.get(call.index, 1),
+                risk_level=catalog[call.server, call.tool].risk(constants(call.arguments)),
+            )
+            for call in plan.calls.values()
+        ]
+        strategy = _strategy(plan, reading)
+        first_separator = next((joint.said for joint in reading.separators), "")
+        return MultiCommandResult(
+            transcript=text,
+            status="ready",
+            plan=plan,
+            mcp_calls=tuple(one.mcp_call for one in each),
+            overall_confidence=min(one.confidence for one in each),
+            highest_risk_level=highest(one.risk_level for one in each),
+            command_count=len(each),
+            separator_pattern="conditional" if strategy == "conditional" else first_separator,
+            individual_results=tuple(each),
+            dependencies=tuple(dependencies(plan, catalog)),
+            execution_strategy=strategy,
+            focus=_focus(reading.discourse),
+        )
+
+
+def _strategy(plan: Plan, reading: Reading) -> Literal["sequential", "parallel", "conditional"]:
+    """Reads that overlap after a plain "and" are still sequential to the user."""
+    kinds = {type(node) for node in walk(plan.root)}
+    together = any(joint.separator and joint.separator.timing == "together" for joint in reading.separators)
+    return "conditional" if Branch in kinds else "parallel" if together and Parallel in kinds else "sequential"
+
+
+def _focus(discourse: Discourse) -> Focus:
+    things, found_by = list[Remembered](), dict[int, tuple[int, str]]()
+    for thing in discourse.things:
+        value, paths = thing.value, [thing.path] if thing.path else []
+        if thing.many and isinstance(value, Output):
+            found_by[len(things)] = (value.index, value.path[0])
+        elif thing.many and isinstance(value, Constant) and value.value and all(value.value):
+            paths = value.value
+        # One that has no paths is kept too, so that "it" and "them" can't reach past it to something older.
+        many = thing.many or not paths
+        things.append(
+            Remembered(
+                paths=tuple(paths), kind=thing.kind, many=many, role=thing.role, rival=thing.rival, age=thing.age
+            )
+        )
+    return Focus(memory=Memory(things=tuple(things)), found_by=found_by)

@@ -1,0 +1,155 @@
+"""Match a name, as it was said, to what exists: by spelling, then by sound."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Literal
+
+from rapidfuzz import fuzz, process
+
+from chains.footprint import is_within
+from voice.language.lexicon import Spelling
+from voice.language.spelling import alias_keys, squash, words_of
+
+Kind = Literal["file", "folder"]
+Pronounce = Callable[[str], str]
+
+_SHORTLIST = 25
+_WORTH_ASKING, _MISHEARD, _CLEAR_LEAD = 70, 84, 10
+
+
+class Fit(IntEnum):
+    EXACT = 0
+    RESPELLED = 1
+    """But for capitals and separators."""
+    ALIAS = 2
+    STEM = 3
+    """But for the extension."""
+    SAME_SOUND = 4
+    NEAR_SOUND = 5
+    GUESS = 6
+    """Never acted on without asking."""
+
+
+class NameIndex:
+    """A snapshot of the paths that exist. `unexplored` folders hold more than it lists."""
+
+    def __init__(self, kinds: Mapping[str, Kind | None], unexplored: Iterable[str] = ()) -> None:
+        self.kinds, self.unexplored = kinds, tuple(unexplored)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        return self._grouped(posixpath.basename)
+
+    @cached_property
+    def by_stem(self) -> dict[str, list[str]]:
+        return self._grouped(lambda path: "" if self.kinds[path] == "folder" else _stem(path))
+
+    @cached_property
+    def extensions(self) -> set[str]:
+        return {posixpath.splitext(path)[1][1:].lower() for path, kind in self.kinds.items() if kind == "file"} - {""}
+
+    def _grouped(self, part: Callable[[str], str]) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for path in self.kinds:
+            if key := squash(part(path)):
+                groups[key].append(path)
+        return dict(groups)
+
+
+@dataclass(frozen=True)
+class Tree:
+    """What will exist at some point of a plan: the snapshot, with the earlier steps' changes laid over it."""
+
+    snapshot: NameIndex
+    added: NameIndex = field(default_factory=lambda: NameIndex({}))
+    removed: tuple[str, ...] = ()
+    uncertain: bool = False
+    """An earlier step may have made things that can't be foreseen."""
+
+    def __contains__(self, path: str) -> bool:
+        if path == "." or path in self.added.kinds:
+            return True
+        return path in self.snapshot.kinds and not any(is_within(path, gone) for gone in self.removed)
+
+    def kind(self, path: str) -> Kind | None:
+        return "folder" if path == "." else self.added.kinds.get(path) or self.snapshot.kinds.get(path)
+
+    def may_hide(self, path: str) -> bool:
+        return self.uncertain or any(is_within(path, folder) for folder in self.snapshot.unexplored)
+
+    def plus(self, path: str, kind: Kind | None, like: str | None = None) -> Tree:
+        """With a new entry. `like` is a folder whose contents it gets."""
+        new: dict[str, Kind | None] = {path: kind}
+        parent = path
+        while (parent := posixpath.dirname(parent)) not in ("", "/"):
+            new[parent] = "folder"
+        if like is not None and kind == "folder":
+            inside = (old for index in self._indexes for old in index.kinds if old.startswith(f"{like}/"))
+            new |= {path + old[len(like) :]: self.kind(old) for old in inside if old in self}
+        return replace(self, added=NameIndex({**self.added.kinds, **new}))
+
+    def minus(self, path: str) -> Tree:
+        kept = {other: kind for other, kind in self.added.kinds.items() if not is_within(other, path)}
+        return replace(self, added=NameIndex(kept), removed=(*self.removed, path))
+
+    def spelled(self, name: str, spelling: Spelling) -> Iterator[tuple[str, Fit]]:
+        """Paths whose last part is the name's. Any folders in the name must be the ones above it."""
+        folders, _, last = name.rpartition("/")
+        plain, above = squash(last), tuple(alias_keys(folders, spelling))
+        for key in dict.fromkeys([plain, *alias_keys(last, spelling)]):
+            for index in self._indexes:
+                named = [(path, Fit.RESPELLED if key == plain else Fit.ALIAS) for path in index.by_name.get(key, ())]
+                for path, fit in [*named, *((path, Fit.STEM) for path in index.by_stem.get(key, ()))]:
+                    if path in self and squash(posixpath.dirname(path)).endswith(above):
+                        yield path, Fit.EXACT if f"/{path}".endswith(f"/{name}") else fit
+
+    def similar(self, name: str, allowed: Callable[[str], bool], pronounce: Pronounce) -> list[tuple[str, Fit]]:
+        """Paths that sound or look like the name, best first."""
+        last = posixpath.basename(name)
+        key, sound, words = squash(last), pronounce(" ".join(words_of(last))), set(words_of(last))
+        scores: dict[str, float] = {}
+        for path in filter(allowed, self._shortlist(key)):
+            forms = {posixpath.basename(path), _stem(path)}
+            score = max(fuzz.ratio(sound, pronounce(" ".join(words_of(form)))) for form in forms)
+            if not _may_be_misheard(last, path, pronounce):
+                score = min(score, _MISHEARD - 1)
+            looks = max(fuzz.ratio(key, squash(form)) for form in forms)
+            part_of_it = words <= set(words_of(posixpath.basename(path)))
+            scores[path] = max(score, _MISHEARD - 1 if part_of_it else min(looks, _MISHEARD - 1))
+        ranked = sorted((path for path in scores if scores[path] >= _WORTH_ASKING), key=lambda path: -scores[path])
+        close = [path for path in ranked if scores[path] > scores[ranked[0]] - _CLEAR_LEAD]
+        if same := [path for path in close if scores[path] == 100]:
+            return [(path, Fit.SAME_SOUND) for path in same]
+        return [
+            (path, Fit.NEAR_SOUND if len(close) == 1 and scores[path] >= _MISHEARD else Fit.GUESS) for path in close
+        ]
+
+    def _shortlist(self, key: str) -> Iterator[str]:
+        for index in self._indexes:
+            for found, _, _ in process.extract(key, index.by_name.keys(), scorer=fuzz.WRatio, limit=_SHORTLIST):
+                yield from (path for path in index.by_name[found] if path in self)
+
+    @property
+    def _indexes(self) -> tuple[NameIndex, NameIndex]:
+        return self.added, self.snapshot
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def _may_be_misheard(name: str, path: str, pronounce: Pronounce) -> bool:
+    """A long shared extension must not hide a difference in the part that matters, and numbers must agree."""
+    if re.findall(r"\d+", name) != re.findall(r"\d+", posixpath.basename(path)):
+        return False
+    extension = posixpath.splitext(name)[1].lower()
+    if not extension or extension != posixpath.splitext(path)[1].lower():
+        return True
+    return fuzz.ratio(*(pronounce(" ".join(words_of(_stem(one)))) for one in (name, path))) >= _WORTH_ASKING

@@ -1,0 +1,179 @@
+"""Decide which path one name means: one that exists, or a new one exactly as it was said."""
+
+from __future__ import annotations
+
+import posixpath
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from chains.footprint import is_within
+from chains.references import Constant, PathIn, Variable, join_path
+from voice.language import costs
+from voice.language.discourse import Discourse, Doubt, Meaning, Thing
+from voice.language.names import Fit, Kind, Pronounce
+from voice.language.sentence import Sentence
+from voice.language.spelling import looks_like_file
+
+_MOST_OPTIONS = 4
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What a type of slot accepts."""
+
+    kind: Kind | None = None
+    exists: Literal["must", "new", "either", "unknown"] = "must"
+    """`either` prefers a thing that exists. `unknown` is for asking whether it does."""
+    many: bool = False
+    evident: bool = True
+    """A new name must show what it is, by an extension or by a word like "folder"."""
+    nearby: bool = False
+    """Only look in the working directory."""
+
+
+@dataclass(frozen=True)
+class Name:
+    start: int
+    end: int
+    phrase: tuple[int, int]
+    """The whole noun phrase that it is part of."""
+    kind: Kind | None = None
+    """What the phrase called it."""
+    bare: bool = False
+    place: Thing | None = None
+
+
+class Naming:
+    def __init__(self, sentence: Sentence, pronounce: Pronounce) -> None:
+        self._sentence, self._pronounce = sentence, pronounce
+
+    def read(self, name: Name, wanted: Wanted, discourse: Discourse) -> Meaning | None:
+        if name.kind and wanted.kind and name.kind != wanted.kind:
+            return None
+        if wanted.exists == "new":
+            return self._new(name, wanted, discourse)
+        found = self._existing(name, wanted, discourse)
+        if wanted.exists == "must" or (found and not found.doubt):
+            return found
+        new = self._new(name, wanted, discourse)
+        # A name that is close to an existing one may be a mishearing, so it is worth a question.
+        unsure = found and found.doubt and (found.doubt.reason == "which" or self._sentence.spoken)
+        if found and found.doubt and found.doubt.options and unsure and new and new.things[0].path:
+            options = (*found.doubt.options, new.things[0].path)
+            if found.doubt.reason == "which" or wanted.exists == "either":
+                return replace(found, doubt=replace(found.doubt, reason="which", options=options))
+        return new or found
+
+    def is_plausible(self, name: Name) -> bool:
+        """Whether the words could be a name at all, when nothing that exists vouches for them."""
+        sentence, lexicon = self._sentence, self._sentence.lexicon
+        if sentence.is_quoted(name.start, name.end):
+            return bool(sentence.tokens[name.start].text.strip())
+        words = sentence.words[name.start : name.end]
+        if (
+            "" in words
+            or words[0] in lexicon.list_joiners
+            or words[-1] in lexicon.list_joiners | {*lexicon.spelling.symbols} - {"dot"}
+        ):
+            return False
+        if lexicon.barriers.intersection(words) or sentence.hidden_command(name.start, name.end):
+            return False
+        if any(map(looks_like_file, sentence.name(name.start, name.end).split()[:-1])):
+            return False
+        spelled_out = len(words) > 1 and words[1] in lexicon.spelling.symbols
+        starts_badly = words[0] in lexicon.determiners and not spelled_out
+        return not (name.bare and (starts_badly or sentence.whole(sentence.idioms.kind_nouns, name.end - 1, name.end)))
+
+    def new_name_cost(self, name: Name) -> float:
+        return costs.NEW_NAME + costs.NEW_NAME_WORD * self._sentence.name(name.start, name.end).count(" ")
+
+    def _new(self, name: Name, wanted: Wanted, discourse: Discourse) -> Meaning | None:
+        text = self._sentence.name(name.start, name.end)
+        conventional = text in self._sentence.lexicon.spelling.conventional
+        shown: Kind | None = (
+            "folder" if text.endswith("/") else "file" if looks_like_file(text) or conventional else None
+        )
+        kind = name.kind or shown
+        if not self.is_plausible(name) or text.startswith("~") or "*" in text or text.endswith(" dot"):
+            return None
+        if wanted.evident and (kind != wanted.kind if wanted.kind else not (kind == "file" or "/" in text.strip("/"))):
+            return None
+        quoted = self._sentence.is_quoted(name.start, name.end)
+        return Meaning((_placed(text, name.place, kind, discourse),), 0 if quoted else self.new_name_cost(name))
+
+    def _existing(self, name: Name, wanted: Wanted, discourse: Discourse) -> Meaning | None:
+        sentence, tree, kind = self._sentence, discourse.tree, name.kind or wanted.kind
+        text = sentence.name(name.start, name.end).rstrip("/") or "/"
+        literal = _placed(text, name.place, kind, discourse)
+        variable = discourse.variables.get(text.lower())
+        if isinstance(variable, str) and variable in tree and not name.place and kind in (None, tree.kind(variable)):
+            return Meaning((Thing(Variable(name=text.lower()), variable, tree.kind(variable)),))
+        if literal.path is None:  # It is in a folder that only the run will tell.
+            return Meaning((literal,), self.new_name_cost(name)) if self.is_plausible(name) else None
+        if text.startswith(("./", "../", "/")) or text in (".", ".."):
+            actual = tree.kind(literal.path)
+            fits = " " not in text or sentence.is_quoted(name.start, name.end) or literal.path in tree
+            if (
+                fits
+                and (kind is None or actual in (kind, None))
+                and (actual or kind != "folder" or not looks_like_file(text))
+            ):
+                return Meaning((replace(literal, kind=actual or kind),), 0 if actual else costs.NEW_NAME_WORD)
+            return None
+        return self._matched(name, text, literal, wanted, discourse)
+
+    def _matched(self, name: Name, text: str, literal: Thing, wanted: Wanted, discourse: Discourse) -> Meaning | None:
+        sentence, tree, kind = self._sentence, discourse.tree, name.kind or wanted.kind
+        assert literal.path is not None
+        base = (name.place.path if name.place else None) or discourse.cwd
+        home = posixpath.dirname(literal.path) or "."
+        near = {home} | ({discourse.browsed.path} if discourse.browsed and not name.place else set())
+
+        def distance(path: str) -> int:
+            return 0 if (posixpath.dirname(path) or ".") in near else 1 if is_within(path, base) else 2
+
+        def allowed(path: str) -> bool:
+            reach = 0 if wanted.nearby and "/" not in text else 1 if name.place else 2
+            return distance(path) <= reach and (kind is None or tree.kind(path) in (kind, None))
+
+        found = [(path, fit) for path, fit in tree.spelled(text, sentence.lexicon.spelling) if allowed(path)]
+        if literal.path in tree and allowed(literal.path):
+            found.append((literal.path, Fit.EXACT))
+        plausible = self.is_plausible(name)
+        if not found and plausible:
+            evident = looks_like_file(text) or "/" in text or name.kind is not None
+            if tree.may_hide(literal.path) and evident and (kind != "folder" or not looks_like_file(text)):
+                return Meaning((literal,), self.new_name_cost(name) + costs.NEW_NAME_WORD, costs.CONFIDENCE[Fit.STEM])
+            found = tree.similar(text, allowed, self._pronounce)
+        if not found:
+            return self._not_found(name, text, literal, discourse) if plausible else None
+        sure_enough = Fit.NEAR_SOUND if sentence.spoken and wanted.exists != "unknown" else Fit.SAME_SOUND
+        if not sentence.spoken and (looks_like_file(text) or wanted.exists != "must"):
+            sure_enough = Fit.STEM  # Somebody who types a whole file name means that name.
+        rank = min((distance(path), fit) for path, fit in found)
+        best = [path for path, fit in found if (distance(path), fit) == rank or fit is rank[1] is Fit.GUESS]
+        best = list(dict.fromkeys(best))
+        thing = discourse.at(best[0], tree.kind(best[0]))
+        if len(best) == 1 and rank[1] <= sure_enough:
+            return Meaning((thing,), costs.FIT[rank[1]], costs.CONFIDENCE[rank[1]])
+        reason = "which" if rank[1] <= sure_enough else "didYouMean"
+        doubt = Doubt(
+            reason, text, sentence.offsets(*name.phrase), tuple(best[:_MOST_OPTIONS]), discourse.cwd, path=literal.path
+        )
+        return Meaning((literal,), costs.QUESTION + costs.UNKNOWN_WORD * (name.end - name.start), 0, doubt)
+
+    def _not_found(self, name: Name, text: str, literal: Thing, discourse: Discourse) -> Meaning:
+        evident = looks_like_file(text) or "/" in text or name.kind is not None
+        reason = "noFolder" if literal.kind == "folder" else "noFile"
+        doubt = Doubt(reason, text, self._sentence.offsets(*name.phrase), (), discourse.cwd, evident, path=literal.path)
+        cost = costs.NOT_FOUND + costs.NEW_NAME_WORD * (text.count(" ") + (not evident))
+        return Meaning((literal,), cost, 0, doubt)
+
+
+def _placed(text: str, place: Thing | None, kind: Kind | None, discourse: Discourse) -> Thing:
+    if place is None:
+        return discourse.at(join_path(discourse.cwd, text), kind)
+    path = None if place.path is None else join_path(place.path, text)
+    if isinstance(place.value, Constant):
+        return Thing(Constant(value=path), path, kind)
+    return Thing(PathIn(folder=place.value, name=text), path, kind)

@@ -1,0 +1,183 @@
+"""Say what a chain really did, a sentence at a time, as it runs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from jinja2 import TemplateError
+
+from chains.approval import ApprovalRequest, Intent
+from chains.chain import Chain, Step
+from chains.events import StepEvent
+from chains.plan import Call
+from voice.language.phrasebook import Phrasebook, Wording
+from voice.language.replies import render, reply
+
+
+class Narrator:
+    """Follows one run. Steps of one command are told together: "Deleted 8 log files"."""
+
+    def __init__(self, phrasebook: Phrasebook, most_characters: int) -> None:
+        self._phrasebook, self._room = phrasebook, most_characters
+        self._held: list[Step] = []
+        self._undone = False
+
+    def follow(self, event: StepEvent) -> list[str]:
+        chain, step = event.chain, event.step
+        if event.stage == "undone":
+            self._undone = True
+            return []
+        command = chain.plan.calls[step.index].command
+        moved_on = not step.in_loop and all(chain.plan.calls[held.index].command != command for held in self._held)
+        sentences = self._release(chain) if moved_on else []
+        if event.stage != "starting" and step.status != "skipped":
+            self._held.append(step)
+            siblings = (call.index for call in chain.plan.calls.values() if call.command == command)
+            if not step.in_loop and all(_is_settled(chain.steps.get(str(index))) for index in siblings):
+                sentences += self._release(chain)
+        return sentences
+
+    def conclude(self, chain: Chain) -> list[str]:
+        """What is left to say when the run has stopped. A question or a failure is never cut for length."""
+        sentences = self._release(chain)
+        if chain.consent.pending:
+            return [*sentences, confirmation_question(chain.consent.pending, chain, self._phrasebook)]
+        if chain.status == "completed":
+            return sentences + self._skipped(chain)
+        if chain.status == "cancelled":
+            sentences.append(reply("cancelled"))
+        elif chain.failure and not any(step.error == chain.failure.message for step in chain.steps.values()):
+            sentences.append(reply("stopped", error=chain.failure.message))
+        left = _left_in_place(chain.steps.values())
+        if self._undone and not left:
+            sentences.append(reply("rolledBack"))
+        return sentences + (left or [reply("keptChanges")] * chain.compensation_available)
+
+    def _skipped(self, chain: Chain) -> list[str]:
+        """Only worth saying when nothing was done in its place, and it wasn't for an empty set."""
+        calls, steps = chain.plan.calls, sorted(chain.steps.values(), key=lambda step: step.position)
+        if not steps or steps[-1].status != "skipped" or steps[-1].in_loop:
+            return []
+        searched = {calls[step.index].command for step in steps if calls[step.index].lookup and step.output}
+        skipped = [calls[step.index] for step in steps if step.status == "skipped"]
+        texts = _quoted(call for call in skipped if call.command not in searched)
+        return [reply("skipped", texts=texts)] if texts else []
+
+    def _release(self, chain: Chain) -> list[str]:
+        held, self._held = self._held, []
+        sentences = []
+        for call, steps in _by_command(chain, held):
+            wording = self._phrasebook.wordings.get((call.server, call.tool), Wording())
+            done, failed = [s for s in steps if s.status == "completed"], [s for s in steps if s.status != "completed"]
+            found_nothing = any(not (step.output or {}).get(wording.yields.things or "", True) for step in done)
+            if done and (found_nothing or not call.lookup):
+                sentences += self._within_room(_results(call, wording, done))
+            if failed:
+                sentences.append(_failure(call, wording, failed))
+        return sentences
+
+    def _within_room(self, sentences: Iterable[str]) -> list[str]:
+        kept = []
+        for sentence in sentences:
+            if self._room <= 0:
+                break
+            self._room -= len(sentence)
+            kept.append(sentence if self._room > 0 else reply("moreOnScreen"))
+        return kept
+
+
+def confirmation_question(request: ApprovalRequest, chain: Chain, phrasebook: Phrasebook) -> str:
+    def actions(intents: Sequence[Intent]) -> list[str]:
+        groups = defaultdict(list)
+        for intent in intents:
+            groups[intent.command, intent.server, intent.tool].append(intent)
+        said = []
+        for (_, server, tool), group in groups.items():
+            wording = phrasebook.wordings.get((server, tool), Wording())
+            action = _action(chain.plan.calls[group[0].index], wording, [intent.arguments for intent in group])
+            said.append(reply("conditionally", action=action) if group[0].conditional else action)
+        return said
+
+    irreversible = any(phrasebook.catalog[call.server, call.tool].irreversible for call in request.calls)
+    return reply(
+        "confirm",
+        request=request,
+        actions=actions(request.calls),
+        later=actions(request.later),
+        irreversible=irreversible,
+    )
+
+
+def undo_report(chain: Chain, tried: Sequence[Step], moved_back: bool) -> list[str]:
+    """What was restored, what was left, and why."""
+    undone = [chain.plan.calls[step.index] for step in reversed(tried) if step.undo_status == "undone"]
+    lasting = [chain.plan.calls[step.index] for step in chain.steps.values() if step.irreversible]
+    if moved_back and not undone:
+        undone = list(chain.plan.calls.values())
+    sentences = [reply("undone", texts=_quoted(undone))] if undone else []
+    sentences += _left_in_place(tried)
+    if lasting:
+        sentences.append(reply("irreversible", texts=_quoted(lasting)))
+    return sentences
+
+
+def _left_in_place(steps: Iterable[Step]) -> list[str]:
+    left = sorted((step for step in steps if step.undo_status in ("left", "unknown")), key=lambda step: -step.position)
+    reasons = list(dict.fromkeys(step.undo_note for step in left))
+    return [reply("left", count=len(left), reasons=reasons[:2])] if left else []
+
+
+def _quoted(calls: Iterable[Call]) -> list[str]:
+    return [reply("quoted", text=text) for text in dict.fromkeys(call.text for call in calls if not call.lookup)]
+
+
+def _is_settled(step: Step | None) -> bool:
+    return step is not None and step.status != "sent"
+
+
+def _by_command(chain: Chain, steps: list[Step]) -> list[tuple[Call, list[Step]]]:
+    groups: dict[tuple[int, str, bool], tuple[Call, list[Step]]] = {}
+    for step in steps:
+        call = chain.plan.calls[step.index]
+        groups.setdefault((call.command, call.tool, call.lookup), (call, []))[1].append(step)
+    return list(groups.values())
+
+
+def _results(call: Call, wording: Wording, steps: list[Step]) -> Iterable[str]:
+    generic = {"tool": call.tool, "count": len(steps)}
+    if len(steps) > 1 and (wording.says_many or not wording.says):
+        calls = [{"arguments": step.arguments, "result": step.output} for step in steps]
+        yield _rendered(wording.says_many, calls=calls, group=call.group) or reply("genericResult", **generic)
+        return
+    for step in steps:
+        said = _rendered(wording.says, arguments=step.arguments, result=step.output, group=call.group)
+        yield said or reply("genericResult", **generic)
+
+
+def _failure(call: Call, wording: Wording, steps: list[Step]) -> str:
+    step = steps[-1]
+    action = _action(call, wording, [step.arguments])
+    if step.status == "unknown":
+        return reply("unknownOutcome", action=action, error=step.error)
+    if len(steps) > 1:
+        return reply("failedMany", count=len(steps), error=step.error)
+    told = step.output and _rendered(wording.says, arguments=step.arguments, result=step.output, group=call.group)
+    return told or reply("failed", action=action, error=step.error)
+
+
+def _action(call: Call, wording: Wording, arguments: list[dict[str, Any]]) -> str:
+    if len(arguments) == 1:
+        said = _rendered(wording.asks, arguments=arguments[0], group=call.group)
+    else:
+        said = _rendered(wording.asks_many, calls=[{"arguments": one} for one in arguments], group=call.group)
+    return said or reply("genericAction", tool=call.tool, count=len(arguments))
+
+
+def _rendered(template: str | None, **values: Any) -> str | None:
+    """A template that doesn't fit the result must not stop the chain."""
+    try:
+        return render(template, **values) if template else None
+    except (TemplateError, TypeError, ValueError):
+        return None

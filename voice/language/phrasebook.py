@@ -1,0 +1,155 @@
+"""What a pack says about language, and all the templates compiled for matching."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from pydantic import Field, model_validator
+
+from chains.catalog import Catalog, ToolSpec
+from chains.conditions import Operator
+from chains.model import Frozen, Json
+from voice.language.grammar import Grammar
+from voice.language.lexicon import Lexicon
+
+Payload = TypeVar("Payload")
+
+
+class Test(Frozen):
+    """What makes a condition true: a field of the tool's result, compared with a value or with a slot."""
+
+    field: str
+    operator: Operator = "=="
+    value: Any = True
+    slot: str | None = None
+    negate: bool = False
+
+
+class Phrase(Frozen):
+    say: str
+    sets: Json = Field(default_factory=dict)
+    implies: dict[str, str] = Field(default_factory=dict)
+    """Arguments that stand for "it", each with its slot type; or for the folder above, with `parent`."""
+    cost: float = 0
+    """Makes it lose to another phrase that fits as well."""
+    test: Test | None = None
+    ask: str | None = None
+    """The phrase lacks something: ask this, and add `then` to the sentence, with the reply in place of {answer}."""
+    then: str = "{answer}"
+    dictated: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, data: Any) -> Any:
+        return {"say": data} if isinstance(data, str) else data
+
+
+class Yields(Frozen):
+    """Fields of the result that later words can refer to."""
+
+    thing: str | None = None
+    things: str | None = None
+    content: str | None = None
+    kind: Literal["file", "folder", "any"] = "file"
+    """What the `things` are, unless the argument named by `kind_from` says otherwise."""
+    kind_from: str | None = None
+
+
+class Wording(Frozen):
+    """One tool's part of a pack. `says` and `asks`, and their plurals, are Jinja templates."""
+
+    phrases: tuple[Phrase, ...] = ()
+    conditions: tuple[Phrase, ...] = ()
+    """What can follow "if" or "check whether"."""
+    groups: tuple[Phrase, ...] = ()
+    """Names for the set of things that the tool finds: "all the log files"."""
+    texts: tuple[Phrase, ...] = ()
+    """Names for the text that the tool reads: "the contents of a.txt"."""
+    here: tuple[str, ...] = ()
+    """Arguments that default to the working directory."""
+    when_existing: Json = Field(default_factory=dict)
+    """Arguments to add when the target exists, unless its slot asks for a new thing."""
+    yields: Yields = Yields()
+    keeps_focus: bool = False
+    """Afterwards "it" is still what the tool started from, not what it made."""
+    says: str | None = None
+    says_many: str | None = None
+    asks: str | None = None
+    asks_many: str | None = None
+
+
+class ServerWording(Frozen):
+    server: str
+    rules: dict[str, str] = Field(default_factory=dict)
+    lists: dict[str, dict[str, Json]] = Field(default_factory=dict)
+    vocabulary: tuple[str, ...] = ()
+    tools: dict[str, Wording] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Entry:
+    spec: ToolSpec
+    wording: Wording
+    phrase: Phrase
+
+
+Use = Literal["phrases", "conditions", "groups", "texts"]
+
+
+class Phrasebook:
+    """The packs' templates, for the tools that are in the catalog."""
+
+    def __init__(self, packs: Iterable[ServerWording], catalog: Catalog, lexicon: Lexicon) -> None:
+        self.catalog, self.packs = catalog, tuple(packs)
+        self.wordings: dict[tuple[str, str], Wording] = {}
+        self.grammars: dict[Use, Grammar[Entry]] = {
+            use: Grammar() for use in ("phrases", "conditions", "groups", "texts")
+        }
+        self.slots: list[tuple[Entry, str, str]] = []
+        for pack in self.packs:
+            for name, wording in pack.tools.items():
+                if (pack.server, name) in catalog:
+                    self.wordings[pack.server, name] = wording
+                    self._add(pack, catalog[pack.server, name], wording, lexicon)
+
+    def _add(self, pack: ServerWording, spec: ToolSpec, wording: Wording, lexicon: Lexicon) -> None:
+        for use, grammar in self.grammars.items():
+            for phrase in getattr(wording, use):
+                entry = Entry(spec, wording, phrase)
+                slots = grammar.add(phrase.say, entry, lexicon.rules | pack.rules, pack.lists)
+                self.slots += [(entry, kind, name) for kind, name in slots]
+
+
+class Idioms:
+    """The lexicon's templates."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        def compiled(entries: Iterable[tuple[str, Payload]]) -> Grammar[Payload]:
+            grammar = Grammar[Payload]()
+            for template, payload in entries:
+                grammar.add(template, payload, lexicon.rules, lexicon.lists)
+            return grammar
+
+        def plain(templates: Iterable[str]) -> Grammar[None]:
+            return compiled((template, None) for template in templates)
+
+        self.lexicon = lexicon
+        self.separators = compiled((separator.say, separator) for separator in lexicon.separators)
+        self.leading = plain(lexicon.leading)
+        self.closing = compiled(
+            [*((say, True) for say in lexicon.courtesy), *((say, False) for say in lexicon.trailing)]
+        )
+        self.names = plain(lexicon.names)
+        self.kind_nouns = plain(f"{{{name}}}" for name in lexicon.lists)
+        self.references = compiled((reference.say, reference) for reference in lexicon.references)
+        self.content_references = plain(lexicon.content_references)
+        self.variable_references = plain(lexicon.variable_references)
+        self.vague_texts = plain(lexicon.vague_texts)
+        self.control = compiled((say, name) for name, say in lexicon.control.items())
+        self.outcomes = compiled((outcome.say, outcome) for outcome in lexicon.outcomes)
+        self.qualifiers = plain(lexicon.qualifiers)
+        self.requests = compiled((say, name) for name, templates in lexicon.requests.items() for say in templates)
+        self.agreement = plain([lexicon.answers.agree])
+        self.answer_lead = plain([lexicon.answers.lead])

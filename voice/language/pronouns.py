@@ -1,0 +1,40 @@
+"""Work out what "it", "them", "that file" and "there" point at."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Container
+
+from chains.references import Constant, Item
+from voice.language.discourse import Discourse, Thing
+from voice.language.lexicon import Reference
+from voice.language.names import Kind
+
+IT = Reference(say="it", to="thing")
+
+
+def referent(
+    reference: Reference, kind: Kind | None, discourse: Discourse, taken: Container[str | None]
+) -> Thing | None:
+    """`taken` holds paths that other slots of the same command already name."""
+    match reference.to:
+        case "here":
+            return discourse.at(discourse.cwd, "folder")
+        case "root":
+            return discourse.at(".", "folder")
+        case "parent":
+            return discourse.at(".." if discourse.cwd == "." else posixpath.dirname(discourse.cwd) or ".", "folder")
+        case "place":
+            kind = "folder"
+    for thing in discourse.things:
+        in_reach = reference.far or thing.age <= 1
+        # Inside a loop, "each one" is the element in hand.
+        right_number = thing.many == (reference.to == "things") or isinstance(thing.value, Item)
+        right_kind = kind is None or thing.kind in (kind, None)
+        right_role = reference.role in ("", thing.role)
+        if in_reach and right_number and right_kind and right_role and not (thing.path and thing.path in taken):
+            lost = thing.many and isinstance(thing.value, Constant) and not (thing.value.value or thing.members)
+            return None if lost else thing
+        if thing.many and reference.to == "thing" and right_kind and not reference.role:
+            return None  # "It" doesn't reach back past "them".
+    return None

@@ -1,0 +1,66 @@
+"""A question about one gap in a sentence. The reply is written into the gap, and the sentence is read again."""
+
+from __future__ import annotations
+
+import posixpath
+
+from chains.model import Frozen
+from voice.language.discourse import Doubt
+from voice.language.phrasebook import Idioms
+from voice.language.spelling import alias_keys, squash, words_of, written
+from voice.language.tokens import Utterance, quote
+
+
+class Question(Frozen):
+    before: str
+    after: str
+    spoken: bool
+    options: tuple[str, ...] = ()
+    working_directory: str = "."
+    dictated: bool = False
+
+    @staticmethod
+    def about(doubt: Doubt, text: str, spoken: bool) -> Question:
+        lead, _, tail = doubt.then.partition("{answer}")
+        return Question(
+            before=text[: doubt.span[0]] + lead,
+            after=tail + text[doubt.span[1] :],
+            spoken=spoken,
+            options=doubt.options,
+            working_directory=doubt.working_directory,
+            dictated=doubt.dictated,
+        )
+
+    def completed(self, reply: Utterance, idioms: Idioms) -> str | None:
+        """The whole sentence with the reply in it."""
+        if not len(reply):
+            return None
+        if self.dictated:
+            gap = reply.said(0, 1) if reply.is_quoted(0, len(reply)) else quote(reply.text.strip().removesuffix("."))
+        elif (option := self.chosen(reply, idioms)) is not None:
+            relative = posixpath.relpath(option, self.working_directory)
+            gap = quote(relative if relative.startswith("../") else f"./{relative}")
+        else:
+            start = max(match.end for match in idioms.answer_lead.matches(reply.words, 0) if match.end < len(reply))
+            gap = reply.said(start, len(reply))
+        return f"{self.before}{gap}{self.after}"
+
+    def chosen(self, reply: Utterance, idioms: Idioms) -> str | None:
+        answers, spelling = idioms.lexicon.answers, idioms.lexicon.spelling
+        if len(self.options) == 1 and any(idioms.agreement.matches(reply.words, 0, (len(reply),))):
+            return self.options[0]
+        telling = [token for token in reply.tokens if token.word not in answers.padding]
+        if not telling or not self.options:
+            return None
+        said = written(telling, spelling, reply.spoken)
+        keys = set(alias_keys(said, spelling))
+        exact = [path for path in self.options if keys & {squash(path), squash(posixpath.basename(path))}]
+        fitting = exact or [
+            path
+            for path in self.options
+            if all(set(alias_keys(word, spelling)) & set(words_of(path)) for word in words_of(said))
+        ]
+        if len(fitting) == 1:
+            return fitting[0]
+        place = answers.ordinals.get(said.lower())
+        return self.options[place] if place is not None and place < len(self.options) else None

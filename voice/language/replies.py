@@ -1,0 +1,79 @@
+"""Render what is said: the general replies in replies.yaml, and the templates in packs."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+from jinja2 import Template
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from voice.language.lexicon import read_data
+
+_MOST_LISTED = 4
+_EXCERPT_CHARACTERS = 240
+
+
+@cache
+def _replies() -> dict[str, Any]:
+    replies: dict[str, Any] = read_data("replies.yaml")
+    return replies
+
+
+def reply(name: str, /, **values: Any) -> str:
+    return render(_replies()[name], **values)
+
+
+def render(template: str, /, **values: Any) -> str:
+    """Values are only ever data: what a tool returned is never read as a template."""
+    return " ".join(_compiled(template).render(**values).split())
+
+
+def _counted(number: int, noun: str) -> str:
+    return reply("counted", number=number, noun=noun.strip())
+
+
+def _listed(items: Iterable[Any], joiner: str = "and", most: int = _MOST_LISTED) -> str:
+    names = [str(item) for item in items]
+    if len(names) > most + 1:
+        names[most:] = [reply("more", number=len(names) - most)]
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def _excerpt(text: str, most: int = _EXCERPT_CHARACTERS) -> str:
+    flat = " ".join(text[: most * 4].split())
+    if len(flat) <= most and len(text) <= most * 4:
+        return flat
+    return reply("cutShort", text=flat[:most].rsplit(" ", 1)[0])
+
+
+def _sentence(text: str) -> str:
+    return text if re.search(r"[.!?…]\W*$", text) or not text else f"{text}."
+
+
+def _size(count: float) -> str:
+    units = _replies()["sizeUnits"]
+    power = max((power for power in range(len(units)) if count >= 1000**power), default=0)
+    amount = count / 1000**power
+    return f"{amount:.{1 if amount < 10 and power else 0}f} {units[power]}"
+
+
+_ENVIRONMENT = ImmutableSandboxedEnvironment()
+_ENVIRONMENT.filters |= {
+    "counted": _counted,
+    "listed": _listed,
+    "excerpt": _excerpt,
+    "sentence": _sentence,
+    "size": _size,
+    "name": posixpath.basename,
+    "place": lambda path: reply("root") if path in ("", ".") else path,
+    "folder": posixpath.dirname,
+}
+
+
+@lru_cache(maxsize=1024)
+def _compiled(template: str) -> Template:
+    return _ENVIRONMENT.from_string(template)

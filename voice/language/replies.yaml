@@ -1,0 +1,82 @@
+# What Saychain says, apart from what packs say about their own tools. Each is a Jinja template.
+
+# Pieces
+counted: "{{ number or 'no' }} {{ noun }}{% if number != 1 %}{{ 'es' if noun.endswith(('s', 'ch')) else 's' }}{% endif %}"
+more: "{{ number }} more"
+cutShort: "{{ text }}… The rest is on screen."
+root: the workspace
+sizeUnits: [bytes, kilobytes, megabytes, gigabytes, terabytes]
+
+# Not understood
+empty: I didn't catch a command.
+silence: I didn't hear anyone speak.
+unintelligible: I couldn't make that out. Please say it again.
+unknown: >-
+  I didn't understand "{{ doubt.heard | excerpt(120) }}"{{ ', so I did none of it' if partial }}.
+clipped: That sounded unfinished, so I did none of it.
+symbolic: I can't read symbolic chains. Say it in words.
+tooComplex: That is too long for me to follow. Say it in parts, or put dictated text in quotes.
+invalid: "{{ problems | join(' ') }} I did none of it."
+noReferent: >-
+  I don't know what "{{ doubt.heard }}" should apply to.
+
+# Questions
+incomplete: "{{ doubt.ask }}"
+which: "Which one: {{ doubt.options | listed('or') }}?"
+didYouMean: "I can't find {{ doubt.heard }}. Did you mean {{ doubt.options | listed('or') }}?"
+noFile: "I can't find {{ doubt.heard }}{{ '. Which one do you mean?' if doubt.answerable else ', so I did nothing.' }}"
+noFolder: >-
+  I can't find a folder called {{ doubt.heard }}{{ '. Which one do you mean?' if doubt.answerable else ', so I did nothing.' }}
+whatIs: >-
+  What do you mean by "{{ doubt.heard }}"?
+noContent: >-
+  I have no text for "{{ doubt.heard }}". What should it say?
+
+# Consent
+confirm: >-
+  {% if request.stale %}Something has changed since you confirmed.{% endif %}
+  This will {{ actions | listed('and', 6) }}.
+  {% if irreversible %}{{ 'That' if actions | length == 1 else 'Not all of that' }}
+  {{ "can't" if actions | length == 1 else 'can' }} be undone.{% endif %}
+  {% if request.mode == 'critical' %}It affects the whole machine.{% endif %}
+  Say "{{ request.phrase }}" to go ahead{% if later %}, or "confirm all" to also {{ later | listed('and', 6) }}{% endif %}.
+conditionally: "{{ action }} if the condition holds"
+genericAction: "use {{ tool | replace('_', ' ') }}{{ ' ' ~ count ~ ' times' if count > 1 }}"
+tooWeak: >-
+  For this one, say "{{ request.phrase }}", or say "cancel".
+stillWaiting: >-
+  I'm still waiting: say "{{ request.phrase }}" or "cancel".
+expired: That question has expired, so I didn't go ahead.
+nothingToConfirm: Nothing is waiting to be confirmed.
+superseded: I dropped the command that was waiting.
+
+# Results
+genericResult: "Finished {{ tool | replace('_', ' ') }}{{ ' ' ~ count ~ ' times' if count > 1 }}."
+failed: >-
+  I couldn't {{ action }}. {{ error | excerpt | sentence }}
+failedMany: >-
+  {{ count }} of them failed. {{ error | excerpt | sentence }}
+stopped: "{{ error | sentence }}"
+unknownOutcome: >-
+  I tried to {{ action }}, but can't tell whether it happened. {{ error | sentence }} I won't try it again.
+skipped: >-
+  I skipped {{ texts | listed }}.
+quoted: >-
+  "{{ text | excerpt(80) }}"
+moreOnScreen: There is more on screen.
+cancelled: Cancelled.
+nothingToCancel: There is nothing to cancel.
+interrupted: Saychain stopped before this was finished.
+keptChanges: >-
+  I kept what was already done. Say "undo that" to take it back.
+crashed: Something went wrong inside Saychain, and the chain stopped.
+
+# Undo
+rolledBack: I put back what had been changed.
+undone: >-
+  Undid {{ texts | listed }}.
+left: "I left {{ count | counted('change') }} in place. {{ reasons | listed('and', 2) }}"
+irreversible: >-
+  I can't undo {{ texts | listed }}.
+nothingToUndo: There is nothing to undo.
+busy: A chain is still running. Wait for it, or say "cancel".

@@ -1,0 +1,52 @@
+"""A Plan, with how it was understood."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from chains.catalog import RiskLevel
+from chains.dependencies import CommandDependency
+from chains.model import Frozen, Json
+from chains.plan import Plan
+from voice.language.discourse import Memory
+from voice.language.questions import Question
+
+
+class MappingResult(Frozen):
+    """How one call was understood."""
+
+    mcp_call: Json
+    text: str
+    command: int
+    confidence: float
+    risk_level: RiskLevel
+    reader: Literal["phrase"] = "phrase"
+
+
+class Focus(Frozen):
+    """What the sentence leaves to be spoken of. Sets are only known once their call has run."""
+
+    memory: Memory = Memory()
+    found_by: dict[int, tuple[int, str]] = Field(default_factory=dict)
+    """For a place in `memory`, the call and the field of its output that will fill it."""
+
+
+class MultiCommandResult(Frozen):
+    transcript: str
+    status: Literal["ready", "needs_input", "not_understood"]
+    speech: str = ""
+    """The question, or what wasn't understood."""
+    plan: Plan | None = None
+    mcp_calls: tuple[Json, ...] = ()
+    overall_confidence: float = 0
+    highest_risk_level: RiskLevel = RiskLevel.LOW
+    requires_confirmation: bool = False
+    command_count: int = 0
+    separator_pattern: str = ""
+    individual_results: tuple[MappingResult, ...] = ()
+    dependencies: tuple[CommandDependency, ...] = ()
+    execution_strategy: Literal["sequential", "parallel", "conditional"] = "sequential"
+    question: Question | None = Field(None, exclude=True)
+    focus: Focus = Field(Focus(), exclude=True)

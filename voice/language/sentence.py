@@ -1,0 +1,137 @@
+"""What can be told of an utterance from its words alone: where it could be cut, and how far a slot could reach."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from voice.language import costs
+from voice.language.grammar import Budget, Grammar, Match
+from voice.language.lexicon import Separator
+from voice.language.phrasebook import Idioms, Phrasebook
+from voice.language.spelling import looks_like_file, written
+from voice.language.tokens import Utterance
+
+Payload = TypeVar("Payload")
+
+_NAME_WORDS, _LIST_WORDS, _SHORT_WORDS = 14, 60, 6
+_REACH = {
+    **dict.fromkeys(["name", "bare_name", "new_name", "place"], _NAME_WORDS),
+    **dict.fromkeys(
+        ["file_type", "plural_type", "pattern", "prefix", "glob", "file_name", "number", "duration", "size"],
+        _SHORT_WORDS,
+    ),
+    "word": 1,
+}
+_UNBOUNDED = ("text", "program")
+
+
+@dataclass(frozen=True)
+class Joint:
+    """A way to get from the end of one clause to the start of the next."""
+
+    end: int
+    cost: float
+    separator: Separator | None
+    said: str = ""
+
+
+class Sentence(Utterance):
+    def __init__(self, text: str, spoken: bool, idioms: Idioms, phrasebook: Phrasebook) -> None:
+        super().__init__(text, idioms.lexicon, spoken)
+        self.idioms, self.phrasebook, self.lexicon = idioms, phrasebook, idioms.lexicon
+        self.budget = Budget()
+
+    def matches(
+        self, grammar: Grammar[Payload], start: int, ends: Container[int] | None = None, implied: Sequence[str] = ()
+    ) -> Iterator[Match[Payload]]:
+        return grammar.matches(self.words, start, ends, self._slot_ends, self.budget, implied)
+
+    def whole(self, grammar: Grammar[Payload], start: int, end: int) -> list[Match[Payload]]:
+        """The matches that take exactly these words."""
+
+        def slot_ends(kind: str, at: int) -> Iterable[int]:
+            reach = self._slot_ends(kind, at)
+            return range(reach.start, min(reach.stop, end + 1))
+
+        return list(grammar.matches(self.words, start, (end,), slot_ends, self.budget))
+
+    def name(self, start: int, end: int) -> str:
+        return written(self.tokens[start:end], self.lexicon.spelling, self.spoken)
+
+    @cached_property
+    def clause_ends(self) -> set[int]:
+        idioms = self.idioms
+        starts: list[Grammar[Any]] = [idioms.separators, idioms.leading, idioms.closing, idioms.control]
+        starts.append(self.phrasebook.grammars["phrases"])
+        return {len(self), *(at for at, word in enumerate(self.words) if any(g.starts_with(word) for g in starts))}
+
+    def closings(self, start: int) -> dict[int, float]:
+        """Where a clause that ends at `start` could really end, past words like "please", and at what cost."""
+        reached, pending = {start: 0.0}, [start]
+        while pending:
+            at = pending.pop()
+            for match in self.matches(self.idioms.closing, at):
+                if match.end not in reached:
+                    reached[match.end] = reached[at] + (0 if match.payload else costs.TRAILING_WORD * (match.end - at))
+                    pending.append(match.end)
+        return reached
+
+    def joints(self, start: int) -> list[Joint]:
+        found = []
+        for at, cost in self.closings(start).items() if start else [(0, 0.0)]:
+            found += [Joint(end, cost, None) for end in self.past_leading(at)]
+            for before in self.past_leading(at) if start == 0 else [at]:
+                for match in self.matches(self.idioms.separators, before):
+                    said = " ".join(self.words[before : match.end])
+                    found += [Joint(end, cost, match.payload, said) for end in self.past_leading(match.end)]
+        return [joint for joint in found if joint.end < len(self)]
+
+    def past_leading(self, start: int) -> list[int]:
+        reached = [start]
+        for at in reached:
+            reached += sorted({match.end for match in self.matches(self.idioms.leading, at)} - set(reached))
+        return reached
+
+    @cached_property
+    def separator_spans(self) -> list[tuple[int, int]]:
+        spans = ((at, m) for at in range(len(self)) for m in self.matches(self.idioms.separators, at))
+        return sorted((at, match.end) for at, match in spans if not match.payload.weak)
+
+    def next_separator(self, after: int) -> int:
+        spans = self.separator_spans
+        found = bisect_left(spans, (after + 1, 0))
+        return spans[found][0] if found < len(spans) else len(self)
+
+    @cached_property
+    def _command_starts(self) -> list[int]:
+        """Where a verb follows something that could have ended a command."""
+        breaks = {at for _, end in self.separator_spans for at in self.past_leading(end)}
+        breaks |= {at + 1 for at, t in enumerate(self.tokens) if set(t.mark) & set(".;!?") or looks_like_file(t.word)}
+        controls = (match for at in range(len(self)) for match in self.idioms.control.matches(self.words, at))
+        breaks |= {match.end for match in controls if match.payload == "otherwise"}
+        phrases = self.phrasebook.grammars["phrases"]
+        asks = {end for _, end in self.separator_spans if end < len(self) and phrases.starts_with(self.words[end])}
+        return sorted(at for at in breaks if at < len(self) and (self.words[at] in self.lexicon.verbs or at in asks))
+
+    def hidden_command(self, start: int, end: int) -> int | None:
+        """Where a command of two words or more seems to begin inside these words."""
+        starts = self._command_starts
+        found = bisect_left(starts, start + 1)
+        return starts[found] if found < len(starts) and starts[found] < end - 1 else None
+
+    @cached_property
+    def _qualifier_starts(self) -> list[int]:
+        return [at for at in range(len(self)) if any(self.matches(self.idioms.qualifiers, at))]
+
+    def has_qualifier(self, start: int, end: int) -> bool:
+        return bisect_left(self._qualifier_starts, start + 1) < bisect_left(self._qualifier_starts, end)
+
+    def _slot_ends(self, kind: str, start: int) -> range:
+        if kind == "adverb":
+            return range(start + 1, start + 1 + (self.words[start] in self.lexicon.place_adverbs))
+        reach = len(self) if kind in _UNBOUNDED else _REACH.get(kind, _LIST_WORDS)
+        return range(start + 1, min(start + reach, len(self)) + 1)

@@ -1,0 +1,149 @@
+"""Split by meaning: search for the cuts whose parts best read as clauses.
+
+It goes left to right, and keeps the few cheapest readings of the words so far. Each carries its own discourse,
+so a later name can be matched to what an earlier step will create.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from voice.language import costs
+from voice.language.clauses import Clause, ClauseReader, closed
+from voice.language.discourse import Discourse, Doubt
+from voice.language.parts import Otherwise, Part
+from voice.language.sentence import Joint, Sentence
+
+_BEAM = 3
+_HOPELESS = 12.0
+"""A reading this much dearer than the best one to the same word isn't pursued."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    discourse: Discourse
+    cost: float = 0
+    parts: tuple[Part, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    confidence: dict[int, float] = field(default_factory=dict)
+    separators: tuple[Joint, ...] = ()
+    last: Clause | None = None
+
+    @property
+    def expecting(self) -> bool:
+        return self.last is not None and self.last.kind == "opener"
+
+
+def best_reading(sentence: Sentence, clauses: ClauseReader, opening: Discourse) -> Reading:
+    reached: defaultdict[int, list[Reading]] = defaultdict(list, {0: [Reading(opening)]})
+    finished: list[Reading] = []
+    for position in range(len(sentence) + 1):
+        for reading in _pruned(reached.pop(position, [])):
+            closing = sentence.closings(position).get(len(sentence)) if position else None
+            if closing is not None:
+                finished.append(_finish(reading, closing, sentence))
+            for end, longer in _extensions(reading, position, sentence, clauses):
+                reached[end].append(longer)
+    return min(finished, key=lambda reading: reading.cost)
+
+
+def _pruned(readings: list[Reading]) -> list[Reading]:
+    ranked = sorted(readings, key=lambda reading: reading.cost)[:_BEAM]
+    return [reading for reading in ranked if reading.cost < ranked[0].cost + _HOPELESS]
+
+
+def _finish(reading: Reading, closing: float, sentence: Sentence) -> Reading:
+    if not reading.expecting:
+        return replace(reading, cost=reading.cost + closing)
+    clipped = Doubt("clipped", sentence.text.strip(), (0, 0), answerable=False)
+    return replace(reading, cost=reading.cost + costs.NOT_FOUND, doubts=(*reading.doubts, clipped))
+
+
+def _extensions(
+    reading: Reading, position: int, sentence: Sentence, clauses: ClauseReader
+) -> Iterator[tuple[int, Reading]]:
+    if position == len(sentence):
+        return
+    joints = sentence.joints(position)
+    if reading.expecting:
+        linking = [m.end for m in sentence.matches(sentence.idioms.control, position) if m.payload == "then"]
+        starts = [at for start in (position, *linking) for at in sentence.past_leading(start) if at < len(sentence)]
+        joints = [Joint(start, 0, None) for start in starts]
+    for joint in joints:
+        for clause, joined in _clauses_after(reading, joint, position, sentence, clauses):
+            yield clause.end, _extended(joined, joint, clause)
+    yield _giving_up(reading, position, joints, sentence)
+
+
+def _clauses_after(
+    reading: Reading, joint: Joint, position: int, sentence: Sentence, clauses: ClauseReader
+) -> Iterator[tuple[Clause, Reading]]:
+    separator, last, start = joint.separator, reading.last, joint.end
+    guarded = last is not None and last.kind == "guard"
+    outside = reading
+    if guarded or (separator and separator.closes):
+        keep = 0 if separator and separator.closes else len(reading.discourse.frames) - 1
+        closes, discourse = closed(reading.discourse, keep)
+        outside = replace(reading, parts=reading.parts + closes, discourse=discourse)
+    abrupt = costs.NO_SEPARATOR if position and not separator and not reading.expecting else 0
+    timing = separator.timing if separator else "after"
+    for clause in clauses.commands(start, outside.discourse, timing):
+        yield replace(clause, cost=clause.cost + abrupt), outside
+    word, lexicon = sentence.words[start], sentence.lexicon
+    if separator and not separator.weak and outside.discourse.verb and word not in lexicon.verbs | lexicon.barriers:
+        for clause in clauses.commands(start, outside.discourse, timing, outside.discourse.verb):
+            yield replace(clause, cost=clause.cost + costs.IMPLIED_VERB), outside
+    view = last.guarded_view if last and not separator else None
+    for clause in clauses.openers(start, outside.discourse, view, reading.expecting):
+        if not (guarded and any(isinstance(part, Otherwise) for part in clause.parts)):
+            yield clause, outside
+    for clause in clauses.openers(start, reading.discourse, None, False) if guarded else ():
+        if any(isinstance(part, Otherwise) for part in clause.parts):
+            yield replace(clause, cost=clause.cost - costs.CLAUSE), reading
+
+
+def _extended(reading: Reading, joint: Joint, clause: Clause) -> Reading:
+    doubts, cost = reading.doubts, reading.cost + joint.cost + clause.cost + costs.CLAUSE
+    if clause.kind == "guard" and reading.last:
+        # "Delete old.txt if it exists" isn't let down by there being no old.txt.
+        moot = [
+            doubt
+            for doubt in reading.last.doubts
+            if doubt.path and doubt.path in clause.checked and doubt.reason != "which"
+        ]
+        doubts, cost = tuple(doubt for doubt in doubts if doubt not in moot), cost - costs.QUESTION * len(moot)
+    return Reading(
+        clause.after,
+        cost,
+        reading.parts + clause.parts,
+        doubts + clause.doubts,
+        reading.confidence | clause.confidence,
+        (*reading.separators, joint) if joint.separator and reading.last else reading.separators,
+        clause,
+    )
+
+
+def _giving_up(reading: Reading, position: int, joints: list[Joint], sentence: Sentence) -> tuple[int, Reading]:
+    """Admit that the words up to the next separator aren't understood."""
+    start = max((joint.end for joint in joints if joint.separator), default=position)
+    end = sentence.next_separator(start)
+    dangling = (position, len(sentence)) in sentence.separator_spans
+    if dangling:
+        start, end = position, len(sentence)
+    doubt = Doubt(
+        "clipped" if dangling else "unknown", sentence.said(start, end), sentence.offsets(start, end), answerable=False
+    )
+    doubts, cost = reading.doubts, costs.UNKNOWN + costs.UNKNOWN_WORD * min(end - start, 20)
+    if reading.last is None and doubts and doubts[-1].reason == "unknown":
+        # Two such parts in a row are one part, with a separator in it.
+        span = (doubts[-1].span[0], doubt.span[1])
+        doubts, doubt, cost = (
+            doubts[:-1],
+            replace(doubts[-1], heard=sentence.text[slice(*span)], span=span),
+            costs.QUESTION,
+        )
+    elif start == position and position and not dangling:
+        cost += costs.NO_SEPARATOR
+    return end, replace(reading, cost=reading.cost + cost, doubts=(*doubts, doubt), last=None)

@@ -1,0 +1,37 @@
+"""The prompt that tells Whisper which words to expect."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable
+
+from chains.footprint import is_within
+from voice.language.names import NameIndex
+from voice.language.phrasebook import Phrasebook
+
+_NAME_CHARACTERS = 170
+"""Every token of the prompt adds to the wait, so only the likeliest names go in."""
+_LONGEST_NAME = 32
+
+
+def vocabulary_prompt(phrasebook: Phrasebook, names: NameIndex, cwd: str, forbidden: Callable[[str], bool]) -> str:
+    """A list, never a sentence: if Whisper echoes its prompt, that must not be a command, nor an approval."""
+    words = [word for pack in phrasebook.packs for word in pack.vocabulary]
+    words += [
+        spec.name.replace("_", " ")
+        for spec in phrasebook.catalog
+        if (spec.server, spec.name) not in phrasebook.wordings
+    ]
+
+    def remoteness(path: str) -> tuple[bool, int, bool]:
+        return not is_within(path, cwd), path.count("/"), posixpath.basename(path).startswith(".")
+
+    chosen: dict[str, None] = {}
+    room = _NAME_CHARACTERS
+    for path in sorted(names.kinds, key=remoteness):
+        name = posixpath.basename(path)
+        if room < len(name):
+            break
+        if name not in chosen and len(name) <= _LONGEST_NAME and name.isprintable() and not forbidden(name):
+            chosen[name], room = None, room - len(name) - 2
+    return ", ".join([*words[:40], *chosen]) + "."

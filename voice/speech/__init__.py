@@ -1,0 +1,1 @@
+"""Audio, turn detection, Whisper and Piper. Everything here blocks: call it from a worker thread."""

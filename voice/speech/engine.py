@@ -1,0 +1,96 @@
+"""Load the speech models in the background, and run them off the event loop."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+
+import anyio
+
+from voice.speech.audio import Samples
+from voice.speech.options import SpeechOptions
+
+if TYPE_CHECKING:
+    from voice.speech.recognizer import Recognizer
+    from voice.speech.synthesizer import Synthesizer
+
+log = logging.getLogger("saychain.speech")
+Model = TypeVar("Model")
+State = Literal["loading", "ready", "failed", "off"]
+
+
+class SpeechUnavailable(Exception):
+    pass
+
+
+class _Slot(Generic[Model]):
+    def __init__(self, enabled: bool) -> None:
+        self.model: Model | None = None
+        self.state: State = "loading" if enabled else "off"
+        self.message = "The speech models are still loading." if enabled else "Speech is turned off in the settings."
+        self.turn = anyio.CapacityLimiter(1)
+
+    def load(self, make: Callable[[], Model]) -> None:
+        from voice.speech.models import ModelUnavailable
+
+        try:
+            self.model, self.state, self.message = make(), "ready", ""
+        except Exception as error:  # CTranslate2 and ONNX Runtime raise many kinds; none may stop typed commands.
+            advice = f"Couldn't load a speech model: {error}. Check the [speech] settings."
+            self.state, self.message = "failed", str(error) if isinstance(error, ModelUnavailable) else advice
+            log.error("%s Typed commands still work.", self.message)
+
+    @property
+    def status(self) -> dict[str, str]:
+        return {"state": self.state, "message": self.message}
+
+    def require(self) -> Model:
+        if self.model is None:
+            raise SpeechUnavailable(f"{self.message} Typed commands still work.")
+        return self.model
+
+
+class SpeechEngine:
+    def __init__(self, options: SpeechOptions) -> None:
+        self.options = options
+        self.hearing: _Slot[Recognizer] = _Slot(options.enabled)
+        self.voice: _Slot[Synthesizer] = _Slot(options.enabled)
+
+    def start(self) -> None:
+        # A daemon, so that Ctrl-C doesn't wait for a download.
+        if self.options.enabled:
+            threading.Thread(target=self._load, name="speech-models", daemon=True).start()
+
+    async def transcribe(self, samples: Samples, vocabulary: str) -> str:
+        recognizer = self.hearing.require()
+        return await anyio.to_thread.run_sync(recognizer.transcribe, samples, vocabulary, limiter=self.hearing.turn)
+
+    async def speak(self, text: str) -> tuple[bytes, int]:
+        """PCM16 and its sample rate."""
+        synthesizer = self.voice.require()
+        return await anyio.to_thread.run_sync(synthesizer.speak, text, limiter=self.voice.turn), synthesizer.sample_rate
+
+    def _load(self) -> None:
+        self.hearing.load(self._load_recognizer)
+        self.voice.load(self._load_synthesizer)
+        if self.hearing.state == self.voice.state == "ready":
+            log.info("Speech is ready.")
+
+    # These import late, so that typed commands work while the libraries load.
+    def _load_recognizer(self) -> Recognizer:
+        from voice.speech.models import whisper_folder
+        from voice.speech.recognizer import Recognizer
+
+        recognizer = Recognizer(whisper_folder(self.options.model, self.options.cache), self.options)
+        recognizer.warm_up()
+        return recognizer
+
+    def _load_synthesizer(self) -> Synthesizer:
+        from voice.speech.models import voice_file
+        from voice.speech.synthesizer import Synthesizer
+
+        synthesizer = Synthesizer(voice_file(self.options.voice, self.options.cache))
+        synthesizer.speak("Ready.")
+        return synthesizer

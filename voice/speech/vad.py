@@ -1,0 +1,31 @@
+"""Silero's voice activity detector, which ships inside faster-whisper, run on a stream."""
+
+from __future__ import annotations
+
+import numpy as np
+from faster_whisper.vad import get_vad_model
+
+from voice.speech.audio import SAMPLE_RATE, Samples
+
+FRAME = 512
+FRAME_SECONDS = FRAME / SAMPLE_RATE
+SPEECH_PROBABILITY = 0.5
+_CONTEXT = 64
+
+
+class VoiceActivity:
+    def __init__(self) -> None:
+        self._session = get_vad_model().session
+        self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
+        self._unread: Samples = np.zeros(_CONTEXT, np.float32)
+
+    def feed(self, samples: Samples) -> list[tuple[Samples, float]]:
+        """Each whole frame that is now complete, with the probability that it is speech."""
+        stream = np.concatenate([self._unread, samples])
+        count = (len(stream) - _CONTEXT) // FRAME
+        self._unread = stream[count * FRAME :]
+        if not count:
+            return []
+        windows = np.stack([stream[start : start + _CONTEXT + FRAME] for start in range(0, count * FRAME, FRAME)])
+        probabilities, self._state["h"], self._state["c"] = self._session.run(None, {"input": windows, **self._state})
+        return list(zip(windows[:, _CONTEXT:], map(float, probabilities.ravel()), strict=True))
