@@ -1,0 +1,1 @@
+"""`make bench`. Each figure is set beside a reference measured in the same run."""

@@ -1,0 +1,17 @@
+"""Run the benchmarks that are named on the command line, or all of them."""
+
+from __future__ import annotations
+
+import os
+import platform
+import sys
+
+from benchmarks import speech
+
+BENCHMARKS = {"speech": speech.main}
+
+print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+for name in sys.argv[1:] or BENCHMARKS:
+    if name not in BENCHMARKS:
+        sys.exit(f"There is no benchmark called {name}. There are: {', '.join(BENCHMARKS)}.")
+    BENCHMARKS[name]()

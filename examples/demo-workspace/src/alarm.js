@@ -1,0 +1,1 @@
+export const ring = () => new Audio("bell.ogg").play();

@@ -1,0 +1,4 @@
+import { start } from "./timer.js";
+
+// TODO: remember the last tea.
+document.querySelector("button").onclick = () => start("green");

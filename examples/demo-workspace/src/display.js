@@ -1,0 +1,1 @@
+export const show = (text) => (document.querySelector("output").textContent = text);

@@ -1,0 +1,1 @@
+export const settings = { volume: 0.5 };

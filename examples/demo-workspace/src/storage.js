@@ -1,0 +1,1 @@
+export const save = (key, value) => localStorage.setItem(key, JSON.stringify(value));

@@ -1,0 +1,1 @@
+export const teas = { green: 120, black: 240, oolong: 180 };

@@ -1,0 +1,1 @@
+export const toFahrenheit = (celsius) => celsius * 1.8 + 32;

@@ -1,0 +1,1 @@
+"""The ways in: REST, the voice WebSocket, Socket.IO and the page."""

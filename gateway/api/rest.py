@@ -1,0 +1,178 @@
+"""The REST routes."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import anyio
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi.responses import JSONResponse
+
+from chains.chain import Chain
+from chains.model import Frozen, Json
+from gateway.api.access import cookie_name, require_user
+from gateway.api.errors import ApiError
+from gateway.api.previews import mapper_for, preview
+from gateway.api.requests import TurnRequest, new_session_id, read_turn
+from gateway.conversation.answers import Answer, chain_answer
+from gateway.conversation.core import Core, Heard
+from gateway.conversation.decisions import Turn
+from gateway.conversation.service import Outcome
+from gateway.conversation.session import KeyedLocks
+from voice.language.mapper import VoiceCommandMapper
+from voice.language.result import MultiCommandResult
+from voice.speech.audio import decode
+
+_COOKIE_SECONDS = 30 * 24 * 3600
+router = APIRouter()
+_idempotency_locks = KeyedLocks()
+
+
+async def _core(request: Request) -> Core:
+    core: Core = request.app.state.core
+    return core
+
+
+TheCore = Annotated[Core, Depends(_core)]
+
+
+async def _user(request: Request, core: TheCore) -> str:
+    return require_user(request, core.tokens, core.settings.port)
+
+
+User = Annotated[str, Depends(_user)]
+
+
+class History(Frozen):
+    chains: list[Answer]
+
+
+@router.get("/healthz")
+async def healthy() -> Json:
+    """Typed commands work."""
+    return {"status": "ok"}
+
+
+@router.get("/readyz")
+async def ready(core: TheCore) -> Json:
+    """Speech is warm too."""
+    for model in (core.speech.hearing, core.speech.voice):
+        if model.state != "ready":
+            # This route takes no token, so it keeps paths and causes to itself.
+            raise ApiError(503, f"speech_{model.state}", f"Speech is not ready: {model.state}. See /v1/status.")
+    return {"status": "ok"}
+
+
+@router.get("/v1/status")
+async def status(core: TheCore, user: User) -> Json:
+    """Who is calling, in which workspace, and why speech isn't ready if it isn't."""
+    speech = {"hearing": core.speech.hearing.status, "voice": core.speech.voice.status}
+    return {"user": user, "workspace": str(core.settings.workspace), "speech": speech}
+
+
+@router.post("/v1/login", status_code=204)
+async def login(request: Request, response: Response, core: TheCore, user: User) -> None:
+    """Trade the token for a cookie that scripts can't read."""
+    name, secure = cookie_name(core.settings.port), request.url.scheme == "https"
+    response.set_cookie(
+        name, core.tokens.cookie_for(user), _COOKIE_SECONDS, secure=secure, httponly=True, samesite="strict"
+    )
+
+
+@router.post("/v1/commands", response_model=Answer)
+async def command(
+    request: Request, core: TheCore, user: User, idempotency_key: Annotated[str | None, Header(max_length=255)] = None
+) -> Answer:
+    """One turn of a conversation."""
+    began_at = core.conversation.clock()
+    body = await read_turn(request, core.settings.limits, takes_tools=False)
+    session_id = body.fields.session_id or new_session_id()
+    heard = await _heard(body, core, user, session_id)
+    turn = Turn(user, session_id, heard.text, began_at, spoken=body.audio is not None)
+
+    async def take() -> Outcome:
+        conversation = core.conversation
+        return (
+            conversation.tell(turn, "not_understood", heard.complaint)
+            if heard.complaint
+            else await conversation.take(turn)
+        )
+
+    if not idempotency_key:
+        outcome = await take()
+        return await outcome.answer() if body.fields.wait else outcome.so_far
+    async with _idempotency_locks.hold((user, idempotency_key)):
+        if earlier := await core.idempotency.claim(user, idempotency_key, body.digest, began_at):
+            if earlier.digest != body.digest:
+                raise ApiError(422, "idempotency_key_reused", "That Idempotency-Key was used for a different request.")
+            return await _repeat(earlier.answer, core, user)
+        outcome = await take()
+        await core.idempotency.settle(user, idempotency_key, outcome.so_far.model_dump_json())
+        if not body.fields.wait:
+            return outcome.so_far
+        answer = await outcome.answer()
+        await core.idempotency.settle(user, idempotency_key, answer.model_dump_json())
+        return answer
+
+
+async def _repeat(stored: str | None, core: Core, user: str) -> Answer:
+    if stored is None:
+        raise ApiError(409, "interrupted", "That request was interrupted. See /v1/chains for what it did.")
+    answer = Answer.model_validate_json(stored)
+    chain = (
+        await core.conversation.runner.find(user, answer.chain_id)
+        if answer.chain_id and answer.status == "running"
+        else None
+    )
+    return chain_answer(chain, transcript=answer.transcript) if chain else answer
+
+
+@router.post("/v1/plans")
+async def plan(request: Request, core: TheCore, user: User) -> JSONResponse:
+    """How a turn would be understood. Nothing changes."""
+    body = await read_turn(request, core.settings.limits, takes_tools=True)
+    mapper = await anyio.to_thread.run_sync(mapper_for, body.fields.tools, core)
+    conversation, session_id = core.conversation, body.fields.session_id or new_session_id()
+    heard = await _heard(body, core, user, session_id, mapper)
+    if heard.complaint:
+        result = MultiCommandResult(transcript="", status="not_understood", speech=heard.complaint)
+    else:
+        session = await conversation.sessions.read(user, session_id)
+        result = await conversation.understanding.read(
+            heard.text, body.audio is not None, session, conversation.clock(), mapper
+        )
+    return JSONResponse(preview(result, mapper.phrasebook.catalog))
+
+
+@router.get("/v1/chains")
+async def history(
+    core: TheCore,
+    user: User,
+    session_id: Annotated[str | None, Query(alias="sessionId")] = None,
+    before: Annotated[str | None, Query(description="A chain's id: only older ones.")] = None,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+) -> History:
+    """The user's chains, newest first."""
+    chains = await core.conversation.runner.journal.history(user, session_id, before, limit)
+    return History(chains=[chain_answer(chain) for chain in chains])
+
+
+@router.get("/v1/chains/{chain_id}")
+async def one_chain(chain_id: str, core: TheCore, user: User) -> Answer:
+    return chain_answer(await _find(core, user, chain_id))
+
+
+async def _find(core: Core, user: str, chain_id: str) -> Chain:
+    chain = await core.conversation.runner.find(user, chain_id)
+    if chain is None:
+        raise ApiError(404, "not_found", "There is no chain with that id.")
+    return chain
+
+
+async def _heard(
+    body: TurnRequest, core: Core, user: str, session_id: str, mapper: VoiceCommandMapper | None = None
+) -> Heard:
+    if body.audio is None:
+        return Heard(body.fields.text or "")
+    samples = await anyio.to_thread.run_sync(decode, body.audio, core.settings.limits.audio_seconds)
+    return await core.hear(samples, await core.vocabulary(user, session_id, mapper))

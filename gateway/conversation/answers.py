@@ -1,0 +1,107 @@
+"""The public shapes of a turn's answer and of its steps."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from chains.chain import Chain, Step
+from chains.model import Frozen, Json
+
+Status = Literal[
+    "completed", "failed", "cancelled", "running", "paused", "needs_confirmation", "needs_input", "not_understood"
+]
+
+
+class StepView(Frozen):
+    key: str
+    index: int
+    text: str
+    server: str
+    tool: str
+    arguments: Json
+    status: Literal["pending", "running", "completed", "failed", "skipped", "unknown", "undone"]
+    result: Json | None = None
+    error: str | None = None
+    duration: float = 0
+
+
+class Confirmation(Frozen):
+    id: str
+    phrase: str
+    expires_at: datetime
+    calls: tuple[Json, ...]
+
+
+class Answer(Frozen):
+    session_id: str
+    chain_id: str | None = None
+    transcript: str
+    status: Status
+    speech: str
+    steps: tuple[StepView, ...] = ()
+    confirmation: Confirmation | None = None
+    compensation_available: bool = False
+    created_at: datetime | None = None
+
+
+def step_view(chain: Chain, step: Step) -> StepView:
+    undone = step.undo_status == "undone"
+    in_doubt = step.undo_status == "unknown"
+    return StepView(
+        key=step.key,
+        index=step.index,
+        text=chain.plan.calls[step.index].text,
+        server=step.server,
+        tool=step.tool,
+        arguments=step.arguments,
+        status="undone" if undone else "unknown" if in_doubt else "running" if step.status == "sent" else step.status,
+        result=step.output,
+        error=step.error or step.undo_note,
+        duration=round(step.duration_ms, 1),
+    )
+
+
+def step_views(chain: Chain) -> tuple[StepView, ...]:
+    """Every step that has been reached, and every call that hasn't, in written order."""
+    reached = {step.index for step in chain.steps.values()}
+    views = [step_view(chain, step) for step in chain.steps.values()]
+    views += [
+        StepView(
+            key=str(index),
+            index=index,
+            text=call.text,
+            status="skipped" if chain.ended else "pending",
+            **call.displayed(),
+        )
+        for index, call in chain.plan.calls.items()
+        if index not in reached
+    ]
+    return tuple(sorted(views, key=lambda view: view.index))
+
+
+def confirmation_of(chain: Chain) -> Confirmation | None:
+    request = chain.consent.pending
+    if request is None:
+        return None
+    return Confirmation(
+        id=request.id,
+        phrase=request.phrase,
+        expires_at=datetime.fromtimestamp(request.expires_at, UTC),
+        calls=tuple({"server": call.server, "tool": call.tool, "arguments": call.arguments} for call in request.calls),
+    )
+
+
+def chain_answer(chain: Chain, **changes: object) -> Answer:
+    answer = Answer(
+        session_id=chain.session_id,
+        chain_id=chain.id,
+        transcript=chain.transcript,
+        status=chain.status,
+        speech=chain.speech,
+        steps=step_views(chain),
+        confirmation=confirmation_of(chain),
+        compensation_available=chain.compensation_available,
+        created_at=datetime.fromtimestamp(chain.created_at, UTC),
+    )
+    return answer.model_copy(update=changes)

@@ -1,0 +1,59 @@
+"""What an utterance means, given where the conversation stands. No I/O: the state and the time go in."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from chains.approval import ApprovalRequest
+from chains.catalog import Catalog
+from security.confirmation import Verdict, is_approval, judge
+from voice.language.mapper import VoiceCommandMapper
+
+
+@dataclass(frozen=True)
+class Turn:
+    user: str
+    session_id: str
+    text: str
+    began_at: float
+    spoken: bool = False
+    may_be_echo: bool = False
+    """It was heard while Saychain's own voice may have been playing."""
+
+
+class Decision(Enum):
+    APPROVE = auto()
+    APPROVE_ALL = auto()
+    ASK_AGAIN = auto()
+    EXPIRED = auto()
+    NOTHING_TO_CONFIRM = auto()
+    CANCEL = auto()
+    UNDO = auto()
+    UNDERSTAND = auto()
+    IGNORE = auto()
+
+
+_BY_VERDICT = {
+    Verdict.APPROVED: Decision.APPROVE,
+    Verdict.APPROVED_ALL: Decision.APPROVE_ALL,
+    Verdict.TOO_WEAK: Decision.ASK_AGAIN,
+    Verdict.EXPIRED: Decision.EXPIRED,
+}
+
+
+def decide(
+    turn: Turn, pending: ApprovalRequest | None, asked: bool, mapper: VoiceCommandMapper, catalog: Catalog, now: float
+) -> Decision:
+    """`pending` is an open request for consent; `asked` says that a question about a command is open."""
+    request = mapper.request(turn.text)
+    if request == "cancel" or (pending and not request and mapper.opens_with_refusal(turn.text)):
+        return Decision.CANCEL
+    if turn.may_be_echo:
+        return Decision.IGNORE
+    if pending and (verdict := judge(pending, turn.text, catalog, now)) is not Verdict.OTHER:
+        # Nobody can agree to a question before it is asked.
+        return Decision.ASK_AGAIN if turn.began_at < pending.asked_at else _BY_VERDICT[verdict]
+    if request == "undo":
+        return Decision.UNDO
+    return Decision.NOTHING_TO_CONFIRM if is_approval(turn.text) and not asked else Decision.UNDERSTAND

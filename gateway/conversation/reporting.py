@@ -1,0 +1,84 @@
+"""Turn what the executor does into public events, and into sentences to say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from chains.chain import Chain
+from chains.events import StepEvent
+from chains.timings import Timings
+from gateway.conversation.answers import chain_answer, confirmation_of, step_view, step_views
+from gateway.conversation.hub import EventHub
+from voice.language.narration import Narrator
+
+
+class Reporter:
+    """Follows one run of one chain."""
+
+    def __init__(self, chain: Chain, hub: EventHub, narrator: Narrator, timings: Timings) -> None:
+        self._chain, self._hub, self._narrator, self._timings = chain, hub, narrator, timings
+        self._said: list[str] = []
+
+    def started(self) -> None:
+        chain = self._chain
+        steps = [view.to_json() for view in step_views(chain)]
+        self._publish("chain_started", transcript=chain.transcript, totalCommands=len(chain.plan.calls), steps=steps)
+
+    def follow(self, event: StepEvent) -> None:
+        chain, step = self._chain, event.step
+        view = step_view(chain, step).model_dump(mode="json", exclude={"result"})
+        if event.stage in ("skipped", "undone"):
+            self._publish(f"step_{event.stage}", commandIndex=step.index, step=view)
+        else:
+            if event.stage == "completed":
+                self._timings.record(step)
+            self._publish(
+                "chain_progress",
+                commandIndex=step.index,
+                totalCommands=len(chain.plan.calls),
+                currentCommand=chain.plan.calls[step.index].text,
+                status="failed" if event.stage == "unknown" else event.stage,
+                estimatedTimeRemaining=self._timings.remaining_ms(chain, step),
+                intermediateResult=step.output,
+                step=view,
+            )
+        self.say(self._narrator.follow(event))
+
+    def say(self, sentences: Iterable[str]) -> None:
+        for sentence in sentences:
+            self._said.append(sentence)
+            self._publish("narration", text=sentence)
+
+    def conclude(self) -> str:
+        """Say what is left, and return all that this run said."""
+        self.say(self._narrator.conclude(self._chain))
+        return " ".join(self._said)
+
+    def stopped(self) -> None:
+        chain = self._chain
+        steps = chain.steps.values()
+        if chain.status == "completed":
+            failed = {step.index for step in steps if step.status == "failed"}
+            self._publish(
+                "chain_completed",
+                totalCommands=len(chain.plan.calls),
+                successfulCommands=len({step.index for step in steps if step.status == "completed"} - failed),
+                failedCommands=len(failed),
+                totalDuration=round(chain.duration_ms),
+                finalResult=chain_answer(chain).to_json(),
+            )
+        elif chain.failure:
+            self._publish(
+                "chain_failed",
+                failedAtCommand=chain.failure.index,
+                errorMessage=chain.failure.message,
+                partialResults=[step_view(chain, step).to_json() for step in steps if step.status == "completed"],
+                compensationAvailable=chain.compensation_available,
+            )
+        elif confirmation := confirmation_of(chain):
+            self._publish("chain_needs_confirmation", confirmation=confirmation.to_json())
+        else:
+            self._publish(f"chain_{chain.status}", compensationAvailable=chain.compensation_available)
+
+    def _publish(self, kind: str, **fields: object) -> None:
+        self._hub.publish(self._chain.user, self._chain.session_id, kind, {"chainId": self._chain.id, **fields})

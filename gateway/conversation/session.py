@@ -1,0 +1,84 @@
+"""What a conversation remembers between turns."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Hashable
+from contextlib import asynccontextmanager
+from weakref import WeakValueDictionary
+
+import anyio
+
+from chains.chain import Chain
+from chains.model import Record
+from chains.references import Context
+from gateway.store.sessions import SessionStore
+from voice.language.discourse import Memory
+from voice.language.questions import Question
+from voice.language.result import Focus
+
+
+class Session(Record):
+    id: str
+    user: str
+    workspace: str
+    context: Context = Context()
+    memory: Memory = Memory()
+    question: Question | None = None
+    question_expires_at: float = 0
+    waiting_chain: str | None = None
+    waiting_focus: Focus = Focus()
+
+    def absorb(self, chain: Chain, focus: Focus) -> None:
+        """Take on what a stopped chain did to the working directory, the variables, and what "it" means."""
+        if chain.ended and chain.context != chain.start_context:
+            self.context = chain.context
+        if chain.status == "completed":
+            things = list(focus.memory.things)
+            for place, (index, field) in focus.found_by.items():
+                step = chain.steps.get(str(index))
+                paths = (step.output or {}).get(field, ()) if step else ()
+                things[place] = things[place].model_copy(update={"paths": tuple(paths)})
+            self.memory = Memory(things=tuple(things))
+        elif chain.ended:
+            self.memory = Memory()  # After a failure it is anyone's guess what "it" is.
+
+
+class KeyedLocks:
+    """A lock for each key, kept only while it is in use."""
+
+    def __init__(self) -> None:
+        self._holders: WeakValueDictionary[Hashable, _Holder] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def hold(self, key: Hashable) -> AsyncIterator[None]:
+        holder = self._holders.setdefault(key, _Holder())
+        async with holder.lock:
+            yield
+
+
+class _Holder:
+    def __init__(self) -> None:
+        self.lock = anyio.Lock()
+
+
+class Sessions:
+    def __init__(self, store: SessionStore, workspace: str) -> None:
+        self._store, self._workspace, self._locks = store, workspace, KeyedLocks()
+
+    async def read(self, user: str, session_id: str) -> Session:
+        record = await self._store.get(user, session_id)
+        session = Session.model_validate_json(record) if record else None
+        # What a session remembers means nothing in another workspace.
+        if session is None or session.workspace != self._workspace:
+            return Session(id=session_id, user=user, workspace=self._workspace)
+        return session
+
+    @asynccontextmanager
+    async def edit(self, user: str, session_id: str) -> AsyncIterator[Session]:
+        """One editor at a time. Changes are saved on the way out."""
+        async with self._locks.hold((user, session_id)):
+            session = await self.read(user, session_id)
+            before = session.model_dump_json()
+            yield session
+            if (after := session.model_dump_json()) != before:
+                await self._store.save(user, session_id, after)

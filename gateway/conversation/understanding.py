@@ -1,0 +1,49 @@
+"""Read an utterance in its session: as a command, or as the answer to an open question."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import anyio
+
+from gateway.conversation.session import Session
+from gateway.upstream.servers import Servers
+from security.confirmation import is_approval
+from voice.language.mapper import VoiceCommandMapper
+from voice.language.names import NameIndex
+from voice.language.result import MultiCommandResult
+from voice.language.tokens import Utterance
+from voice.language.vocabulary import vocabulary_prompt
+
+
+class Understanding:
+    def __init__(self, mapper: VoiceCommandMapper, servers: Servers) -> None:
+        self.mapper, self._servers = mapper, servers
+
+    async def read(
+        self, text: str, spoken: bool, session: Session, now: float, mapper: VoiceCommandMapper | None = None
+    ) -> MultiCommandResult:
+        names = await self._servers.names(session.context.working_directory)
+        return await anyio.to_thread.run_sync(partial(_read, mapper or self.mapper, text, spoken, session, names, now))
+
+    async def vocabulary(self, session: Session, mapper: VoiceCommandMapper | None = None) -> str:
+        cwd = session.context.working_directory
+        names = await self._servers.names(cwd)
+        return await anyio.to_thread.run_sync(
+            vocabulary_prompt, (mapper or self.mapper).phrasebook, names, cwd, is_approval
+        )
+
+
+def _read(
+    mapper: VoiceCommandMapper, text: str, spoken: bool, session: Session, names: NameIndex, now: float
+) -> MultiCommandResult:
+    alone = mapper.map(text, names, session.context, session.memory, spoken)
+    question = session.question if now <= session.question_expires_at else None
+    # After "What should it say?", even a command is dictation. Otherwise a whole command starts afresh.
+    if question is None or (alone.status != "not_understood" and not question.dictated):
+        return alone
+    completed = question.completed(Utterance(text, mapper.idioms.lexicon, spoken), mapper.idioms)
+    if completed is None:
+        return alone
+    answered = mapper.map(completed, names, session.context, session.memory, spoken or question.spoken)
+    return alone if answered.status == "not_understood" else answered

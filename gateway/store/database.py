@@ -1,0 +1,56 @@
+"""Open the database, bring it up to date, and run transactions off the event loop."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import anyio
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.exc import DatabaseError
+
+Result = TypeVar("Result")
+
+
+class StoreError(Exception):
+    pass
+
+
+class Database:
+    def __init__(self, file: Path) -> None:
+        self._engine = create_engine(URL.create("sqlite", database=str(file)))
+        self._one_writer = anyio.CapacityLimiter(1)
+        event.listen(self._engine, "connect", _configure_sqlite)
+        event.listen(self._engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+        try:
+            with self._engine.begin() as connection:
+                config = Config(attributes={"connection": connection})
+                config.set_main_option("script_location", "migrations:")
+                command.upgrade(config, "head")
+        except CommandError as error:
+            raise StoreError(f"{file} was written by a newer Saychain ({error}). Upgrade to open it.") from None
+        except DatabaseError as error:
+            raise StoreError(f"{file} can't be opened: {error.orig}.") from None
+
+    async def transact(self, work: Callable[[Connection], Result]) -> Result:
+        """Returns once the work is committed."""
+
+        def run() -> Result:
+            with self._engine.begin() as connection:
+                return work(connection)
+
+        return await anyio.to_thread.run_sync(run, limiter=self._one_writer)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+def _configure_sqlite(connection: Any, _: object) -> None:
+    connection.isolation_level = None  # We say BEGIN ourselves, so that a migration is one transaction.
+    # FULL, because "sent" must survive a power cut, or a call could be made twice.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,69 @@
+"""Chains and their steps in the database."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, select
+
+from chains.chain import Chain, Step
+from gateway.store.database import Database
+from gateway.store.rows import upsert
+from gateway.store.schema import chains, steps
+
+
+class SqlJournal:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def save_chain(self, chain: Chain) -> None:
+        row = {
+            "user": chain.user,
+            "session_id": chain.session_id,
+            "status": chain.status,
+            "in_effect": chain.in_effect,
+            "undone_at": chain.undone_at,
+            "record": chain.model_dump_json(exclude={"steps"}),
+        }
+        await self._database.transact(lambda connection: upsert(connection, chains, {"id": chain.id}, row))
+
+    async def save_step(self, chain: Chain, step: Step) -> None:
+        key, row = (
+            {"chain_id": chain.id, "key": step.key},
+            {"position": step.position, "record": step.model_dump_json()},
+        )
+        await self._database.transact(lambda connection: upsert(connection, steps, key, row))
+
+    async def get(self, user: str, chain_id: str) -> Chain | None:
+        return next(iter(await self._load([chains.c.user == user, chains.c.id == chain_id], 1)), None)
+
+    async def history(self, user: str, session_id: str | None, before: str | None, most: int) -> list[Chain]:
+        """Newest first. `before` is a chain's id."""
+        conditions = [chains.c.user == user]
+        if session_id is not None:
+            conditions.append(chains.c.session_id == session_id)
+        if before is not None:
+            conditions.append(chains.c.number < select(chains.c.number).where(chains.c.id == before).scalar_subquery())
+        return await self._load(conditions, most)
+
+    async def last_in_effect(self, user: str, session_id: str) -> Chain | None:
+        """The chain that "undo that" means."""
+        conditions = [chains.c.user == user, chains.c.session_id == session_id, chains.c.in_effect.is_(True)]
+        return next(iter(await self._load(conditions, 1)), None)
+
+    async def unfinished(self) -> list[Chain]:
+        return await self._load([chains.c.status.in_(["running", "needs_confirmation", "paused"])], None)
+
+    async def _load(
+        self, conditions: Sequence[ColumnElement[bool]], most: int | None, order: Any = chains.c.number
+    ) -> list[Chain]:
+        def load(connection: Connection) -> list[Chain]:
+            query = select(chains.c.record).where(*conditions).order_by(order.desc()).limit(most)
+            found = [Chain.model_validate_json(record) for record in connection.scalars(query)]
+            for chain in found:
+                records = select(steps.c.record).where(steps.c.chain_id == chain.id).order_by(steps.c.position)
+                chain.steps = {step.key: step for step in map(Step.model_validate_json, connection.scalars(records))}
+            return found
+
+        return await self._database.transact(load)

@@ -1,0 +1,1 @@
+"""MCP clients, and the packs that describe their servers."""

@@ -1,0 +1,418 @@
+# The built-in workspace server: how its tools are said, how risky they are, how to undo them, and how to tell their results.
+server: workspace
+names: list_names
+versions: path_versions
+
+# Words for Whisper to expect.
+vocabulary: [list files in, read, create a folder called, back up, rename, move, delete, append, run, disk space, undo that]
+
+rules:
+  show: "(show [me]|list [out]|display|give me|tell me|let me see)"
+  read: "(read [me|out|back]|show [me]|display|print [out]|open [up]|cat|view|let me see|pull up)"
+  aloud: "(out|aloud|out loud|back|[out|back] to me)"
+  create: "(create|make [me]|add|set up|start|generate|(i|we) (need|want|would like)|give me)"
+  delete: "(delete|remove|erase|trash|get rid of|throw (away|out)|discard|wipe [out]|rm)"
+  move: "(move|put|relocate|transfer|shift|drop|stick|mv)"
+  copy: "(copy|duplicate|cp|(make|create|put|save) a copy of)"
+  backup: "((make|create|take|save|do) [me] [a] (backup|back up|backups|backup copy))"
+  find: "(find [me]|locate|look for|search for|where are)"
+  to: "([over|back|up|down] (to|into|in to|onto))"
+  in: "(in|inside|inside of|within|under)"
+  destination: "(<to> {folder:folder}|(in|inside|under) {folder:folder}|{adverb:folder})"
+  marker: "((the|a) [new] (line|text|word|words|phrase|string|sentence|message|note|entry) [saying|that says|reading])"
+  saying: "(saying|containing|that says|that contains|with [the (text|content|contents|line|words)]|and (put|write) in it)"
+  all: "(all [of] [the|my]|the|my|any)"
+  is: "[that|which] (is|are|was|were)"
+  changed: "[<is>] (changed|modified|edited|touched|updated)"
+  typed: "({file_type:patterns} (files|scripts|documents)|{plural_type:patterns}|{glob:patterns} [files])"
+  named: >-
+    ([<is>] (named|called|matching) {pattern:patterns}|with {pattern:patterns} in (the|their) name[s]|
+    (ending|that end) (in|with) {file_type:patterns}|(starting|beginning|that start) with {prefix:patterns})
+  filter: >-
+    ([<is>] older than {duration:older_than_days}|[<is>] newer than {duration:newer_than_days}|
+    <changed> (in|within) the (last|past) {duration:newer_than_days}|from the (last|past) {duration:newer_than_days}|
+    [<is>] ((larger|bigger) than|over) {size:larger_than}|[<is>] (smaller than|under) {size:smaller_than}|
+    {scope}|[<is>] (<in>|from) {folder:path}|[<is>] {adverb:path})
+  filters: "[<filter> [[and] <filter> [[and] <filter>]]]"
+  # Sets that are described by name reach into subfolders. "The files in src" doesn't.
+  described: "([<all>] (<typed>|{plural} <named>)|(each|every) ({file_type:patterns} (file|script)|{singular} <named>)) <filters>"
+  plain: "([<all>] {plural}|(each|every) {singular}|{everything}) <filters>"
+
+lists:
+  plural: {"files": {kind: file}, "(folders|directories|subfolders|subdirectories)": {kind: folder}}
+  singular: {"file": {kind: file}, "(folder|directory|subfolder|subdirectory)": {kind: folder}}
+  everything: {"everything": {kind: any}}
+  scope:
+    "(including|even|with) [the] ignored (ones|files)": {include_ignored: true}
+    "(recursively|everywhere|including subfolders|and [its] subfolders)": {recursive: true}
+
+tools:
+  list_directory:
+    risk: low
+    readOnly: true
+    reads: [path]
+    here: [path]
+    yields: {things: paths, kind: any}
+    keepsFocus: true
+    phrases:
+      - "<show> [<all>] (files [and folders]|contents|everything) [([that are] <in>|of|from) {folders:path}|{adverb:path}]"
+      - "(<show>|ls) [the contents of] {folders:path}"
+      - "[<show>] what (is|files are|do (i|we) have) [left|there] (<in> {folders:path}|{adverb:path})"
+      - "(what|which) files (are there|do (i|we) have) [<in> {folders:path}]"
+      - "what does {folder:path} (contain|have [in it])"
+      - "(look|take a look|have a look) (<in>|at) {folder:path}"
+      - "(ls|list [the] (directory|folder))"
+      - {say: "<show> its (files|contents)", implies: {path: folder}}
+    asks: list {{ arguments.path | place }}
+    says: >-
+      {% if not result.count %}{{ (result.path | place | capitalize) if result.path == '.' else result.path }} is empty.
+      {% else %}Listed
+      {{ [result.files | length | counted('file') if result.files, result.folders | length | counted('folder') if result.folders] | select | listed }}
+      in {{ result.path | place }}{{ ': ' ~ (result.folders + result.files) | listed if result.count <= 5 }}.{% endif %}
+
+  read_file:
+    risk: low
+    readOnly: true
+    reads: [path]
+    yields: {content: content}
+    phrases:
+      - "<read> [the (contents|content|text) of] {file:path} [<aloud>]"
+      - "[<show>] what is [written] (in|inside) {file:path}"
+      - "what does {file:path} (say|contain)"
+      - "(tell|show) me what {file:path} (says|contains)"
+      - "(look|take a look|have a look) at {file:path}"
+      - {say: "<read> (its|the) (contents|content) [<aloud>]", implies: {path: file}}
+      - {say: "read [a file]", ask: "Which file?"}
+    texts: ["[the] (contents|content|text) (of|from|in) {file:path}"]
+    asks: read {{ arguments.path }}
+    says: >-
+      {% if result.content.strip() %}{{ result.path }} says: {{ result.content | excerpt | sentence }}
+      {% else %}{{ result.path }} is empty.{% endif %}
+
+  path_exists:
+    risk: low
+    readOnly: true
+    reads: [path]
+    phrases:
+      - {say: "(does {maybe:path} exist|is there {maybe:path}|is {maybe:path} there|check for {maybe:path})", test: &exists {field: exists}, cost: 0.2}
+      - {say: "is {item:path} empty", test: &empty {field: empty}}
+    conditions:
+      - {say: "({maybe:path} [already|still] (exists|exist|is [already|still] (there|here|present)) [already]|there is [already] {maybe:path})", test: *exists}
+      - say: "({maybe:path} (does not [already] exist|is not [already] (there|here|present)|is missing) [yet|already]|there is (no|not) {maybe:path} [yet])"
+        test: {field: exists, negate: true}
+      - {say: "{item:path} is empty", test: *empty}
+      - {say: "{item:path} is not empty", test: {field: empty, negate: true}}
+    asks: check for {{ arguments.path }}
+    says: >-
+      {{ result.path }} {{ ("exists, and is empty" if result.empty else "exists") if result.exists else "doesn't exist" }}.
+
+  change_directory:
+    risk: low
+    readOnly: true
+    reads: [path]
+    assigns: {workingDirectory: "{arguments.path}"}
+    phrases:
+      - "((go|switch|navigate|head|jump|hop|change [directory|folder]) (<to>|inside|in)|cd [to|into]|enter|open [up]|move into) {folder:path}"
+      - "(go|cd) {adverb:path}"
+      - "(set|change) the (working|current) (folder|directory) to {folder:path}"
+      - {say: "(go|move|cd) [back] up [(one|a) (level|folder|directory)]", implies: {path: parent}}
+    asks: go to {{ arguments.path | place }}
+    says: Now in {{ result.path | place }}.
+
+  find_files:
+    risk: low
+    readOnly: true
+    reads: [path]
+    here: [path]
+    yields: {things: paths, kindFrom: kind}
+    phrases:
+      - "(<find>|<show>|are there) <described>"
+      - "(what|which) <described> (are there|do (i|we) have)"
+      - {say: "<find> <plain>", cost: 0.4}
+      - {say: "<show> <plain>", cost: 0.4, sets: {recursive: false}}
+      - "<find> [a|the] {singular} (named|called) {pattern:patterns} [<in> {folder:path}]"
+      - {say: "(find|locate|where is) [the|my] {file_name:patterns} [<in> {folder:path}]", sets: {kind: any}}
+    groups:
+      - "<described>"
+      - {say: "<plain>", sets: {recursive: false}}
+    asks: look through {{ arguments.path | place }}
+    says: >-
+      Found {{ result.count | counted(group ~ ' ' ~ {'folder': 'folder', 'any': 'item'}.get(arguments.kind, 'file')) }}
+      {{- ' in ' ~ result.path if result.path != '.' }}{{ ': ' ~ result.paths | listed if result.count }}.
+      {% if result.ignored %}I passed over {{ result.ignored }} that git ignores. To get those too, add "including ignored files".{% endif %}
+
+  count_files:
+    risk: low
+    readOnly: true
+    reads: [path]
+    here: [path]
+    phrases:
+      - "(count|[tell me] how many) (<described>|<plain>) [(are there|there are|do (i|we) have) [<in> {folder:path}]]"
+      - "how many {plural} does {folder:path} (have|contain)"
+    conditions:
+      - {say: "there (are|is) (<described>|<plain>)", test: {field: count, operator: ">", value: 0}}
+      - {say: "there (are|is) (no|not) (<described>|<plain>)", test: {field: count, operator: ">", value: 0, negate: true}}
+      - {say: "there are (more than|over) {number:limit} (<described>|<plain>)", test: {field: count, operator: ">", slot: limit}}
+      - {say: "there are (fewer|less) than {number:limit} (<described>|<plain>)", test: {field: count, operator: "<", slot: limit}}
+      - {say: "there are at least {number:limit} (<described>|<plain>)", test: {field: count, operator: ">=", slot: limit}}
+    asks: count what is in {{ arguments.path | place }}
+    says: >-
+      There {{ 'is' if result.count == 1 else 'are' }}
+      {{ result.count | counted(group ~ ' ' ~ {'folder': 'folder', 'any': 'item'}.get(arguments.kind, 'file')) }}
+      in {{ result.path | place }}{{ ', and %d that git ignores' % result.ignored if result.ignored }}.
+
+  search_text:
+    risk: low
+    readOnly: true
+    reads: [path]
+    here: [path]
+    yields: {things: paths}
+    phrases:
+      - "(search for|grep [for]) [<marker>] {text:text} [<in> ({item:path}|[<all>] (<typed>|files))] [{scope}]"
+      - "(find|look for) <marker> {text:text} [<in> {item:path}]"
+      - {say: "(find|look for) {text:text} <in> {item:path}", cost: 0.5}
+      - "(search [through|in]|look (in|through)) ({item:path}|[<all>] (<typed>|files)) for [<marker>] {text:text}"
+      - "(which|what) (files|<typed>) [<in> {folder:path}] (mention|contain|include|use|say) [<marker>] {text:text}"
+      - "(<find>|<show>) [<all>] (files|<typed>) [<in> {folder:path}] (mentioning|containing|that (mention|contain)) [<marker>] {text:text}"
+      - {say: "does {file:path} (contain|mention) [<marker>] {text:text}", test: &found {field: count, operator: ">", value: 0}}
+    conditions:
+      - {say: "{file:path} (contains|mentions|says|includes|has) [<marker>] {text:text} [in it]", test: *found}
+      - say: "{file:path} does not (contain|mention|say|include|have) [<marker>] {text:text} [in it]"
+        test: {field: count, operator: ">", value: 0, negate: true}
+    asks: search {{ arguments.path | place }}
+    says: >-
+      {% if result.count %}Found "{{ arguments.text }}" in {{ result.paths | listed }}.
+      {% else %}"{{ arguments.text }}" isn't in {{ result.path | place }}.{% endif %}
+      {% if result.unread %}I couldn't search {{ result.unread | length | counted('file') }}.{% endif %}
+
+  create_directory:
+    risk: low
+    produces: {at: path, kind: folder}
+    undo: &by_receipt {tool: undo_change, arguments: {receipt: "{result.receipt}"}}
+    yields: {thing: path}
+    phrases:
+      - "(<create>|new) {new_folder:path}"
+      - "mkdir {any_new_path:path}"
+      - {say: "<create> [<a>] [<fresh>] (folder|directory)", ask: "What should it be called?", then: "called {answer}"}
+    asks: create the {{ arguments.path }} folder
+    asksMany: create {{ calls | length | counted('folder') }}
+    says: >-
+      {% if result.receipt %}Created the {{ result.path }} folder.{% else %}The {{ result.path }} folder is already there.{% endif %}
+    saysMany: >-
+      {% set made = calls | selectattr('result.receipt') | map(attribute='result.path') | list %}
+      {% set old = calls | rejectattr('result.receipt') | map(attribute='result.path') | list %}
+      {% if made %}Created the folder{{ 's' if made | length > 1 }} {{ made | listed }}.{% endif %}
+      {% if old %}{{ old | listed }} {{ 'were' if old | length > 1 else 'was' }} already there.{% endif %}
+
+  write_file:
+    risk: low
+    riskRules: [{argument: overwrite, equals: true, risk: medium}]
+    changes: [path]
+    produces: {at: path, kind: file}
+    undo: *by_receipt
+    yields: {thing: path}
+    whenExisting: {overwrite: true}
+    phrases:
+      - {say: "(<create>|new|touch) {new_file:path}", sets: {content: ""}}
+      - "<create> {new_file:path} <saying> {text:content} [in it|inside]"
+      - "(write|save) [<marker>] {text:content} (to|into|in) {file_here_or_new:path}"
+      - "put <marker> {text:content} (in|into) {file_here_or_new:path}"
+      - "(in|into|to) {file_here_or_new:path} write [<marker>] {text:content}"
+      - "(overwrite|replace (the (contents|content|text) of|everything in)) {file:path} with [<marker>] {text:content}"
+      - {say: "(empty [out]|clear [out]) {file:path}", sets: {content: "", overwrite: true}}
+      - {say: "<create> [<a>] [<fresh>] file", ask: "What should it be called?", then: "called {answer}"}
+      - {say: "overwrite {file:path}", ask: "With what?", then: "with {answer}", dictated: true}
+    asks: "{{ 'overwrite' if arguments.overwrite else 'create' }} {{ arguments.path }}"
+    asksMany: "{{ 'overwrite' if calls[0].arguments.overwrite else 'create' }} {{ calls | map(attribute='arguments.path') | listed }}"
+    says: >-
+      {{ 'Replaced the contents of' if result.replaced else 'Wrote' if arguments.content else 'Created' }} {{ result.path }}.
+    saysMany: >-
+      {{ 'Wrote' if calls[0].arguments.content or calls[0].result.replaced else 'Created' }} {{ calls | map(attribute='result.path') | listed }}.
+
+  append_file:
+    risk: medium
+    changes: [path]
+    produces: {at: path, kind: file}
+    undo: *by_receipt
+    yields: {thing: path}
+    phrases:
+      - "(append|add|tack on) [<marker>] {text:content} (to|onto) [the (end|bottom) of] {file_or_new:path}"
+      - "(append|add|write|put) [<marker>] {text:content} (at|to) the (end|bottom) of {file_or_new:path}"
+      - "(append|add) [a [new] (line|note|entry)] to {file_or_new:path} (saying|that says|<marker>) {text:content}"
+      - "(in|to) {file_or_new:path} (append|add) [<marker>] {text:content}"
+      - say: "(append|add) [a [new] (line|note|entry)] to {file_or_new:path}"
+        ask: What should it say?
+        then: saying {answer}
+        dictated: true
+      - {say: "append [<marker>] {text:content}", ask: "To which file?", then: "to {answer}"}
+    asks: add a line to {{ arguments.path }}
+    asksMany: add a line to {{ calls | map(attribute='arguments.path') | listed }}
+    says: Added a line to {{ result.path }}.
+    saysMany: Added a line to {{ calls | map(attribute='result.path') | listed }}.
+
+  replace_text:
+    risk: medium
+    changes: [path]
+    undo: *by_receipt
+    phrases:
+      - "(replace|swap) [<marker>|(every|each|all) [(occurrence|occurrences) of]] {text:old} (with|by|for) {text:new} in {file:path}"
+      - "change [<marker>] {text:old} to {text:new} in {file:path}"
+      - "in {file:path} (replace [<marker>] {text:old} with|change [<marker>] {text:old} to) {text:new}"
+      - "replace [<marker>] {text:old} in {file:path} with {text:new}"
+    asks: replace "{{ arguments.old }}" with "{{ arguments.new }}" in {{ arguments.path }}
+    asksMany: replace "{{ calls[0].arguments.old }}" in {{ calls | map(attribute='arguments.path') | listed }}
+    says: Replaced "{{ arguments.old }}" in {{ result.count | counted('place') }} in {{ result.path }}.
+    saysMany: Replaced "{{ calls[0].arguments.old }}" in {{ calls | length | counted('file') }}.
+
+  copy_file:
+    risk: low
+    reads: [source]
+    produces: {of: source, into: folder, at: destination}
+    undo: *by_receipt
+    yields: {thing: path}
+    phrases:
+      - "<copy> {items:source} (<to> {folder:folder}|{adverb:folder})"
+      - {say: "<copy> {items:source} <in> {folder:folder}", cost: 0.3}
+      - "<copy> {item:source} <to> {new_path:destination}"
+      - "<copy> {item:source} (as|<called>) {any_new_path:destination}"
+      - {say: "<copy> {items:source}", ask: "Where to?", then: "to {answer}"}
+    asks: copy {{ arguments.source }} to {{ (arguments.folder or arguments.destination) | place }}
+    asksMany: copy {{ calls | length | counted(group ~ ' file' if group else 'item') }} to {{ calls[0].arguments.folder | place }}
+    says: >-
+      {% if result.receipt %}Copied {{ result.source }} to {{ (arguments.folder or result.path) | place }}.
+      {% else %}{{ result.source }} is already there.{% endif %}
+    saysMany: >-
+      Copied {{ calls | selectattr('result.receipt') | list | length | counted(group ~ ' file' if group else 'item') }}
+      to {{ calls[0].arguments.folder | place }}.
+
+  backup_file:
+    risk: low
+    reads: [source]
+    produces: {of: source, into: folder, suffix: .backup}
+    undo: *by_receipt
+    yields: {thing: path}
+    keepsFocus: true
+    phrases:
+      - "((back up|backup|<backup> (of|for)) {items:source}|back {items:source} up) [<to> {folder:folder}|{adverb:folder}]"
+      - {say: "((back up|backup|<backup> (of|for)) {items:source}|back {items:source} up) <in> {folder:folder}", cost: 0.3}
+      - say: "<backup> [with (that|its|the same) (content|contents)] [(<to>|<in>) {folder:folder}|{adverb:folder}]"
+        implies: {source: items}
+      - {say: "(back up|<backup> of)", ask: "Which file?"}
+    asks: back up {{ arguments.source }}
+    asksMany: back up {{ calls | length | counted(group ~ ' file' if group else 'item') }}
+    says: >-
+      Backed up {{ result.source }} as {{ result.path | name }}{{ ' in ' ~ arguments.folder | place if arguments.folder }}.
+    saysMany: >-
+      Backed up {{ calls | length | counted(group ~ ' file' if group else 'item') }}
+      {{- ' in ' ~ calls[0].arguments.folder | place if calls[0].arguments.folder }}.
+
+  move_file:
+    risk: medium
+    removes: [source]
+    produces: {of: source, into: folder, at: destination}
+    undo: *by_receipt
+    yields: {thing: path}
+    phrases:
+      - "<move> {items:source} <destination>"
+      - {say: "(move|mv|rename) {item:source} <to> {new_path:destination}", cost: 0.2}
+      - {say: "move {items:source} up [(one|a) (level|folder|directory)]", implies: {folder: parent}}
+      - {say: "move {items:source}", ask: "Where to?", then: "to {answer}"}
+    asks: move {{ arguments.source }} to {{ (arguments.folder or arguments.destination) | place }}
+    asksMany: move {{ calls | length | counted(group ~ ' file' if group else 'item') }} to {{ calls[0].arguments.folder | place }}
+    says: >-
+      {% if result.receipt %}Moved {{ result.source }} to {{ (arguments.folder or result.path) | place }}.
+      {% else %}{{ result.source }} is already there.{% endif %}
+    saysMany: >-
+      Moved {{ calls | selectattr('result.receipt') | list | length | counted(group ~ ' file' if group else 'item') }}
+      to {{ calls[0].arguments.folder | place }}.
+
+  rename_file:
+    risk: medium
+    removes: [source]
+    produces: {of: source, named: name}
+    undo: *by_receipt
+    yields: {thing: path}
+    phrases:
+      - "(rename|change the name of) {item:source} (to|as|into) {new_name:name}"
+      - {say: "rename {item:source}", ask: "What should it be called?", then: "to {answer}"}
+    asks: rename {{ arguments.source }} to {{ arguments.name }}
+    says: Renamed {{ result.source }} to {{ result.path | name }}.
+
+  delete_file:
+    risk: high
+    destructive: true
+    removes: [path]
+    undo: *by_receipt
+    phrases:
+      - "<delete> {items:path}"
+      - "(throw {items:path} (away|out)|(move|send|put) {items:path} (to|in|into) the (trash|bin))"
+      - {say: "delete", ask: "What should I delete?"}
+    asks: delete {{ arguments.path }}
+    asksMany: >-
+      delete {{ calls | length | counted(group ~ ' file' if group else 'item') }} ({{ calls | map(attribute='arguments.path') | listed }})
+    says: "Deleted {{ 'the %s folder' % result.path if result.kind == 'folder' else result.path }}."
+    saysMany: >-
+      Deleted {{ calls | length | counted(group ~ ' file') if group else calls | map(attribute='result.path') | listed }}.
+
+  execute_command:
+    risk: high
+    system: true
+    program: true
+    riskRules:
+      - argument: command
+        risk: critical
+        matches: >-
+          (?i)(^|[\s/"';&|(])(sudo|doas|su|pkexec|shutdown|reboot|poweroff|halt|init\s+[06]|systemctl|launchctl|mkfs(\.\w+)?|fdisk|parted|diskutil|dd|killall)($|[\s"';&|)])|\brm\s.*\s["']?(/|~/?)\*?["']?(\s|$)
+    here: [directory]
+    yields: {content: content}
+    phrases:
+      - "(run|execute) [the (command|program|script)] {program:command} [in {folder:directory}|{adverb:directory}]"
+    asks: run {{ arguments.command }}{{ ' in ' ~ arguments.directory if arguments.directory != '.' }}
+    asksMany: run {{ calls[0].arguments.command }} {{ calls | length }} times
+    says: >-
+      {% set lines = (result.stderr if result.exitCode and result.stderr.strip() else result.stdout).strip().splitlines() %}
+      {% if result.exitCode %}{{ arguments.command }} failed with exit code {{ result.exitCode }}.{% else %}Ran {{ arguments.command }}.{% endif %}
+      {% if lines %}{{ 'It printed' if lines | length == 1 else 'Its last line was' }}: {{ lines[-1] | excerpt(160) | sentence }}{% endif %}
+
+  disk_space:
+    risk: low
+    readOnly: true
+    reads: []
+    phrases:
+      - "(check [on]|<show>|get|report|what is|how is) [the|my] [free|available|remaining] (disk|disc) (space|usage)"
+      - "(check|<show>) [the|my] (free|available) space"
+      - "[check|<show>] how much [free] [disk|disc] (space|storage) [is|do (i|we) have|i have] [there] [left|free|available] [on (the|my) (disk|drive)]"
+      - "how full is (the|my) (disk|drive)"
+    asks: check the disk
+    says: "{{ result.free | size }} free, of {{ result.total | size }}."
+
+  list_processes:
+    risk: low
+    readOnly: true
+    reads: []
+    phrases:
+      - "(<show>|check) [<all>] [running|active] processes [that are running]"
+      - "[<show>|check] (what|which|how many) (is|(processes|programs) are) running"
+    asks: list the processes
+    says: >-
+      {{ result.count | counted('process') | capitalize }} running.
+      The largest: {{ result.processes[:3] | map(attribute='name') | unique | listed }}.
+
+  network_status:
+    risk: low
+    readOnly: true
+    reads: []
+    phrases:
+      - "(check [on]|<show>|get|what is|how is) [the|my] (network [status|connection]|internet connection|connectivity)"
+      - {say: "(am i|are we) (online|connected [to the (network|internet)])", test: &connected {field: connected}}
+      - {say: "is the network (up|working|connected)", test: *connected}
+    conditions: [{say: "((i am|we are) (online|connected)|the network is up)", test: *connected}]
+    asks: check the network
+    says: >-
+      {% if result.connected %}The network is up, on {{ result.interfaces | map(attribute='name') | listed }}.
+      {% else %}No network is connected.{% endif %}
+
+  # Saychain calls these itself.
+  undo_change: {risk: medium}
+  list_names: {risk: low, readOnly: true}
+  path_versions: {risk: low, readOnly: true}

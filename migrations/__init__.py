@@ -1,0 +1,1 @@
+"""Alembic revisions. The server applies them as it starts."""
