@@ -32,7 +32,8 @@ class Call(_Node):
     text: str = ""
     """The words that it came from."""
     group: str = ""
-    """What the user called the set that it finds or acts on, such as "log files"."""
+    """What the user called the set that it finds or acts on, such as "log"."""
+    target_kind: Literal["file", "folder"] | None = None
     lookup: bool = False
     """It only finds targets for another call, so its result isn't news."""
 

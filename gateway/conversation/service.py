@@ -87,6 +87,8 @@ class Conversation:
 
     async def _command(self, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
         result = await self.understanding.read(turn.text, turn.spoken, session, self.clock())
+        if result.status == "not_understood" or waiting:
+            session.memory = Memory()  # The user's "it" now lies in words that came to nothing.
         pending = waiting.consent.pending if waiting else None
         if result.status == "not_understood" and waiting and pending and self.clock() <= pending.expires_at:
             told = self.tell(turn, "not_understood", result.speech, reply("stillWaiting", request=pending))
@@ -113,7 +115,7 @@ class Conversation:
         return Outcome(chain_answer(run.chain, transcript=turn.text, speech=""), run)
 
     async def _cancel(self, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
-        asked, session.question, session.waiting_chain = session.question, None, None
+        asked, session.question, session.waiting_chain, session.memory = session.question, None, None, Memory()
         if waiting:
             await self.runner.cancel_waiting(waiting)
             return Outcome(chain_answer(waiting, transcript=turn.text))

@@ -9,6 +9,7 @@ import anyio
 from gateway.conversation.session import Session
 from gateway.upstream.servers import Servers
 from security.confirmation import is_approval
+from voice.language.discourse import Memory
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.names import NameIndex
 from voice.language.result import MultiCommandResult
@@ -37,13 +38,15 @@ class Understanding:
 def _read(
     mapper: VoiceCommandMapper, text: str, spoken: bool, session: Session, names: NameIndex, now: float
 ) -> MultiCommandResult:
-    alone = mapper.map(text, names, session.context, session.memory, spoken)
+    # What is remembered is from before the sentence that is waiting, so a new "it" can't mean any of it.
+    memory = Memory() if session.question or session.waiting_chain else session.memory
+    alone = mapper.map(text, names, session.context, memory, spoken)
     question = session.question if now <= session.question_expires_at else None
     # After "What should it say?", even a command is dictation. Otherwise a whole command starts afresh.
     if question is None or (alone.status != "not_understood" and not question.dictated):
         return alone
     completed = question.completed(Utterance(text, mapper.idioms.lexicon, spoken), mapper.idioms)
     if completed is None:
-        return alone
+        return alone.model_copy(update={"status": "needs_input", "speech": question.asked, "question": question})
     answered = mapper.map(completed, names, session.context, session.memory, spoken or question.spoken)
     return alone if answered.status == "not_understood" else answered

@@ -14,10 +14,23 @@ from voice.language import costs
 from voice.language.commands import Command, CommandBuilder
 from voice.language.discourse import Discourse, Doubt, Frame, Thing
 from voice.language.grammar import Match, Slot
+from voice.language.naming import Wanted
 from voice.language.parts import Close, Do, Each, If, OnlyIf, Otherwise, Part
 from voice.language.phrasebook import Entry, Use
 from voice.language.sentence import Sentence
-from voice.language.slots import Filled, SlotReader, group_name
+from voice.language.slots import WANTED, Filled, SlotReader, group_name
+
+
+@dataclass(frozen=True)
+class View:
+    """How a condition that follows a command sees things: as they were before it.
+
+    "Copy a.txt to docs if it exists" asks about the original, and "unless it is already there" about the copy.
+    """
+
+    if_present: Discourse
+    if_absent: Discourse
+    products: tuple[Thing, ...]
 
 
 @dataclass(frozen=True)
@@ -31,8 +44,7 @@ class Clause:
     """By call index."""
     kind: Literal["command", "opener", "guard"] = "command"
     """An opener needs a command after it. A guard is a condition on the command before it."""
-    guarded_view: Discourse | None = None
-    """How a condition that follows this command sees things: as they were, with "it" the command's subject."""
+    view: View | None = None
     checked: tuple[str | None, ...] = ()
     """Paths that its condition asks about."""
 
@@ -47,6 +59,11 @@ class _Condition:
     doubts: tuple[Doubt, ...] = ()
     on_success: bool = False
     checked: tuple[str | None, ...] = ()
+    of_existence: bool = False
+
+    @property
+    def of_absence(self) -> bool:
+        return self.of_existence and isinstance(self.predicate, Not)
 
 
 def negated(predicate: Predicate) -> Predicate:
@@ -101,6 +118,8 @@ class ClauseReader:
                 filled = replace(
                     filled, cost=filled.cost + costs.QUESTION, confidence=0, doubts=(*filled.doubts, doubt)
                 )
+            if refusal := match.payload.phrase.refuse:
+                filled = replace(filled, doubts=(Doubt("incomplete", "", (0, 0), answerable=False, ask=refusal),))
             if match.end not in best or filled.cost < best[match.end][1].cost:
                 best[match.end] = match, filled
         yield from best.values()
@@ -123,6 +142,8 @@ class ClauseReader:
         command = self._build(match, filled, start, discourse, implied)
         if command is None:
             return None
+        if implied and timing == "and" and [WANTED.get(slot.type, Wanted()).exists for slot in match.slots] == ["must"]:
+            return None  # That would be a list of targets, and lists have their own rules.
         first_slot = min((slot.start for slot in match.slots), default=start)
         after = replace(command.after, verb=(*implied, *self._sentence.words[start:first_slot]))
         if command.answer:
@@ -131,11 +152,14 @@ class ClauseReader:
             after = replace(_assuming(after, command.subjects), answer=command.answer, success=said)
         elif not discourse.frames:
             after = replace(after, answer=None)
-        view = replace(discourse.mentioning(*command.subjects), next_index=after.next_index)
-        confidence = {call.index: filled.confidence for call in calls_in(command.node)}
-        return Clause(
-            match.end, (Do(command.node, timing),), after, filled.cost, filled.doubts, confidence, guarded_view=view
+        before = replace(discourse, next_index=after.next_index, success=None, answer=None)
+        view = View(
+            before.mentioning(*command.subjects),
+            before.mentioning(*command.products or command.subjects),
+            command.products,
         )
+        confidence = {call.index: filled.confidence for call in calls_in(command.node)}
+        return Clause(match.end, (Do(command.node, timing),), after, filled.cost, filled.doubts, confidence, view=view)
 
     def _within_loops(self, clause: Clause, before: Discourse) -> Clause | None:
         """A loop lasts as long as the commands go on speaking of its element."""
@@ -156,22 +180,31 @@ class ClauseReader:
         spoken_of = [thing for thing in clause.after.things if thing not in before.things]
         return replace(clause, parts=(*closes, do), after=after.mentioning(*spoken_of))
 
-    def openers(self, start: int, discourse: Discourse, view: Discourse | None, expecting: bool) -> Iterator[Clause]:
+    def openers(self, start: int, discourse: Discourse, view: View | None, expecting: bool) -> Iterator[Clause]:
         """`view` is there when a command has just ended. `expecting` says that a block has just been opened."""
         for match in self._sentence.matches(self._sentence.idioms.control, start):
             if match.payload in ("if", "unless"):
                 negate = match.payload == "unless"
+                made = {thing.path for thing in view.products} if view else set()
                 for condition in self._conditions(match.end, discourse, negate):
-                    yield self._branch(condition, discourse, expecting)
-                for condition in self._conditions(match.end, view, negate) if view else ():
-                    assert view
-                    yield _guard(condition, discourse, view)
+                    # Nobody makes a thing and then asks whether it exists.
+                    pointless = condition.of_existence and made.intersection(condition.checked)
+                    clause = self._branch(condition, discourse, expecting)
+                    yield replace(clause, cost=clause.cost + costs.QUESTION * bool(pointless))
+                if view:
+                    yield from self._guards(match.end, negate, discourse, view)
             elif match.payload == "otherwise" and not expecting:
                 yield from self._otherwise(match.end, discourse)
             elif match.payload == "each" and match.end in self._sentence.clause_ends:
                 meaning = self._slots.read(match.slots[0], discourse, match.end)
-                if meaning and (clause := _loop(meaning.things, discourse, match.end)):
-                    yield replace(clause, cost=meaning.cost, doubts=(meaning.doubt,) if meaning.doubt else ())
+                if meaning and (loop := _loop(meaning.things, discourse, match.end)):
+                    yield replace(loop, cost=meaning.cost, doubts=(meaning.doubt,) if meaning.doubt else ())
+
+    def _guards(self, start: int, negate: bool, discourse: Discourse, view: View) -> Iterator[Clause]:
+        for seen, absence in ((view.if_present, False), (view.if_absent, True)):
+            for condition in self._conditions(start, seen, negate):
+                if condition.of_absence == absence:
+                    yield _guard(condition, discourse)
 
     def _conditions(self, start: int, discourse: Discourse, negate: bool) -> Iterator[_Condition]:
         words = self._sentence.words
@@ -220,7 +253,8 @@ class ClauseReader:
                 )
                 said = negated(command.answer) if test.negate else command.answer
                 paths, cost = tuple(thing.path for thing in command.subjects), filled.cost + self._overrun(phrase.slots)
-                yield _Condition(phrase.end, (command.node,), said, after, cost, filled.doubts, checked=paths)
+                existence = any(slot.type == "maybe" for slot in phrase.slots)
+                yield _Condition(phrase.end, (command.node,), said, after, cost, filled.doubts, False, paths, existence)
 
     def _overrun(self, slots: tuple[Slot, ...]) -> float:
         """Nothing marks where a condition's text ends and its command starts, so a verb in it is suspect."""
@@ -278,7 +312,7 @@ def _other_side(discourse: Discourse, depth: int, end: int) -> Clause:
     return Clause(end, (*closes, Otherwise()), replace(before, frames=frames, moved=discourse.moved), kind="opener")
 
 
-def _guard(condition: _Condition, discourse: Discourse, view: Discourse) -> Clause:
+def _guard(condition: _Condition, discourse: Discourse) -> Clause:
     """Its frame stays open only for an "otherwise"."""
     frame = Frame("then", condition.after, condition.predicate)
     after = replace(discourse, next_index=condition.after.next_index, frames=(*discourse.frames, frame))

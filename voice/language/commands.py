@@ -8,9 +8,10 @@ from chains.catalog import Product
 from chains.conditions import AllOf, Compare, Predicate, Succeeded
 from chains.model import Json
 from chains.plan import Call, ForEach, Node, calls_in, in_sequence
-from chains.references import Constant, Item, Output, Value
+from chains.references import Constant, Item, Output, Value, source
 from voice.language.discourse import Discourse, Thing
 from voice.language.grammar import Match
+from voice.language.names import Kind
 from voice.language.phrasebook import Entry
 from voice.language.slots import WANTED, Filled, group_kind
 
@@ -21,6 +22,7 @@ class Command:
     after: Discourse
     subjects: tuple[Thing, ...]
     """What it acts on, as things stood before it."""
+    products: tuple[Thing, ...]
     answer: Predicate | None = None
     """What makes its result a yes, if it is a check. Any "not" in the words is left to the caller."""
 
@@ -31,6 +33,8 @@ class CommandBuilder:
     def __init__(self, discourse: Discourse, text: str) -> None:
         self.discourse, self._text = discourse, text
         self.nodes: list[Node] = []
+        self._products: list[Thing] = []
+        self._several = False
 
     def look_up(self, thing: Thing) -> Thing:
         """Add the read that finds the thing, if it needs one."""
@@ -51,6 +55,11 @@ class CommandBuilder:
         fixed = {name: things[0] for name, things in slots.items()}
         nouns = [*entry.phrase.implies, *(slot.name for slot in match.slots if slot.type in WANTED)]
         subject = next(iter(plural or nouns), "")
+        if any(one.many for one in slots.get(subject, ())) and any(
+            source(one.value) == Item() for one in fixed.values()
+        ):
+            return None  # Inside its own loop, the outer loop's element is out of reach.
+        self._several = bool(plural)
         first = len(self.nodes)
         variants = [fixed | {subject: one} for one in slots[subject]] if subject else [fixed]
         focus = _gathered([self._act(match, things, subject, group) for things in variants])
@@ -65,7 +74,13 @@ class CommandBuilder:
         after = replace(self.discourse, success=success, next_command=self.discourse.next_command + 1)
         if field := entry.wording.yields.content:
             after = replace(after, content=None if plural else Output(index=made[0], path=(field,)))
-        return Command(in_sequence(self.nodes), after, tuple(slots.get(subject, ())), success if test else None)
+        return Command(
+            in_sequence(self.nodes),
+            after,
+            tuple(slots.get(subject, ())),
+            tuple(self._products),
+            success if test else None,
+        )
 
     def _act(self, match: Match[Entry], things: dict[str, Thing], subject: str, group: str) -> list[Thing]:
         """Add the call, or the loop, for one target. Returns what can be spoken of afterwards, foremost first."""
@@ -75,12 +90,12 @@ class CommandBuilder:
         if target and not must_be_new and (target.path is None or target.path in self.discourse.tree):
             arguments = {name: Constant(value=value) for name, value in entry.wording.when_existing.items()} | arguments
         if target and target.many:
-            call = self._call(entry, arguments | {subject: Item()}, target.group)
+            call = self._call(entry, arguments | {subject: Item()}, target.group, target.kind)
             self.nodes.append(ForEach(items=target.value, body=call))
             self._unsettle(not entry.spec.traits.read_only)
             # A set that has been moved has no name any more, and "them" must not fall back on an older one.
             return [replace(target, value=Constant(value=None)) if entry.spec.traits.removes else target]
-        call = self._call(entry, arguments, group)
+        call = self._call(entry, arguments, target.group or group if target else group, target.kind if target else None)
         self.nodes.append(call)
         return self._foresee(match, call, things, target)
 
@@ -121,18 +136,21 @@ class CommandBuilder:
             )
         self._unsettle(path is None)
         made = Thing(Output(index=call.index, path=(entry.wording.yields.thing or "",)), path, kind, role="made")
+        self._products.append(made)
         if origin is None:
             return [made]
         if entry.spec.traits.removes:
             return [replace(made, role=origin.role)]
         original = replace(origin, role="original")
-        return [original, made] if entry.wording.keeps_focus else [replace(made, rival=origin.path), original]
+        if entry.wording.keeps_focus or self._several or origin.path is None:
+            return [original, made]
+        return [replace(made, rival=origin.path), original]
 
     def _unsettle(self, unforeseeable: bool) -> None:
         if unforeseeable:
             self.discourse = replace(self.discourse, tree=replace(self.discourse.tree, uncertain=True))
 
-    def _call(self, entry: Entry, arguments: dict[str, Value], group: str) -> Call:
+    def _call(self, entry: Entry, arguments: dict[str, Value], group: str, kind: Kind | None = None) -> Call:
         discourse = self.discourse
         self.discourse = replace(discourse, next_index=discourse.next_index + 1)
         return Call(
@@ -143,6 +161,7 @@ class CommandBuilder:
             arguments=arguments,
             text=self._text,
             group=group,
+            target_kind=kind,
         )
 
 

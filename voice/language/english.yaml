@@ -36,6 +36,23 @@ spokenQuotes:
   open: [quote, open quote, begin quote]
   close: [unquote, end quote, close quote]
 
+# What Whisper writes, and what may have been said. The other word is taken only if the sentence reads better with it.
+mishearings:
+  and: [in]
+  an: [and]
+  this: [list, disk]
+  lists: [list]
+  right: [write]
+  red: [read]
+  reed: [read]
+  two: [to]
+  too: [to]
+  four: [for]
+  folder's: [folders]
+  file's: [files]
+  than: [then]
+  created: [create a]
+
 # Separators only propose cuts. `timing` says whether the two sides may overlap.
 separators:
   - {say: "([oh] and|plus|as well as)", timing: and}
@@ -110,8 +127,9 @@ contentReferences:
 variableReferences: ["([the] value of [[the] variable]|[the] variable) {word:name}"]
 # These describe text without giving it.
 vagueTexts:
-  - "(a|an|another|one|some|this|the following) [new|more] (line|lines|note|text|entry|row|words|sentence|comment|item)"
-  - "(something|anything|[the] [current] (date|time|timestamp)|today's date|a timestamp)"
+  - "(a|an|another|one|some|this|the following) [new|more|blank|empty] (line|lines|string|note|text|entry|row|words|sentence|comment|item)"
+  - "(something|anything|nothing|everything|the same [thing]|the (date|time|timestamp)|today's date|a timestamp)"
+  - "((a|the) (list|copy|summary|number|name|names|size) of|the (current|first|last)) {text:rest}"
 
 control:
   if: "[but] [only] (if|in case|provided [that]|as long as|assuming)"
@@ -148,6 +166,8 @@ answers:
   agree: "(yes|yeah|yep|right|correct|exactly|that one|yes that one|yes please)"
   padding: [the, one, in, inside, from, under, i, mean, meant, folder, file, directory, please, that, is, to, use, of]
   lead: "[it is|i mean|i meant] [(call|name) it|[(put|move|copy) it] (to|into|in)|called|named|as]"
+  # These answer nothing, so they never become a name.
+  evasions: "(yes|yeah|yep|sure|okay|ok|what|pardon|sorry|huh|help|hello|thanks|thank you|wait|hold on|i do not know|repeat [that])"
   ordinals: {first: 0, second: 1, third: 2, fourth: 3, last: -1}
 
 # A name that doesn't exist yet can't hold these, unless it is quoted: they start another part of the sentence.
@@ -155,11 +175,17 @@ barriers:
   [to, in, into, inside, within, under, from, with, without, as, at, "on", onto, for, called, named, containing, saying,
    if, unless, except, but, then, or, nor, not, "no", never, instead, actually, sorry, wait, rather, when, once, after,
    before, until, while, because, that, which, is, are, was, it, them, there, here, also, plus, otherwise, else, please,
-   i, you, we, me, do, does, each, every, only, tomorrow, later]
-# A name or a program can't start with these.
+   i, you, we, me, do, does, each, every, only, tomorrow, later, twice, lowercase, uppercase, what, how, why]
+# A name can't end with these.
+articles: [the, an, my, our, your, his, her, their, its, this, these, those, some, any, another, of]
+# An unquoted program line can't hold these: they say when or how to run it.
+programStops:
+  [in, inside, when, whenever, once, twice, times, again, later, tomorrow, tonight, after, before, until, while, every,
+   without, instead, kidding, maybe, because, but]
+# A program can't start with these, and a name can only hold them after "called".
 determiners:
   [a, an, the, my, our, your, his, her, their, its, this, that, these, those, some, any, all, another, both, each, every,
-   new, empty, blank, and, of, out, up, "off", over, away, through, by]
+   new, empty, blank, and, of, out, up, "off", over, away, through, by, down]
 # In dictation that runs to the end of a command, these suggest that the command goes on.
 qualifiers:
   ["(if|unless|except|otherwise|but first|but not|but only|before that)",

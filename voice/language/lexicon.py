@@ -42,6 +42,7 @@ class Answers(Frozen):
     agree: str
     padding: frozenset[str]
     lead: str
+    evasions: str
     ordinals: dict[str, int]
 
 
@@ -57,6 +58,7 @@ class Lexicon(Frozen):
     contractions: dict[str, str]
     hesitations: frozenset[str]
     spoken_quotes: dict[Literal["open", "close"], list[str]]
+    mishearings: dict[str, list[str]]
     separators: list[Separator]
     leading: list[str]
     courtesy: list[str]
@@ -74,6 +76,8 @@ class Lexicon(Frozen):
     requests: dict[Request, list[str]]
     answers: Answers
     barriers: frozenset[str]
+    articles: frozenset[str]
+    program_stops: frozenset[str]
     determiners: frozenset[str]
     qualifiers: list[str]
     verbs: frozenset[str]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import Literal
 
 from chains.catalog import highest
@@ -10,10 +11,12 @@ from chains.limits import ChainLimits
 from chains.plan import Branch, Parallel, Plan, walk
 from chains.references import Constant, Context, Output, constants
 from chains.validation import faults
+from voice.language import costs
 from voice.language.clauses import ClauseReader
 from voice.language.discourse import Discourse, Memory, Remembered
 from voice.language.grammar import Exhausted
 from voice.language.lexicon import Request
+from voice.language.mishearings import alternatives
 from voice.language.names import NameIndex, Pronounce
 from voice.language.parts import assemble
 from voice.language.phrasebook import Idioms, Phrasebook
@@ -25,6 +28,7 @@ from voice.language.slots import SLOT_TYPES, SlotReader
 from voice.language.splitter import Reading, best_reading
 
 _SYMBOLIC_MARKS = (">>", "@")
+_MOST_MENDED, _MOST_ALTERNATIVES = 3, 8
 
 
 class VoiceCommandMapper:
@@ -69,23 +73,51 @@ class VoiceCommandMapper:
         if not len(sentence):
             return refused(reply("empty"))
         try:
-            clauses = ClauseReader(sentence, SlotReader(sentence, self._pronounce))
-            reading = best_reading(sentence, clauses, Discourse.opening(names, context, memory))
+            opening = Discourse.opening(names, context, memory)
+            reading = self._read(sentence, opening)
+            if spoken:
+                text, reading = self._reconsidered(sentence, reading, opening)
         except (Exhausted, RecursionError):
             return refused(reply("tooComplex"))
         if fatal := [doubt for doubt in reading.doubts if not doubt.answerable]:
             doubt = min(fatal, key=lambda doubt: doubt.reason != "unknown")
+            if doubt.reason == "unknown" and self.opens_with_refusal(text):
+                return refused(reply("negated"))
             return refused(reply(doubt.reason, doubt=doubt, partial=bool(reading.parts)))
         plan = assemble(reading.parts, self.phrasebook.catalog)
         if reading.doubts:
             doubt = reading.doubts[0]
-            asking = {"speech": reply(doubt.reason, doubt=doubt), "question": Question.about(doubt, text, spoken)}
-            return self._result(text, plan, reading).model_copy(
-                update={"status": "needs_input", "plan": None, **asking}
-            )
+            asked = reply(doubt.reason, doubt=doubt)
+            asking = {
+                "status": "needs_input",
+                "plan": None,
+                "speech": asked,
+                "question": Question.about(doubt, asked, text, spoken),
+            }
+            return self._result(text, plan, reading).model_copy(update=asking)
         if problems := faults(plan, self.phrasebook.catalog, self._limits):
             return refused(reply("invalid", problems=problems))
         return self._result(text, plan, reading)
+
+    def _read(self, sentence: Sentence, opening: Discourse) -> Reading:
+        return best_reading(sentence, ClauseReader(sentence, SlotReader(sentence, self._pronounce)), opening)
+
+    def _reconsidered(self, heard: Sentence, reading: Reading, opening: Discourse) -> tuple[str, Reading]:
+        """Mend misheard words one at a time, for as long as each makes for a clearly better sentence."""
+        sentence, mended = heard, reading
+        for _ in range(_MOST_MENDED):
+            texts = islice(alternatives(sentence, self.idioms.lexicon), _MOST_ALTERNATIVES)
+            others = [Sentence(text, True, self.idioms, self.phrasebook) for text in texts]
+            other, its = min(
+                ((other, self._read(other, opening)) for other in others),
+                key=lambda pair: pair[1].cost,
+                default=(sentence, mended),
+            )
+            if its.cost + costs.MISHEARD_WORD >= mended.cost:
+                break
+            sentence, mended = other, its
+        # A question or a refusal is about what was really heard.
+        return (heard.text, reading) if mended.doubts else (sentence.text, mended)
 
     def _result(self, text: str, plan: Plan, reading: Reading) -> MultiCommandResult:
         catalog = self.phrasebook.catalog

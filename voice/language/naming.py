@@ -15,6 +15,9 @@ from voice.language.sentence import Sentence
 from voice.language.spelling import looks_like_file
 
 _MOST_OPTIONS = 4
+_HERE, _BELOW, _ELSEWHERE = range(3)
+_SHELL_MARKS = ("-", "$", "~")
+"""A shell would take these for an option, a variable or the home folder, and so may the user."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,12 @@ class Wanted:
     """A new name must show what it is, by an extension or by a word like "folder"."""
     nearby: bool = False
     """Only look in the working directory."""
+    exact: bool = False
+    """Only a whole name that exists, as it is spelled."""
+    harm: Literal["", "alters", "destroys"] = ""
+    """What the command does to it. The worse that is, the less is guessed."""
+    taken: frozenset[str] = frozenset()
+    """Paths that the command's other slots name."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,8 @@ class Name:
     """What the phrase called it."""
     bare: bool = False
     place: Thing | None = None
+    noun_follows: bool = False
+    """As in "a config file", where the word may describe the thing rather than name it."""
 
 
 class Naming:
@@ -53,11 +64,13 @@ class Naming:
         if wanted.exists == "new":
             return self._new(name, wanted, discourse)
         found = self._existing(name, wanted, discourse)
+        if wanted.exact:
+            return found if found and found.confidence == 1 else None
         if wanted.exists == "must" or (found and not found.doubt):
             return found
         new = self._new(name, wanted, discourse)
         # A name that is close to an existing one may be a mishearing, so it is worth a question.
-        unsure = found and found.doubt and (found.doubt.reason == "which" or self._sentence.spoken)
+        unsure = found and found.doubt and (found.doubt.reason != "didYouMean" or self._sentence.spoken)
         if found and found.doubt and found.doubt.options and unsure and new and new.things[0].path:
             options = (*found.doubt.options, new.things[0].path)
             if found.doubt.reason == "which" or wanted.exists == "either":
@@ -69,20 +82,22 @@ class Naming:
         sentence, lexicon = self._sentence, self._sentence.lexicon
         if sentence.is_quoted(name.start, name.end):
             return bool(sentence.tokens[name.start].text.strip())
-        words = sentence.words[name.start : name.end]
-        if (
-            "" in words
-            or words[0] in lexicon.list_joiners
-            or words[-1] in lexicon.list_joiners | {*lexicon.spelling.symbols} - {"dot"}
-        ):
+        words, written = sentence.words[name.start : name.end], sentence.name(name.start, name.end).split()
+        unfinished = words[-1] in lexicon.list_joiners | lexicon.articles or (
+            len(words) > 1 and words[-1] in lexicon.spelling.symbols
+        )
+        if "" in words or unfinished or words[0] in lexicon.list_joiners or lexicon.barriers.intersection(words):
             return False
-        if lexicon.barriers.intersection(words) or sentence.hidden_command(name.start, name.end):
+        if sentence.hidden_command(name.start, name.end) or any(map(looks_like_file, written[:-1])):
             return False
-        if any(map(looks_like_file, sentence.name(name.start, name.end).split()[:-1])):
+        if any(word.startswith(_SHELL_MARKS) or "*" in word for word in written):
             return False
+        if not name.bare:
+            return True
         spelled_out = len(words) > 1 and words[1] in lexicon.spelling.symbols
-        starts_badly = words[0] in lexicon.determiners and not spelled_out
-        return not (name.bare and (starts_badly or sentence.whole(sentence.idioms.kind_nouns, name.end - 1, name.end)))
+        # "The top of todo.txt" is a part of a file, and no name. After "called", it would be one.
+        describes = lexicon.determiners.intersection(words[spelled_out:]) - lexicon.list_joiners
+        return not (describes or sentence.whole(sentence.idioms.kind_nouns, name.end - 1, name.end))
 
     def new_name_cost(self, name: Name) -> float:
         return costs.NEW_NAME + costs.NEW_NAME_WORD * self._sentence.name(name.start, name.end).count(" ")
@@ -94,11 +109,13 @@ class Naming:
             "folder" if text.endswith("/") else "file" if looks_like_file(text) or conventional else None
         )
         kind = name.kind or shown
-        if not self.is_plausible(name) or text.startswith("~") or "*" in text or text.endswith(" dot"):
+        if not self.is_plausible(name) or (name.noun_follows and kind == "file" and not shown):
             return None
         if wanted.evident and (kind != wanted.kind if wanted.kind else not (kind == "file" or "/" in text.strip("/"))):
             return None
         quoted = self._sentence.is_quoted(name.start, name.end)
+        if " " in text and not quoted and (not kind or (name.bare and wanted.exists == "either")):
+            return None
         return Meaning((_placed(text, name.place, kind, discourse),), 0 if quoted else self.new_name_cost(name))
 
     def _existing(self, name: Name, wanted: Wanted, discourse: Discourse) -> Meaning | None:
@@ -130,10 +147,12 @@ class Naming:
         near = {home} | ({discourse.browsed.path} if discourse.browsed and not name.place else set())
 
         def distance(path: str) -> int:
-            return 0 if (posixpath.dirname(path) or ".") in near else 1 if is_within(path, base) else 2
+            return (
+                _HERE if (posixpath.dirname(path) or ".") in near else _BELOW if is_within(path, base) else _ELSEWHERE
+            )
 
         def allowed(path: str) -> bool:
-            reach = 0 if wanted.nearby and "/" not in text else 1 if name.place else 2
+            reach = _HERE if wanted.nearby and "/" not in text else _BELOW if name.place else _ELSEWHERE
             return distance(path) <= reach and (kind is None or tree.kind(path) in (kind, None))
 
         found = [(path, fit) for path, fit in tree.spelled(text, sentence.lexicon.spelling) if allowed(path)]
@@ -154,9 +173,10 @@ class Naming:
         best = [path for path, fit in found if (distance(path), fit) == rank or fit is rank[1] is Fit.GUESS]
         best = list(dict.fromkeys(best))
         thing = discourse.at(best[0], tree.kind(best[0]))
-        if len(best) == 1 and rank[1] <= sure_enough:
+        sure = rank[1] <= sure_enough and not (wanted.harm and rank[0] == _ELSEWHERE)
+        if len(best) == 1 and sure:
             return Meaning((thing,), costs.FIT[rank[1]], costs.CONFIDENCE[rank[1]])
-        reason = "which" if rank[1] <= sure_enough else "didYouMean"
+        reason = "which" if sure else "notHere" if rank[1] <= sure_enough else "didYouMean"
         doubt = Doubt(
             reason, text, sentence.offsets(*name.phrase), tuple(best[:_MOST_OPTIONS]), discourse.cwd, path=literal.path
         )
@@ -165,6 +185,8 @@ class Naming:
     def _not_found(self, name: Name, text: str, literal: Thing, discourse: Discourse) -> Meaning:
         evident = looks_like_file(text) or "/" in text or name.kind is not None
         reason = "noFolder" if literal.kind == "folder" else "noFile"
+        if literal.path and literal.path in discourse.tree:
+            reason, evident = "wrongKind", False
         doubt = Doubt(reason, text, self._sentence.offsets(*name.phrase), (), discourse.cwd, evident, path=literal.path)
         cost = costs.NOT_FOUND + costs.NEW_NAME_WORD * (text.count(" ") + (not evident))
         return Meaning((literal,), cost, 0, doubt)

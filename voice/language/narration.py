@@ -71,7 +71,7 @@ class Narrator:
         for call, steps in _by_command(chain, held):
             wording = self._phrasebook.wordings.get((call.server, call.tool), Wording())
             done, failed = [s for s in steps if s.status == "completed"], [s for s in steps if s.status != "completed"]
-            found_nothing = any(not (step.output or {}).get(wording.yields.things or "", True) for step in done)
+            found_nothing = all(not (step.output or {}).get(wording.yields.things or "", True) for step in done)
             if done and (found_nothing or not call.lookup):
                 sentences += self._within_room(_results(call, wording, done))
             if failed:
@@ -96,7 +96,9 @@ def confirmation_question(request: ApprovalRequest, chain: Chain, phrasebook: Ph
         said = []
         for (_, server, tool), group in groups.items():
             wording = phrasebook.wordings.get((server, tool), Wording())
-            action = _action(chain.plan.calls[group[0].index], wording, [intent.arguments for intent in group])
+            action = _action(
+                _common([chain.plan.calls[one.index] for one in group]), wording, [intent.arguments for intent in group]
+            )
             said.append(reply("conditionally", action=action) if group[0].conditional else action)
         return said
 
@@ -138,21 +140,21 @@ def _is_settled(step: Step | None) -> bool:
 
 
 def _by_command(chain: Chain, steps: list[Step]) -> list[tuple[Call, list[Step]]]:
-    groups: dict[tuple[int, str, bool], tuple[Call, list[Step]]] = {}
+    groups = defaultdict(list)
     for step in steps:
         call = chain.plan.calls[step.index]
-        groups.setdefault((call.command, call.tool, call.lookup), (call, []))[1].append(step)
-    return list(groups.values())
+        groups[call.command, call.tool, call.lookup].append(step)
+    return [(_common([chain.plan.calls[step.index] for step in group]), group) for group in groups.values()]
 
 
 def _results(call: Call, wording: Wording, steps: list[Step]) -> Iterable[str]:
     generic = {"tool": call.tool, "count": len(steps)}
     if len(steps) > 1 and (wording.says_many or not wording.says):
         calls = [{"arguments": step.arguments, "result": step.output} for step in steps]
-        yield _rendered(wording.says_many, calls=calls, group=call.group) or reply("genericResult", **generic)
+        yield _rendered(wording.says_many, calls=calls, **_about(call)) or reply("genericResult", **generic)
         return
     for step in steps:
-        said = _rendered(wording.says, arguments=step.arguments, result=step.output, group=call.group)
+        said = _rendered(wording.says, arguments=step.arguments, result=step.output, **_about(call))
         yield said or reply("genericResult", **generic)
 
 
@@ -163,16 +165,32 @@ def _failure(call: Call, wording: Wording, steps: list[Step]) -> str:
         return reply("unknownOutcome", action=action, error=step.error)
     if len(steps) > 1:
         return reply("failedMany", count=len(steps), error=step.error)
-    told = step.output and _rendered(wording.says, arguments=step.arguments, result=step.output, group=call.group)
+    told = step.output and _rendered(wording.says, arguments=step.arguments, result=step.output, **_about(call))
     return told or reply("failed", action=action, error=step.error)
 
 
 def _action(call: Call, wording: Wording, arguments: list[dict[str, Any]]) -> str:
     if len(arguments) == 1:
-        said = _rendered(wording.asks, arguments=arguments[0], group=call.group)
+        said = _rendered(wording.asks, arguments=arguments[0], **_about(call))
     else:
-        said = _rendered(wording.asks_many, calls=[{"arguments": one} for one in arguments], group=call.group)
+        said = _rendered(wording.asks_many, calls=[{"arguments": one} for one in arguments], **_about(call))
     return said or reply("genericAction", tool=call.tool, count=len(arguments))
+
+
+def _about(call: Call) -> dict[str, str]:
+    """`noun` is what to count its targets in: "log file", "folder" or "item"."""
+    return {
+        "group": call.group,
+        "kind": call.target_kind or "",
+        "noun": reply("noun", group=call.group, kind=call.target_kind),
+    }
+
+
+def _common(calls: list[Call]) -> Call:
+    """One call to stand for several, keeping only what they agree on."""
+    first = calls[0]
+    alike = all((call.group, call.target_kind) == (first.group, first.target_kind) for call in calls)
+    return first if alike else first.model_copy(update={"group": "", "target_kind": None})
 
 
 def _rendered(template: str | None, **values: Any) -> str | None:

@@ -39,6 +39,8 @@ class Phrase(Frozen):
     """The phrase lacks something: ask this, and add `then` to the sentence, with the reply in place of {answer}."""
     then: str = "{answer}"
     dictated: bool = False
+    refuse: str | None = None
+    """The phrase could mean two things: say this, and do neither."""
 
     @model_validator(mode="before")
     @classmethod
@@ -152,4 +154,5 @@ class Idioms:
         self.qualifiers = plain(lexicon.qualifiers)
         self.requests = compiled((say, name) for name, templates in lexicon.requests.items() for say in templates)
         self.agreement = plain([lexicon.answers.agree])
+        self.evasions = plain([lexicon.answers.evasions])
         self.answer_lead = plain([lexicon.answers.lead])

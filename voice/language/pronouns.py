@@ -10,12 +10,8 @@ from voice.language.discourse import Discourse, Thing
 from voice.language.lexicon import Reference
 from voice.language.names import Kind
 
-IT = Reference(say="it", to="thing")
 
-
-def referent(
-    reference: Reference, kind: Kind | None, discourse: Discourse, taken: Container[str | None]
-) -> Thing | None:
+def referent(reference: Reference, kind: Kind | None, discourse: Discourse, taken: Container[str]) -> Thing | None:
     """`taken` holds paths that other slots of the same command already name."""
     match reference.to:
         case "here":

@@ -12,6 +12,7 @@ from voice.language.tokens import Utterance, quote
 
 
 class Question(Frozen):
+    asked: str
     before: str
     after: str
     spoken: bool
@@ -20,9 +21,10 @@ class Question(Frozen):
     dictated: bool = False
 
     @staticmethod
-    def about(doubt: Doubt, text: str, spoken: bool) -> Question:
+    def about(doubt: Doubt, asked: str, text: str, spoken: bool) -> Question:
         lead, _, tail = doubt.then.partition("{answer}")
         return Question(
+            asked=asked,
             before=text[: doubt.span[0]] + lead,
             after=tail + text[doubt.span[1] :],
             spoken=spoken,
@@ -40,6 +42,8 @@ class Question(Frozen):
         elif (option := self.chosen(reply, idioms)) is not None:
             relative = posixpath.relpath(option, self.working_directory)
             gap = quote(relative if relative.startswith("../") else f"./{relative}")
+        elif any(idioms.evasions.matches(reply.words, 0, (len(reply),))):
+            return None
         else:
             start = max(match.end for match in idioms.answer_lead.matches(reply.words, 0) if match.end < len(reply))
             gap = reply.said(start, len(reply))

@@ -2,10 +2,14 @@
 
 # Pieces
 counted: "{{ number or 'no' }} {{ noun }}{% if number != 1 %}{{ 'es' if noun.endswith(('s', 'ch')) else 's' }}{% endif %}"
+noun: "{{ group }} {{ kind or 'item' }}"
 more: "{{ number }} more"
 cutShort: "{{ text }}… The rest is on screen."
 root: the workspace
 sizeUnits: [bytes, kilobytes, megabytes, gigabytes, terabytes]
+
+# Whisper's prompt. If Whisper echoes it, no part of it is a command.
+vocabulary: "I can {{ words | listed('or', 40) }} things such as {{ names | join(', ') }}."
 
 # Not understood
 empty: I didn't catch a command.
@@ -13,6 +17,7 @@ silence: I didn't hear anyone speak.
 unintelligible: I couldn't make that out. Please say it again.
 unknown: >-
   I didn't understand "{{ doubt.heard | excerpt(120) }}"{{ ', so I did none of it' if partial }}.
+negated: All right, I did nothing.
 clipped: That sounded unfinished, so I did none of it.
 symbolic: I can't read symbolic chains. Say it in words.
 tooComplex: That is too long for me to follow. Say it in parts, or put dictated text in quotes.
@@ -24,6 +29,8 @@ noReferent: >-
 incomplete: "{{ doubt.ask }}"
 which: "Which one: {{ doubt.options | listed('or') }}?"
 didYouMean: "I can't find {{ doubt.heard }}. Did you mean {{ doubt.options | listed('or') }}?"
+notHere: "{{ doubt.heard }} isn't in {{ doubt.working_directory | place }}. Do you mean the one in {{ doubt.options | map('folder') | map('place') | listed('or') }}?"
+wrongKind: "{{ doubt.heard }} isn't the kind of thing that I can do that to, so I did nothing."
 noFile: "I can't find {{ doubt.heard }}{{ '. Which one do you mean?' if doubt.answerable else ', so I did nothing.' }}"
 noFolder: >-
   I can't find a folder called {{ doubt.heard }}{{ '. Which one do you mean?' if doubt.answerable else ', so I did nothing.' }}

@@ -111,11 +111,20 @@ class Sentence(Utterance):
         """Where a verb follows something that could have ended a command."""
         breaks = {at for _, end in self.separator_spans for at in self.past_leading(end)}
         breaks |= {at + 1 for at, t in enumerate(self.tokens) if set(t.mark) & set(".;!?") or looks_like_file(t.word)}
-        controls = (match for at in range(len(self)) for match in self.idioms.control.matches(self.words, at))
-        breaks |= {match.end for match in controls if match.payload == "otherwise"}
+        breaks |= set(self._alternative_starts)
         phrases = self.phrasebook.grammars["phrases"]
         asks = {end for _, end in self.separator_spans if end < len(self) and phrases.starts_with(self.words[end])}
         return sorted(at for at in breaks if at < len(self) and (self.words[at] in self.lexicon.verbs or at in asks))
+
+    @cached_property
+    def _alternative_starts(self) -> list[int]:
+        """Where a verb follows "otherwise"."""
+        controls = (match for at in range(len(self)) for match in self.idioms.control.matches(self.words, at))
+        ends = (match.end for match in controls if match.payload == "otherwise" and match.end < len(self))
+        return [at for at in ends if self.words[at] in self.lexicon.verbs]
+
+    def has_alternative(self, start: int, end: int) -> bool:
+        return any(start + 1 < at < end for at in self._alternative_starts)
 
     def hidden_command(self, start: int, end: int) -> int | None:
         """Where a command of two words or more seems to begin inside these words."""

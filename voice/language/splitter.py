@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from voice.language import costs
 from voice.language.clauses import Clause, ClauseReader, closed
 from voice.language.discourse import Discourse, Doubt
-from voice.language.parts import Otherwise, Part
+from voice.language.parts import Each, Otherwise, Part
 from voice.language.sentence import Joint, Sentence
 
 _BEAM = 3
@@ -95,10 +95,10 @@ def _clauses_after(
     if separator and not separator.weak and outside.discourse.verb and word not in lexicon.verbs | lexicon.barriers:
         for clause in clauses.commands(start, outside.discourse, timing, outside.discourse.verb):
             yield replace(clause, cost=clause.cost + costs.IMPLIED_VERB), outside
-    view = last.guarded_view if last and not separator else None
+    view = last.view if last and not separator and sentence.tokens[position - 1].mark not in (".", ";") else None
     for clause in clauses.openers(start, outside.discourse, view, reading.expecting):
         if not (guarded and any(isinstance(part, Otherwise) for part in clause.parts)):
-            yield clause, outside
+            yield replace(clause, cost=clause.cost + abrupt * isinstance(clause.parts[-1], Each)), outside
     for clause in clauses.openers(start, reading.discourse, None, False) if guarded else ():
         if any(isinstance(part, Otherwise) for part in clause.parts):
             yield replace(clause, cost=clause.cost - costs.CLAUSE), reading

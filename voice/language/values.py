@@ -55,6 +55,8 @@ def _swallowing_cost(sentence: Sentence, start: int, end: int, clause_end: int) 
     if end == clause_end:
         cut_off = any(start < at and after == end for at, after in sentence.separator_spans) and end == len(sentence)
         return costs.SWALLOWED_COMMAND if hidden or cut_off or sentence.has_qualifier(start, end) else 0
+    if sentence.has_alternative(start, end):
+        return costs.SWALLOWED_COMMAND
     # Words after the text close it, as in "add ... to notes.txt". If they came before too, it may have ended there.
     closer, inside = sentence.words[end], sentence.words[start:end]
     if closer in inside[1:]:
@@ -72,7 +74,7 @@ def read_program(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
     lexicon, tokens = sentence.lexicon, sentence.tokens[start:end]
     if tokens[0].word in lexicon.determiners | lexicon.barriers or sentence.next_separator(start) < end:
         return None
-    if sentence.has_qualifier(start, end):
+    if sentence.has_qualifier(start, end) or lexicon.program_stops.intersection(sentence.words[start:end]):
         return None
     by_ear = sentence.spoken or any(token.word in lexicon.spelling.symbols for token in tokens)
     line = command_line(tokens, lexicon.spelling) if by_ear else sentence.said(start, end)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from chains.footprint import is_within
 from voice.language.names import NameIndex
 from voice.language.phrasebook import Phrasebook
+from voice.language.replies import reply
 
 _NAME_CHARACTERS = 170
 """Every token of the prompt adds to the wait, so only the likeliest names go in."""
@@ -15,7 +16,7 @@ _LONGEST_NAME = 32
 
 
 def vocabulary_prompt(phrasebook: Phrasebook, names: NameIndex, cwd: str, forbidden: Callable[[str], bool]) -> str:
-    """A list, never a sentence: if Whisper echoes its prompt, that must not be a command, nor an approval."""
+    """A sentence, since a bare list makes Whisper put commas everywhere. `forbidden` keeps pass-phrases out of it."""
     words = [word for pack in phrasebook.packs for word in pack.vocabulary]
     words += [
         spec.name.replace("_", " ")
@@ -34,4 +35,4 @@ def vocabulary_prompt(phrasebook: Phrasebook, names: NameIndex, cwd: str, forbid
             break
         if name not in chosen and len(name) <= _LONGEST_NAME and name.isprintable() and not forbidden(name):
             chosen[name], room = None, room - len(name) - 2
-    return ", ".join([*words[:40], *chosen]) + "."
+    return reply("vocabulary", words=words[:40], names=list(chosen))

@@ -106,7 +106,7 @@ class Recognizer:
 def loops(tokens: list[int]) -> bool:
     """Whether a run of tokens repeats, back to back, more than people repeat themselves."""
     for period in range(1, len(tokens) // 2 + 1):
-        repeats = 6 if period == 1 else 4 if period == 2 else 3 if period < 5 else 2
+        repeats = 6 if period == 1 else 4 if period == 2 else 3
         streak = 0
         for token, earlier in zip(tokens[period:], tokens, strict=False):
             streak = streak + 1 if token == earlier else 0

@@ -4,10 +4,10 @@ names: list_names
 versions: path_versions
 
 # Words for Whisper to expect.
-vocabulary: [list files in, read, create a folder called, back up, rename, move, delete, append, run, disk space, undo that]
+vocabulary: [list files in a folder and then create, read, rename, append to, back up, delete]
 
 rules:
-  show: "(show [me]|list [out]|display|give me|tell me|let me see)"
+  show: "(show [me] [a list of]|list [out|of]|give me a list of|display|give me|tell me|let me see)"
   read: "(read [me|out|back]|show [me]|display|print [out]|open [up]|cat|view|let me see|pull up)"
   aloud: "(out|aloud|out loud|back|[out|back] to me)"
   create: "(create|make [me]|add|set up|start|generate|(i|we) (need|want|would like)|give me)"
@@ -20,6 +20,7 @@ rules:
   in: "(in|inside|inside of|within|under)"
   destination: "(<to> {folder:folder}|(in|inside|under) {folder:folder}|{adverb:folder})"
   marker: "((the|a) [new] (line|text|word|words|phrase|string|sentence|message|note|entry) [saying|that says|reading])"
+  jot: "(write [down]|jot [down]|note [down])"
   saying: "(saying|containing|that says|that contains|with [the (text|content|contents|line|words)]|and (put|write) in it)"
   all: "(all [of] [the|my]|the|my|any)"
   is: "[that|which] (is|are|was|were)"
@@ -32,7 +33,7 @@ rules:
     ([<is>] older than {duration:older_than_days}|[<is>] newer than {duration:newer_than_days}|
     <changed> (in|within) the (last|past) {duration:newer_than_days}|from the (last|past) {duration:newer_than_days}|
     [<is>] ((larger|bigger) than|over) {size:larger_than}|[<is>] (smaller than|under) {size:smaller_than}|
-    {scope}|[<is>] (<in>|from) {folder:path}|[<is>] {adverb:path})
+    {scope}|[<is>] (<in>|from) {folders:path}|[<is>] {adverb:path})
   filters: "[<filter> [[and] <filter> [[and] <filter>]]]"
   # Sets that are described by name reach into subfolders. "The files in src" doesn't.
   described: "([<all>] (<typed>|{plural} <named>)|(each|every) ({file_type:patterns} (file|script)|{singular} <named>)) <filters>"
@@ -76,7 +77,7 @@ tools:
     reads: [path]
     yields: {content: content}
     phrases:
-      - "<read> [the (contents|content|text) of] {file:path} [<aloud>]"
+      - "<read> [the (contents|content|text) of] {files:path} [<aloud>]"
       - "[<show>] what is [written] (in|inside) {file:path}"
       - "what does {file:path} (say|contain)"
       - "(tell|show) me what {file:path} (says|contains)"
@@ -104,7 +105,8 @@ tools:
       - {say: "{item:path} is not empty", test: {field: empty, negate: true}}
     asks: check for {{ arguments.path }}
     says: >-
-      {{ result.path }} {{ ("exists, and is empty" if result.empty else "exists") if result.exists else "doesn't exist" }}.
+      {% if not result.exists %}{{ result.path }} doesn't exist.
+      {% else %}{{ result.path }} exists, and {{ "is" if result.empty else "isn't" }} empty.{% endif %}
 
   change_directory:
     risk: low
@@ -167,6 +169,7 @@ tools:
     reads: [path]
     here: [path]
     yields: {things: paths}
+    keepsFocus: true
     phrases:
       - "(search for|grep [for]) [<marker>] {text:text} [<in> ({item:path}|[<all>] (<typed>|files))] [{scope}]"
       - "(find|look for) <marker> {text:text} [<in> {item:path}]"
@@ -215,17 +218,22 @@ tools:
     phrases:
       - {say: "(<create>|new|touch) {new_file:path}", sets: {content: ""}}
       - "<create> {new_file:path} <saying> {text:content} [in it|inside]"
-      - "(write|save) [<marker>] {text:content} (to|into|in) {file_here_or_new:path}"
-      - "put <marker> {text:content} (in|into) {file_here_or_new:path}"
-      - "(in|into|to) {file_here_or_new:path} write [<marker>] {text:content}"
+      - "(write|save) [<marker>] {text:content} (to|into) {file_here_or_new:path}"
+      - "(into|to) {file_here_or_new:path} write [<marker>] {text:content}"
+      # Writing in a file that exists adds to it: see append_file.
+      - "(<jot> [<marker>]|put <marker>) {text:content} in {new_file:path}"
+      - "in {new_file:path} <jot> [<marker>] {text:content}"
+      - say: "(write|save|append) {exact_file:content} (to|into|in|onto) [the end of] {file_or_new:path}"
+        refuse: Its contents, or just its name? Say "the contents of" or "the text" before the name.
       - "(overwrite|replace (the (contents|content|text) of|everything in)) {file:path} with [<marker>] {text:content}"
-      - {say: "(empty [out]|clear [out]) {file:path}", sets: {content: "", overwrite: true}}
-      - {say: "<create> [<a>] [<fresh>] file", ask: "What should it be called?", then: "called {answer}"}
+      - {say: "(empty [out]|clear [out]|(delete|erase|clear) the (contents|content) of) {file:path}", sets: {content: "", overwrite: true}}
+      - {say: "<create> [<a>] [<fresh>] [text] file", ask: "What should it be called?", then: "called {answer}"}
       - {say: "overwrite {file:path}", ask: "With what?", then: "with {answer}", dictated: true}
     asks: "{{ 'overwrite' if arguments.overwrite else 'create' }} {{ arguments.path }}"
     asksMany: "{{ 'overwrite' if calls[0].arguments.overwrite else 'create' }} {{ calls | map(attribute='arguments.path') | listed }}"
     says: >-
-      {{ 'Replaced the contents of' if result.replaced else 'Wrote' if arguments.content else 'Created' }} {{ result.path }}.
+      {% if result.replaced %}{{ 'Replaced the contents of' if arguments.content else 'Emptied' }}
+      {% else %}{{ 'Wrote' if arguments.content else 'Created' }}{% endif %} {{ result.path }}.
     saysMany: >-
       {{ 'Wrote' if calls[0].arguments.content or calls[0].result.replaced else 'Created' }} {{ calls | map(attribute='result.path') | listed }}.
 
@@ -239,6 +247,9 @@ tools:
       - "(append|add|tack on) [<marker>] {text:content} (to|onto) [the (end|bottom) of] {file_or_new:path}"
       - "(append|add|write|put) [<marker>] {text:content} (at|to) the (end|bottom) of {file_or_new:path}"
       - "(append|add) [a [new] (line|note|entry)] to {file_or_new:path} (saying|that says|<marker>) {text:content}"
+      - "(<jot> [<marker>]|put <marker>) {text:content} in {file:path}"
+      - "(write down|jot down|note down) {text:content} (to|into) {file_or_new:path}"
+      - "in {file:path} <jot> [<marker>] {text:content}"
       - "(in|to) {file_or_new:path} (append|add) [<marker>] {text:content}"
       - say: "(append|add) [a [new] (line|note|entry)] to {file_or_new:path}"
         ask: What should it say?
@@ -247,7 +258,7 @@ tools:
       - {say: "append [<marker>] {text:content}", ask: "To which file?", then: "to {answer}"}
     asks: add a line to {{ arguments.path }}
     asksMany: add a line to {{ calls | map(attribute='arguments.path') | listed }}
-    says: Added a line to {{ result.path }}.
+    says: "{{ ('Added a line to %s.' if result.replaced is undefined else 'Created %s with that line.') % result.path }}"
     saysMany: Added a line to {{ calls | map(attribute='result.path') | listed }}.
 
   replace_text:
@@ -255,9 +266,9 @@ tools:
     changes: [path]
     undo: *by_receipt
     phrases:
-      - "(replace|swap) [<marker>|(every|each|all) [(occurrence|occurrences) of]] {text:old} (with|by|for) {text:new} in {file:path}"
-      - "change [<marker>] {text:old} to {text:new} in {file:path}"
-      - "in {file:path} (replace [<marker>] {text:old} with|change [<marker>] {text:old} to) {text:new}"
+      - "(replace|swap) [<marker>|(every|each|all) [(occurrence|occurrences) of]] {text:old} (with|by|for) {text:new} in {files:path}"
+      - "change <marker> {text:old} to [<marker>] {text:new} in {files:path}"
+      - "in {file:path} (replace [<marker>] {text:old} with|change <marker> {text:old} to) {text:new}"
       - "replace [<marker>] {text:old} in {file:path} with {text:new}"
     asks: replace "{{ arguments.old }}" with "{{ arguments.new }}" in {{ arguments.path }}
     asksMany: replace "{{ calls[0].arguments.old }}" in {{ calls | map(attribute='arguments.path') | listed }}
@@ -274,15 +285,16 @@ tools:
       - "<copy> {items:source} (<to> {folder:folder}|{adverb:folder})"
       - {say: "<copy> {items:source} <in> {folder:folder}", cost: 0.3}
       - "<copy> {item:source} <to> {new_path:destination}"
+      - "save {item:source} as {any_new_path:destination}"
       - "<copy> {item:source} (as|<called>) {any_new_path:destination}"
       - {say: "<copy> {items:source}", ask: "Where to?", then: "to {answer}"}
     asks: copy {{ arguments.source }} to {{ (arguments.folder or arguments.destination) | place }}
-    asksMany: copy {{ calls | length | counted(group ~ ' file' if group else 'item') }} to {{ calls[0].arguments.folder | place }}
+    asksMany: copy {{ calls | length | counted(noun) }} to {{ calls[0].arguments.folder | place }}
     says: >-
       {% if result.receipt %}Copied {{ result.source }} to {{ (arguments.folder or result.path) | place }}.
       {% else %}{{ result.source }} is already there.{% endif %}
     saysMany: >-
-      Copied {{ calls | selectattr('result.receipt') | list | length | counted(group ~ ' file' if group else 'item') }}
+      Copied {{ calls | selectattr('result.receipt') | list | length | counted(noun) }}
       to {{ calls[0].arguments.folder | place }}.
 
   backup_file:
@@ -299,11 +311,11 @@ tools:
         implies: {source: items}
       - {say: "(back up|<backup> of)", ask: "Which file?"}
     asks: back up {{ arguments.source }}
-    asksMany: back up {{ calls | length | counted(group ~ ' file' if group else 'item') }}
+    asksMany: back up {{ calls | length | counted(noun) }}
     says: >-
       Backed up {{ result.source }} as {{ result.path | name }}{{ ' in ' ~ arguments.folder | place if arguments.folder }}.
     saysMany: >-
-      Backed up {{ calls | length | counted(group ~ ' file' if group else 'item') }}
+      Backed up {{ calls | length | counted(noun) }}
       {{- ' in ' ~ calls[0].arguments.folder | place if calls[0].arguments.folder }}.
 
   move_file:
@@ -318,12 +330,12 @@ tools:
       - {say: "move {items:source} up [(one|a) (level|folder|directory)]", implies: {folder: parent}}
       - {say: "move {items:source}", ask: "Where to?", then: "to {answer}"}
     asks: move {{ arguments.source }} to {{ (arguments.folder or arguments.destination) | place }}
-    asksMany: move {{ calls | length | counted(group ~ ' file' if group else 'item') }} to {{ calls[0].arguments.folder | place }}
+    asksMany: move {{ calls | length | counted(noun) }} to {{ calls[0].arguments.folder | place }}
     says: >-
       {% if result.receipt %}Moved {{ result.source }} to {{ (arguments.folder or result.path) | place }}.
       {% else %}{{ result.source }} is already there.{% endif %}
     saysMany: >-
-      Moved {{ calls | selectattr('result.receipt') | list | length | counted(group ~ ' file' if group else 'item') }}
+      Moved {{ calls | selectattr('result.receipt') | list | length | counted(noun) }}
       to {{ calls[0].arguments.folder | place }}.
 
   rename_file:
@@ -347,12 +359,12 @@ tools:
       - "<delete> {items:path}"
       - "(throw {items:path} (away|out)|(move|send|put) {items:path} (to|in|into) the (trash|bin))"
       - {say: "delete", ask: "What should I delete?"}
-    asks: delete {{ arguments.path }}
+    asks: "delete {{ 'the %s folder with all that it holds' % arguments.path if kind == 'folder' else arguments.path }}"
     asksMany: >-
-      delete {{ calls | length | counted(group ~ ' file' if group else 'item') }} ({{ calls | map(attribute='arguments.path') | listed }})
+      delete {{ calls | length | counted(noun) }} ({{ calls | map(attribute='arguments.path') | listed }})
     says: "Deleted {{ 'the %s folder' % result.path if result.kind == 'folder' else result.path }}."
     saysMany: >-
-      Deleted {{ calls | length | counted(group ~ ' file') if group else calls | map(attribute='result.path') | listed }}.
+      Deleted {{ calls | length | counted(noun) if group else calls | map(attribute='result.path') | listed }}.
 
   execute_command:
     risk: high
