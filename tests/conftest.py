@@ -1,0 +1,66 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.gateway import open_gateway
+from tests.support.server import running_server
+from tests.support.speech import cached_models
+from tests.support.trees import lay
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_outside_settings():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("SAYCHAIN_")]:
+            patch.delenv(name)
+        yield
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
+async def gateway(tmp_path):
+    """The whole conversation stack in this process, on a real workspace, without speech."""
+    async with open_gateway(tmp_path) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def models():
+    return cached_models()
+
+
+@pytest.fixture(scope="session")
+def _shared_server(tmp_path_factory, models):
+    with running_server(tmp_path_factory.mktemp("server"), speech=True) as started:
+        yield started
+
+
+@pytest.fixture
+def server(_shared_server):
+    """A real `saychain serve` with speech. Each test gets an empty workspace."""
+    lay(_shared_server.workspace, {})
+    return _shared_server
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Starts servers of the test's own, all on the same home and workspace."""
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(running_server(tmp_path, **options))

@@ -1,0 +1,67 @@
+import time
+from contextlib import asynccontextmanager
+
+import anyio
+
+from gateway.assembly import open_core
+from gateway.conversation.decisions import Turn
+from gateway.settings import Settings
+from tests.support import trees
+
+
+class Clock:
+    """Real time, which a test can move on."""
+
+    def __init__(self):
+        self.ahead = 0
+
+    def __call__(self):
+        return time.time() + self.ahead
+
+
+class Gateway:
+    def __init__(self, core, clock):
+        self.core, self.clock, self.workspace = core, clock, core.settings.workspace
+
+    def lay(self, files):
+        trees.lay(self.workspace, files)
+
+    @property
+    def files(self):
+        return trees.read(self.workspace)
+
+    async def begin(self, text, session="one", user="owner", **more):
+        return await self.core.conversation.take(Turn(user, session, text, more.pop("began_at", self.clock()), **more))
+
+    async def say(self, text, **more):
+        with anyio.fail_after(30):
+            return await (await self.begin(text, **more)).answer()
+
+    async def do(self, text, **more):
+        """Say it, and confirm whatever is asked."""
+        answer = await self.say(text, **more)
+        while answer.status == "needs_confirmation":
+            answer = await self.say(answer.confirmation.phrase, **more)
+        return answer
+
+    def events(self, session="one", user="owner"):
+        return self.core.conversation.hub.subscribe(user, session)
+
+
+async def next_event(subscription, kind, **fields):
+    with anyio.fail_after(30):
+        async for event in subscription:
+            if event.type == kind and fields.items() <= event.body.items():
+                return event.body
+    raise AssertionError(f"the events ended before {kind}")
+
+
+@asynccontextmanager
+async def open_gateway(folder, home=None, **settings):
+    (folder / "workspace").mkdir(exist_ok=True)
+    clock = Clock()
+    chosen = Settings(
+        home=home or folder / "home", workspace=folder / "workspace", speech={"enabled": False}, **settings
+    )
+    async with open_core(chosen, clock) as core:
+        yield Gateway(core, clock)

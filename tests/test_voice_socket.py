@@ -1,0 +1,102 @@
+"""WS /v1/voice, with real Whisper and Piper."""
+
+import numpy as np
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from tests.support import trees
+from tests.support.server import AUTH
+from tests.support.speech import noise, of_type, quiet, receive_turn, resampled, send, spoken, stream
+from voice.speech.audio import from_pcm16
+
+
+def push(socket, samples):
+    send(socket, type="start", mode="push")
+    stream(socket, samples)
+    send(socket, type="stop")
+    return receive_turn(socket)
+
+
+def reply_audio(received):
+    pcm = b"".join(message for message in received if isinstance(message, bytes))
+    return resampled(from_pcm16(pcm), of_type(received, "speech_start")[0]["sampleRate"])
+
+
+def test_a_spoken_chain_runs_and_is_told_a_sentence_at_a_time(server):
+    trees.lay(server.workspace, {f"src/{number}.js": "" for number in range(15)})
+    with server.socket() as socket:
+        received = push(socket, spoken("List files in source and then create a backup folder."))
+    assert (server.workspace / "backup").is_dir()
+    assert "backup folder" in received[0]["text"]
+    assert [start["text"] for start in of_type(received, "speech_start")] == [
+        "Listed 15 files in src.",
+        "Created the backup folder.",
+    ]
+    speaking = False
+    for message in received:
+        if isinstance(message, bytes):
+            assert speaking
+        elif message["type"].startswith("speech_"):
+            speaking = message["type"] == "speech_start"
+    assert received[-1]["speech"] == "Listed 15 files in src. Created the backup folder."
+    assert len(reply_audio(received)) > 2 * 16000
+
+
+def test_speech_starts_while_the_chain_still_runs(server):
+    trees.lay(server.workspace, {"a.txt": "A"})
+    with server.socket() as socket:
+        send(socket, type="text", text='create b.txt and then run "tail -f a.txt"')
+        receive_turn(socket)
+        send(socket, type="text", text="confirm")
+        while not isinstance(socket.recv(timeout=30), bytes):
+            pass
+        assert server.http.get("/v1/chains?limit=1").json()["chains"][0]["status"] == "running"
+        assert push(socket, spoken("Cancel that."))[-1]["status"] == "cancelled"
+
+
+def test_silence_gets_an_answer_and_a_discarded_turn_gets_none(server):
+    with server.socket() as socket:
+        send(socket, type="start", mode="push")
+        stream(socket, spoken("Create a folder called reports."))
+        send(socket, type="discard")
+        assert push(socket, noise(1))[-1]["speech"] == "I didn't hear anyone speak."
+    assert trees.read(server.workspace) == {}
+
+
+def test_hands_free_never_takes_its_own_voice_for_an_approval(server):
+    trees.lay(server.workspace, {"notes.txt": "mine"})
+    with server.socket() as socket:
+        send(socket, type="start", mode="handsfree")
+        stream(socket, np.concatenate([spoken("Delete the notes."), quiet(1)]))
+        asked = receive_turn(socket)
+        assert asked[-1]["status"] == "needs_confirmation"
+
+        stream(socket, np.concatenate([spoken("Yes, go ahead."), quiet(1)]))  # The question is still playing.
+        assert (receive_turn(socket)[-1]["speech"], trees.read(server.workspace)) == ("", {"notes.txt": "mine"})
+
+        for start in of_type(asked, "speech_start"):
+            send(socket, type="playback_done", replyId=start["replyId"])
+        stream(socket, np.concatenate([quiet(0.5), spoken("Yes, go ahead."), quiet(1)]))
+        assert receive_turn(socket)[-1]["speech"] == "Deleted notes.txt."
+
+
+@pytest.mark.parametrize("message", ["{", "[]", '{"type": "dance"}', '{"type": "start", "mode": "shout"}'])
+def test_a_bad_message_gets_an_error_and_the_socket_lives_on(server, message):
+    with server.socket() as socket:
+        socket.send(message)
+        assert receive_turn(socket)[-1]["error"]["code"] == "invalid_message"
+        send(socket, type="text", text="list files", sessionId="kept")
+        assert receive_turn(socket)[-1]["sessionId"] == "kept"
+
+
+def test_audio_past_the_limit_runs_nothing(server):
+    with server.socket() as socket:
+        error = push(socket, np.concatenate([spoken("Create a folder called reports."), quiet(120)]))[-1]["error"]
+    assert (error["code"], trees.read(server.workspace)) == ("too_large", {})
+
+
+@pytest.mark.parametrize(("headers", "status"), [({}, 401), (AUTH | {"Origin": "http://elsewhere.example"}, 403)])
+def test_the_handshake_checks_token_and_origin(server, headers, status):
+    with pytest.raises(InvalidStatus) as refused, server.socket(additional_headers=headers):
+        pass
+    assert refused.value.response.status_code == status
