@@ -32,6 +32,7 @@ class Intent(Frozen):
     resolved: bool = True
     """False when an argument will only be known later. Such a call can't be approved ahead."""
     conditional: bool = False
+    tries: int = 1
     targets: tuple[str, ...] = ()
     """Existing things that it will change. Empty if the chain itself changes one of them first."""
     version: str | None = None

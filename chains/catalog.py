@@ -112,6 +112,8 @@ class Traits(Frozen):
     program: bool = False
     """It runs a program: it gets the program deadline, and holds up no other change."""
     undo: Recipe | None = None
+    reconcile: Recipe | None = None
+    """A read that takes `{callId}`, and answers with `inEffect`, the lost `result`, and any `obstacle` to undo."""
     assigns: Assignment | None = None
     reads: tuple[str, ...] | None = None
     """Arguments that hold paths it reads. None, with no `changes` or `produces`, means that it may touch anything."""
@@ -158,6 +160,9 @@ class Catalog:
 
     def __contains__(self, key: tuple[str, str]) -> bool:
         return key in self._tools
+
+    def get(self, key: tuple[str, str]) -> ToolSpec | None:
+        return self._tools.get(key)
 
     def __getitem__(self, key: tuple[str, str]) -> ToolSpec:
         return self._tools[key]

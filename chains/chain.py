@@ -9,7 +9,7 @@ from pydantic import Field
 from chains.approval import Consent
 from chains.catalog import Recipe
 from chains.model import Json, Record
-from chains.plan import Plan
+from chains.plan import Call, Plan, calls_in
 from chains.references import Context
 
 ChainStatus = Literal["running", "needs_confirmation", "paused", "completed", "failed", "cancelled"]
@@ -31,6 +31,9 @@ class Step(Record):
     output: Json | None = None
     error: str | None = None
     duration_ms: float = 0
+    attempts: int = 0
+    passed_over: bool = False
+    """Its outcome is unknown, and the user chose to go on without it."""
     irreversible: bool = False
     """It reached a tool that changes things and has no undo."""
     undo: Recipe | None = None
@@ -71,11 +74,44 @@ class Chain(Record):
     """Time spent running. The clock stops while the chain waits."""
     charged_ms: float = 0
     """The part of that time which counts against the chain's deadline."""
+    stopped_at: float | None = None
+    skipped: set[int] = Field(default_factory=set)
+    skips_asked: int = 0
+    """How many of the commands to come the user wants skipped."""
+    interrupted: bool = False
+    """It is paused, but not because the user asked."""
+    undoing: ChainStatus | None = None
+    """An undo has begun, and this is the status that it ends in. Such a chain never goes forward again."""
     undone_at: float | None = None
+    redoable: bool = False
+    redo_of: str | None = None
     speech: str = ""
 
     def call_id(self, step: Step) -> str:
-        return f"{self.id}-{step.key}"
+        return f"{self.id}-{step.key}-{step.attempts}"
+
+    def stop(self, status: ChainStatus, now: float) -> None:
+        self.status, self.stopped_at = status, now
+        if status != "needs_confirmation":
+            self.consent.pending = None
+        if self.ended:
+            self.consent.grants, self.interrupted = {}, False
+
+    def commands_to_come(self) -> list[Call]:
+        """A call for each command that hasn't been reached, in running order."""
+        reached = {self.plan.calls[step.index].command for step in self.steps.values()} | self.skipped
+        ahead: dict[int, Call] = {}
+        for call in calls_in(self.plan.root):
+            if call.command not in reached and (call.command not in ahead or ahead[call.command].lookup):
+                ahead[call.command] = call
+        return list(ahead.values())
+
+    def skips(self, call: Call) -> bool:
+        """Whether the user has asked to skip the call's command. The next one to be reached uses up a request."""
+        if self.skips_asked and any(ahead.command == call.command for ahead in self.commands_to_come()):
+            self.skips_asked -= 1
+            self.skipped.add(call.command)
+        return call.command in self.skipped
 
     @property
     def ended(self) -> bool:

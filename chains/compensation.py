@@ -30,6 +30,10 @@ def steps_to_undo(chain: Chain) -> list[Step]:
     return sorted((step for step in chain.steps.values() if step.undoable), key=lambda step: -step.position)
 
 
+def written_by(step: Step, catalog: Catalog) -> Footprint:
+    return Footprint(step.server, writes=footprint(catalog[step.server, step.tool], step.arguments).writes)
+
+
 class Compensator:
     def __init__(self, catalog: Catalog, dispatcher: Dispatcher, journal: Journal, authorizer: Authorizer) -> None:
         self._catalog, self._dispatcher, self._journal, self._authorizer = catalog, dispatcher, journal, authorizer
@@ -38,9 +42,7 @@ class Compensator:
         """Returns the steps that it tried, each with its `undo_status`."""
         steps, kept = steps_to_undo(chain), list[Footprint]()
         for step in steps:
-            touched = Footprint(
-                step.server, writes=footprint(self._catalog[step.server, step.tool], step.arguments).writes
-            )
+            touched = written_by(step, self._catalog)
             if any(touched.shared_path(other) for other in kept):
                 step.undo_status, step.undo_note = "left", DEPENDS_ON_LEFT
             else:
@@ -67,8 +69,7 @@ class Compensator:
             step.undo_status, step.undo_note = "left", "Undoing it wasn't approved."
             return
         async with self._dispatcher.turn(spec):
-            step.undo_status = "sent"
-            await self._journal.save_step(chain, step)
+            await self._journal.save_step(chain, step.model_copy(update={"undo_status": "sent"}))
             try:
                 result = await self._dispatcher.send(spec, arguments)
             except OutcomeUnknown as lost:

@@ -13,19 +13,25 @@ class Controls:
 
     def __init__(self) -> None:
         self.cancelled = False
+        self.paused = False
+        self._cut = False
         self._stoppable: set[anyio.CancelScope] = set()
 
     def cancel(self) -> None:
         self.cancelled = True
+        self.cut_short()
+
+    def cut_short(self) -> None:
+        """End any program, and any wait before a retry."""
+        self._cut = True
         for scope in self._stoppable:
             scope.cancel()
 
     @contextmanager
     def stoppable(self) -> Iterator[None]:
-        """Cancelling the chain cuts this block short."""
         with anyio.CancelScope() as scope:
             self._stoppable.add(scope)
-            if self.cancelled:
+            if self._cut:
                 scope.cancel()
             try:
                 yield

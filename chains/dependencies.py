@@ -8,7 +8,7 @@ from typing import Literal
 from chains.catalog import Catalog
 from chains.footprint import Footprint, footprint
 from chains.model import Frozen
-from chains.plan import Call, Node, Parallel, Plan, Sequence, calls_in, children, in_sequence, inputs
+from chains.plan import Call, Fallback, Node, Parallel, Plan, Sequence, calls_in, children, in_sequence, inputs
 from chains.references import Item, Output, Value, Variable, WorkingDirectory, constants, source
 
 Timing = Literal["after", "and", "together"]
@@ -93,7 +93,7 @@ def _data_links(root: Node, catalog: Catalog) -> Iterator[CommandDependency]:
 
 
 def _order_links(node: Node) -> Iterator[CommandDependency]:
-    if isinstance(node, Sequence):
+    if isinstance(node, Sequence | Fallback):
         for before, after in zip(node.steps, node.steps[1:], strict=False):
             for earlier in _edge(before, -1):
                 for target in _edge(after, 0):

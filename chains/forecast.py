@@ -10,12 +10,12 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from chains.approval import Intent
-from chains.catalog import Catalog, ToolSpec
+from chains.catalog import Catalog, ToolSpec, fill
 from chains.chain import Chain, Step
 from chains.conditions import evaluate
 from chains.footprint import ANYWHERE, Footprint, footprint
 from chains.model import Json
-from chains.plan import Branch, Call, ForEach, Node, children, inputs, walk
+from chains.plan import Branch, Call, Fallback, ForEach, Node, children, inputs, walk
 from chains.references import Output, Scope, Unresolved, display, resolve, source
 
 Peek = Callable[[Intent], Awaitable[Json | None]]
@@ -33,6 +33,7 @@ def intent(call: Call, spec: ToolSpec, arguments: Json) -> Intent:
         arguments=arguments,
         risk=spec.risk(arguments),
         targets=targets,
+        tries=1 + call.retries,
     )
 
 
@@ -42,8 +43,12 @@ def absorb(step: Step, spec: ToolSpec, scope: Scope) -> None:
         scope.succeeded[step.index] = step.status == "completed"
     if step.output is not None:
         scope.outputs[step.index] = step.output
-    if step.status == "completed" and spec.traits.assigns:
-        scope.context = spec.traits.assigns.apply(scope.context, step.arguments)
+    if assigns := spec.traits.assigns:
+        name = fill(assigns.variable, arguments=step.arguments)
+        if step.status == "completed":
+            scope.context, scope.unassigned = assigns.apply(scope.context, step.arguments), scope.unassigned - {name}
+        else:
+            scope.unassigned |= {name}
 
 
 async def forecast(chain: Chain, catalog: Catalog, peek: Peek, most: int) -> list[Intent]:
@@ -57,7 +62,7 @@ class _Walker:
     def __init__(self, chain: Chain, catalog: Catalog, peek: Peek, most: int) -> None:
         self.intents: list[Intent] = []
         self._steps, self._catalog, self._peek, self._most = chain.steps, catalog, peek, most
-        self._scope = Scope(chain.start_context)
+        self._scope, self._skipped = Scope(chain.start_context), chain.skipped
         self._written: set[str] = set()
         used = (source(value) for node in walk(chain.plan.root) for value in inputs(node))
         self._relied_on = {value.index for value in used if isinstance(value, Output)}
@@ -73,6 +78,9 @@ class _Walker:
                 await self._branch(node, conditional)
             case ForEach():
                 await self._loop(node, conditional)
+            case Fallback():
+                for tried, option in enumerate(node.steps):
+                    await self.visit(option, conditional or tried > 0)
             case _:
                 for child in children(node):
                     await self.visit(child, conditional)
@@ -99,6 +107,8 @@ class _Walker:
         spec = self._catalog[call.server, call.tool]
         if step := self._steps.get(self._scope.key(call.index)):
             absorb(step, spec, self._scope)
+            return
+        if call.command in self._skipped:
             return
         known: Json = {}
         for name, value in call.arguments.items():

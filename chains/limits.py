@@ -18,3 +18,5 @@ class ChainLimits(BaseModel):
     chain_seconds: PositiveFloat = 300
     """Not counting programs, nor time spent waiting for the user."""
     approval_seconds: PositiveFloat = 120
+    waiting_seconds: PositiveFloat = 24 * 3600
+    """How long a paused chain can still be resumed."""

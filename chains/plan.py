@@ -13,6 +13,7 @@ from chains.model import Frozen, Json
 from chains.references import Value, display
 
 OnFailure = Literal["rollback", "halt", "continue"]
+MOST_RETRIES = 10
 
 
 class _Node(Frozen):
@@ -29,6 +30,10 @@ class Call(_Node):
     server: str
     tool: str
     arguments: dict[str, Value] = Field(default_factory=dict)
+    retries: int = Field(0, ge=0, le=MOST_RETRIES)
+    """Further tries after a failure. A call whose outcome is unknown is never tried again."""
+    backoff_ms: float = 500
+    """The wait before the first retry. It doubles each time."""
     text: str = ""
     """The words that it came from."""
     group: str = ""
@@ -65,8 +70,15 @@ class ForEach(_Node):
     body: Node
 
 
-Node = Annotated[Call | Sequence | Parallel | Branch | ForEach, Field(discriminator="kind")]
-for _model in (Sequence, Parallel, Branch, ForEach):
+class Fallback(_Node):
+    """Tries each step in turn until one succeeds. What a failed one had already done is kept, and can be undone."""
+
+    kind: Literal["fallback"] = "fallback"
+    steps: tuple[Node, ...]
+
+
+Node = Annotated[Call | Sequence | Parallel | Branch | ForEach | Fallback, Field(discriminator="kind")]
+for _model in (Sequence, Parallel, Branch, ForEach, Fallback):
     _model.model_rebuild()
 
 

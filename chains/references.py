@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
@@ -59,7 +59,10 @@ class Context(Frozen):
 
 
 class Unresolved(Exception):
-    """The value has not been produced: its step was skipped, failed or has yet to run."""
+    def __init__(self, message: str, for_want_of_a_step: bool = False) -> None:
+        super().__init__(message)
+        self.for_want_of_a_step = for_want_of_a_step
+        """The step that gives the value was skipped, failed or has yet to run."""
 
 
 @dataclass
@@ -71,12 +74,14 @@ class Scope:
     succeeded: ChainMap[int, bool] = field(default_factory=ChainMap)
     items: list[tuple[int, Any]] = field(default_factory=list)
     """The position and element of each enclosing loop, outermost first."""
+    unassigned: frozenset[str | None] = frozenset()
+    """Variables, and None for the working directory, that a step failed to set. The old value isn't what was meant."""
 
     def key(self, index: int) -> str:
         """Name one run of a call: `3`, or `3.7` in a loop's eighth round."""
         return ".".join(map(str, [index, *(position for position, _ in self.items)]))
 
-    def rounds(self, elements: list[Any]) -> Iterator[None]:
+    def rounds(self, elements: list[Any]) -> Generator[None, None, None]:
         """Enter each round of a loop in turn. A round sees no other round's outputs.
 
         Afterwards, a call in the loop has succeeded if it did so every time.
@@ -98,20 +103,20 @@ def resolve(value: Value, scope: Scope) -> Any:
     match value:
         case Constant():
             return value.value
-        case WorkingDirectory():
+        case WorkingDirectory() if None not in scope.unassigned:
             return scope.context.working_directory
         case PathIn():
             return join_path(str(resolve(value.folder, scope)), value.name)
         case Item() if scope.items:
             return scope.items[-1][1]
-        case Variable() if value.name in scope.context.variables:
+        case Variable() if value.name in scope.context.variables.keys() - scope.unassigned:
             return scope.context.variables[value.name]
         case Output() if value.index in scope.outputs:
             try:
                 return dig(scope.outputs[value.index], value.path)
             except LookupError:
-                pass
-    raise Unresolved(f"There is no value for {display(value)}.")
+                raise Unresolved(f"There is no value for {display(value)}.") from None
+    raise Unresolved(f"There is no value for {display(value)}.", for_want_of_a_step=True)
 
 
 def resolve_all(arguments: Mapping[str, Value], scope: Scope) -> Json:

@@ -12,7 +12,7 @@ from chains.plan import Branch, Call, ForEach, Node, Parallel, calls_in, childre
 from chains.references import Constant, Output, constants, dig
 
 _WEIGHT_OF_LATEST = 0.3
-_MOST_KEPT = 2000
+_MOST_KEPT, _MOST_WALKED = 2000, 50
 _UNMEASURED_MS, _UNMEASURED_PROGRAM_MS = 10.0, 1000.0
 
 
@@ -29,6 +29,9 @@ class Timings:
             self._means.popitem(last=False)
 
     def remaining_ms(self, chain: Chain, current: Step) -> int:
+        if len(chain.plan.calls) > _MOST_WALKED:  # A walk for each step would take longer than the steps.
+            steps_left = len(chain.plan.calls) - len(chain.steps) + (current.status == "sent")
+            return round(max(0, steps_left) * self._expected(chain.plan.calls[current.index], current.arguments))
         return round(self._left(chain.plan.root, chain, current, ""))
 
     def _left(self, node: Node, chain: Chain, current: Step, round_suffix: str) -> float:

@@ -12,11 +12,11 @@ from filelock import FileLock, Timeout
 from chains.executor import ChainExecutor
 from gateway.conversation.core import Core
 from gateway.conversation.hub import EventHub
-from gateway.conversation.recovery import settle_interrupted
 from gateway.conversation.runner import Runner
 from gateway.conversation.service import Conversation
 from gateway.conversation.session import Sessions
 from gateway.conversation.understanding import Understanding
+from gateway.conversation.upkeep import Upkeep
 from gateway.settings import Settings, SettingsError, owner_token
 from gateway.store.database import Database
 from gateway.store.idempotency import IdempotencyStore
@@ -71,13 +71,20 @@ async def open_core(settings: Settings, clock: Callable[[], float] = time.time) 
             phrasebook = Phrasebook((pack.wording for pack in packs.values()), catalog, english())
             understanding = Understanding(VoiceCommandMapper(phrasebook, Idioms(english()), pronounce, limits), servers)
             sessions = Sessions(SessionStore(database), str(settings.workspace))
-            hub = EventHub(limits.event_bytes, limits.unsent_event_bytes)
+            hub = EventHub(limits.event_bytes, limits.unsent_event_bytes, clock())
             runner = Runner(executor, journal, sessions, hub, phrasebook, limits.spoken_characters, tasks)
             conversation = Conversation(sessions, understanding, runner, hub, limits.approval_seconds, clock)
-            await settle_interrupted(journal)
+            upkeep = Upkeep(runner, servers, settings)
+            await upkeep.recover()
             try:
                 yield Core(
-                    settings, tokens, servers, conversation, SpeechEngine(settings.speech), IdempotencyStore(database)
+                    settings,
+                    tokens,
+                    servers,
+                    conversation,
+                    SpeechEngine(settings.speech),
+                    IdempotencyStore(database),
+                    upkeep,
                 )
             finally:
                 with anyio.CancelScope(shield=True):

@@ -78,6 +78,7 @@ async def serve(settings: Settings, browser: bool, announce: Callable[[str], Non
             if browser:
                 threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
             core.speech.start()
+            tasks.start_soon(core.upkeep.keep_up)
             await _Server(build_app(core, events), settings, False, wind_down).serve([listener])
             tasks.cancel_scope.cancel()
 

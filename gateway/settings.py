@@ -34,6 +34,8 @@ class Limits(ChainLimits):
     spoken_characters: PositiveInt = 600
     walk_entries: PositiveInt = 500_000
     walk_seconds: PositiveFloat = 30
+    trash_days: PositiveFloat = 30
+    trash_warning_bytes: PositiveInt = 10 * 1024 * MIB
 
 
 class Settings(BaseSettings):

@@ -70,7 +70,7 @@ def grant(consent: Consent, everything: bool) -> None:
     for call in calls:
         consent.grants.pop(call.digest, None)
     for call in calls:
-        consent.grants.setdefault(call.digest, Grant(version=call.version)).uses += 1
+        consent.grants.setdefault(call.digest, Grant(version=call.version)).uses += call.tries
 
 
 def _among(reply: str, phrases: list[str]) -> bool:

@@ -1,6 +1,7 @@
 import pytest
 
 from chains.approval import ConfirmationMode
+from gateway.conversation.decisions import Turn
 from security.risk import assess_plan
 
 START = {"a.txt": "A", "b.txt": "B", "1.log": "", "2.log": "", "docs/": ""}
@@ -31,7 +32,9 @@ def _files(gateway):
 async def test_risk_decides_how_a_plan_is_confirmed(gateway, text, level, mode):
     """Only planned: nothing here runs."""
     conversation = gateway.core.conversation
-    result = await conversation.understanding.read(text, False, await conversation.sessions.read("owner", "one"), 0)
+    result = await conversation.understanding.read(
+        Turn("owner", "one", text, 0), await conversation.sessions.read("owner", "one"), 0
+    )
     risk = assess_plan(result.plan, gateway.core.servers.catalog)
     assert (risk.combined_risk_level, risk.confirmation_mode) == (level, mode)
 

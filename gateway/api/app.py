@@ -11,7 +11,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from gateway.api import rest, voice_socket
+from gateway.api import history, rest, voice_socket
 from gateway.api.access import SameOriginOnly
 from gateway.api.errors import handle_errors
 from gateway.api.socket_io import EventServer
@@ -31,6 +31,7 @@ def build_app(core: Core, events: EventServer) -> ASGIApp:
     app.state.core = core
     handle_errors(app)
     app.include_router(rest.router)
+    app.include_router(history.router)
     app.include_router(voice_socket.router)
     app.mount("/socket.io", events.app)
     app.mount("/web", StaticFiles(directory=str(_WEB)))

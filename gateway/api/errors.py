@@ -10,6 +10,10 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from chains.model import Json
+from chains.ports import JournalFailed
+from gateway.conversation.policies import PolicyFault
+from gateway.conversation.service import NoSuchChain
+from gateway.conversation.steering import NotNow
 from voice.speech.audio import AudioTooLong, BadAudio
 from voice.speech.engine import SpeechUnavailable
 
@@ -32,22 +36,31 @@ def past_limit(what: str, limit: str) -> ApiError:
     return ApiError(413, "too_large", f"{what} is past the limit of {limit}.")
 
 
+# Subclasses come before their bases.
+_FORESEEN: dict[type[Exception], tuple[int, str]] = {
+    AudioTooLong: (413, "too_large"),
+    BadAudio: (400, "bad_audio"),
+    SpeechUnavailable: (503, "speech_unavailable"),
+    NoSuchChain: (404, "not_found"),
+    NotNow: (409, "conflict"),
+    PolicyFault: (422, "invalid_request"),
+    JournalFailed: (507, "storage_failed"),
+}
+
+
 def as_api_error(error: Exception) -> ApiError:
     match error:
         case ApiError():
             return error
-        case AudioTooLong():
-            return ApiError(413, "too_large", str(error))
-        case BadAudio():
-            return ApiError(400, "bad_audio", str(error))
-        case SpeechUnavailable():
-            return ApiError(503, "speech_unavailable", str(error))
         case RequestValidationError():
             return ApiError(
                 422, "invalid_request", "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
             )
         case HTTPException():
             return ApiError(error.status_code, HTTPStatus(error.status_code).name.lower(), error.detail)
+    for kind, (status, code) in _FORESEEN.items():
+        if isinstance(error, kind):
+            return ApiError(status, code, str(error))
     return ApiError(500, "internal_error", "Something went wrong inside Saychain. Its log has the details.")
 
 
@@ -55,5 +68,6 @@ def handle_errors(app: FastAPI) -> None:
     async def respond(_: Request, error: Exception) -> JSONResponse:
         return as_api_error(error).response()
 
-    for kind in (ApiError, BadAudio, SpeechUnavailable, RequestValidationError, HTTPException, Exception):
+    kinds: list[type[Exception]] = [ApiError, *_FORESEEN, RequestValidationError, HTTPException, Exception]
+    for kind in kinds:
         app.add_exception_handler(kind, respond)

@@ -16,6 +16,7 @@ from starlette.requests import Request
 from starlette.types import Message
 
 from gateway.api.errors import ApiError, past_limit
+from gateway.conversation.policies import ChainPolicy
 from gateway.settings import Limits, describe
 
 SessionId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.:-]{1,128}$")]
@@ -31,6 +32,7 @@ class TurnFields(BaseModel):
     text: str | None = None
     session_id: SessionId | None = None
     wait: bool = True
+    on_failure: ChainPolicy | None = None
     tools: list[Tool] | None = Field(None, description="For /v1/plans: MCP tool definitions to use as the catalog.")
 
 
@@ -78,10 +80,12 @@ async def _read_form(request: Request, limits: Limits, field_bytes: int) -> Turn
         audio = await upload.read() if isinstance(upload, UploadFile) else None
     if audio and len(audio) > limits.upload_bytes:
         raise past_limit("That upload", f"{limits.upload_bytes:,} bytes")
-    try:
-        values |= {"tools": json.loads(values["tools"])} if "tools" in values else {}
-    except (ValueError, RecursionError):
-        raise ApiError(400, "invalid_json", "`tools` isn't valid JSON.") from None
+    for name in ("tools", "onFailure"):
+        try:
+            if name in values and not (name == "onFailure" and values[name].isalpha()):
+                values[name] = json.loads(values[name])
+        except (ValueError, RecursionError):
+            raise ApiError(400, "invalid_json", f"`{name}` isn't valid JSON.") from None
     return TurnRequest(TurnFields.model_validate(values), audio)
 
 

@@ -1,23 +1,23 @@
-"""The REST routes."""
+"""The REST routes for health, signing in, commands and plans."""
 
 from __future__ import annotations
 
 from typing import Annotated
 
 import anyio
-from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi import APIRouter, Header, Request, Response
 from fastapi.responses import JSONResponse
 
-from chains.chain import Chain
-from chains.model import Frozen, Json
-from gateway.api.access import cookie_name, require_user
+from chains.model import Json
+from gateway.api.access import cookie_name
+from gateway.api.dependencies import TheCore, User
 from gateway.api.errors import ApiError
 from gateway.api.previews import mapper_for, preview
 from gateway.api.requests import TurnRequest, new_session_id, read_turn
 from gateway.conversation.answers import Answer, chain_answer
 from gateway.conversation.core import Core, Heard
 from gateway.conversation.decisions import Turn
-from gateway.conversation.service import Outcome
+from gateway.conversation.outcomes import Outcome
 from gateway.conversation.session import KeyedLocks
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.result import MultiCommandResult
@@ -26,25 +26,6 @@ from voice.speech.audio import decode
 _COOKIE_SECONDS = 30 * 24 * 3600
 router = APIRouter()
 _idempotency_locks = KeyedLocks()
-
-
-async def _core(request: Request) -> Core:
-    core: Core = request.app.state.core
-    return core
-
-
-TheCore = Annotated[Core, Depends(_core)]
-
-
-async def _user(request: Request, core: TheCore) -> str:
-    return require_user(request, core.tokens, core.settings.port)
-
-
-User = Annotated[str, Depends(_user)]
-
-
-class History(Frozen):
-    chains: list[Answer]
 
 
 @router.get("/healthz")
@@ -65,9 +46,16 @@ async def ready(core: TheCore) -> Json:
 
 @router.get("/v1/status")
 async def status(core: TheCore, user: User) -> Json:
-    """Who is calling, in which workspace, and why speech isn't ready if it isn't."""
+    """The caller, the workspace, the state of speech, and what needs the user's attention."""
     speech = {"hearing": core.speech.hearing.status, "voice": core.speech.voice.status}
-    return {"user": user, "workspace": str(core.settings.workspace), "speech": speech}
+    paused = core.conversation.runner.paused.values()
+    return {
+        "user": user,
+        "workspace": str(core.settings.workspace),
+        "speech": speech,
+        "interrupted": [chain_answer(chain).to_json() for chain in paused if chain.interrupted and chain.user == user],
+        "trash": {"bytes": core.upkeep.trash_bytes, "large": core.upkeep.trash_is_large},
+    }
 
 
 @router.post("/v1/login", status_code=204)
@@ -88,7 +76,9 @@ async def command(
     body = await read_turn(request, core.settings.limits, takes_tools=False)
     session_id = body.fields.session_id or new_session_id()
     heard = await _heard(body, core, user, session_id)
-    turn = Turn(user, session_id, heard.text, began_at, spoken=body.audio is not None)
+    turn = Turn(
+        user, session_id, heard.text, began_at, spoken=body.audio is not None, on_failure=body.fields.on_failure
+    )
 
     async def take() -> Outcome:
         conversation = core.conversation
@@ -138,35 +128,9 @@ async def plan(request: Request, core: TheCore, user: User) -> JSONResponse:
         result = MultiCommandResult(transcript="", status="not_understood", speech=heard.complaint)
     else:
         session = await conversation.sessions.read(user, session_id)
-        result = await conversation.understanding.read(
-            heard.text, body.audio is not None, session, conversation.clock(), mapper
-        )
+        turn = Turn(user, session_id, heard.text, conversation.clock(), body.audio is not None, body.fields.on_failure)
+        result = await conversation.understanding.read(turn, session, turn.began_at, mapper)
     return JSONResponse(preview(result, mapper.phrasebook.catalog))
-
-
-@router.get("/v1/chains")
-async def history(
-    core: TheCore,
-    user: User,
-    session_id: Annotated[str | None, Query(alias="sessionId")] = None,
-    before: Annotated[str | None, Query(description="A chain's id: only older ones.")] = None,
-    limit: Annotated[int, Query(ge=1, le=200)] = 50,
-) -> History:
-    """The user's chains, newest first."""
-    chains = await core.conversation.runner.journal.history(user, session_id, before, limit)
-    return History(chains=[chain_answer(chain) for chain in chains])
-
-
-@router.get("/v1/chains/{chain_id}")
-async def one_chain(chain_id: str, core: TheCore, user: User) -> Answer:
-    return chain_answer(await _find(core, user, chain_id))
-
-
-async def _find(core: Core, user: str, chain_id: str) -> Chain:
-    chain = await core.conversation.runner.find(user, chain_id)
-    if chain is None:
-        raise ApiError(404, "not_found", "There is no chain with that id.")
-    return chain
 
 
 async def _heard(

@@ -23,7 +23,7 @@ from gateway.api.speaking import Speaker
 from gateway.conversation.core import Core
 from gateway.conversation.decisions import Turn
 from gateway.conversation.hub import Subscription
-from gateway.conversation.service import Outcome
+from gateway.conversation.outcomes import Outcome
 from gateway.settings import describe
 from voice.speech.audio import AudioTooLong
 from voice.speech.echo import EchoGuard
@@ -58,7 +58,12 @@ class PlaybackDone(_Message):
     reply_id: str
 
 
-Message = Start | Stop | Text | PlaybackDone
+class CatchUp(_Message):
+    type: Literal["catch_up"]
+    after: int
+
+
+Message = Start | Stop | Text | PlaybackDone | CatchUp
 _MESSAGES = TypeAdapter[Message](Annotated[Message, Field(discriminator="type")])
 
 
@@ -108,7 +113,8 @@ class _Connection:
                     await self._report(error)
 
     async def _on_message(self, message: Message) -> None:
-        self._events.session_id = message.session_id or self._session_id
+        hub = self._core.conversation.hub
+        hub.retune(self._user, self._events, message.session_id or self._session_id)
         limits, clock = self._core.settings.limits, self._core.conversation.clock
         match message:
             case Start(mode="push"):
@@ -128,6 +134,8 @@ class _Connection:
             case Text():
                 check_text(message.text, limits)
                 self._queue(partial(self._take, Turn(self._user, self._session_id, message.text, clock())))
+            case CatchUp():
+                hub.replay(self._user, self._events, message.after)
             case PlaybackDone():
                 self._echo.finished(message.reply_id)
 
@@ -188,7 +196,7 @@ class _Connection:
 
     async def _forward_events(self) -> None:
         async for event in self._events:
-            if event.type == "narration" and event.body["text"]:
+            if event.type == "narration" and event.body["text"] and "replayed" not in event.body:
                 self._speaker.say(event.body["text"])
             await self._send([event.body])
         with suppress(WebSocketDisconnect, RuntimeError):

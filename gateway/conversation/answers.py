@@ -24,6 +24,7 @@ class StepView(Frozen):
     result: Json | None = None
     error: str | None = None
     duration: float = 0
+    attempts: int = 0
 
 
 class Confirmation(Frozen):
@@ -42,6 +43,7 @@ class Answer(Frozen):
     steps: tuple[StepView, ...] = ()
     confirmation: Confirmation | None = None
     compensation_available: bool = False
+    interrupted: bool = False
     created_at: datetime | None = None
 
 
@@ -58,6 +60,7 @@ def step_view(chain: Chain, step: Step) -> StepView:
         status="undone" if undone else "unknown" if in_doubt else "running" if step.status == "sent" else step.status,
         result=step.output,
         error=step.error or step.undo_note,
+        attempts=step.attempts,
         duration=round(step.duration_ms, 1),
     )
 
@@ -102,6 +105,7 @@ def chain_answer(chain: Chain, **changes: object) -> Answer:
         steps=step_views(chain),
         confirmation=confirmation_of(chain),
         compensation_available=chain.compensation_available,
+        interrupted=chain.interrupted,
         created_at=datetime.fromtimestamp(chain.created_at, UTC),
     )
     return answer.model_copy(update=changes)

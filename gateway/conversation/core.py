@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from gateway.conversation.service import Conversation
+from gateway.conversation.upkeep import Upkeep
 from gateway.settings import Settings
 from gateway.store.idempotency import IdempotencyStore
 from gateway.upstream.servers import Servers
@@ -30,6 +31,7 @@ class Core:
     conversation: Conversation
     speech: SpeechEngine
     idempotency: IdempotencyStore
+    upkeep: Upkeep
 
     async def vocabulary(self, user: str, session_id: str, mapper: VoiceCommandMapper | None = None) -> str:
         session = await self.conversation.sessions.read(user, session_id)

@@ -7,7 +7,9 @@ from enum import Enum, auto
 
 from chains.approval import ApprovalRequest
 from chains.catalog import Catalog
+from gateway.conversation.policies import ChainPolicy
 from security.confirmation import Verdict, is_approval, judge
+from voice.language.lexicon import Request
 from voice.language.mapper import VoiceCommandMapper
 
 
@@ -18,6 +20,7 @@ class Turn:
     text: str
     began_at: float
     spoken: bool = False
+    on_failure: ChainPolicy | None = None
     may_be_echo: bool = False
     """It was heard while Saychain's own voice may have been playing."""
 
@@ -28,8 +31,6 @@ class Decision(Enum):
     ASK_AGAIN = auto()
     EXPIRED = auto()
     NOTHING_TO_CONFIRM = auto()
-    CANCEL = auto()
-    UNDO = auto()
     UNDERSTAND = auto()
     IGNORE = auto()
 
@@ -44,16 +45,16 @@ _BY_VERDICT = {
 
 def decide(
     turn: Turn, pending: ApprovalRequest | None, asked: bool, mapper: VoiceCommandMapper, catalog: Catalog, now: float
-) -> Decision:
+) -> Decision | Request:
     """`pending` is an open request for consent; `asked` says that a question about a command is open."""
     request = mapper.request(turn.text)
     if request == "cancel" or (pending and not request and mapper.opens_with_refusal(turn.text)):
-        return Decision.CANCEL
+        return "cancel"
     if turn.may_be_echo:
         return Decision.IGNORE
     if pending and (verdict := judge(pending, turn.text, catalog, now)) is not Verdict.OTHER:
         # Nobody can agree to a question before it is asked.
         return Decision.ASK_AGAIN if turn.began_at < pending.asked_at else _BY_VERDICT[verdict]
-    if request == "undo":
-        return Decision.UNDO
+    if request and (request == "undo" or not asked):  # "Status" may be the name that was asked for.
+        return request
     return Decision.NOTHING_TO_CONFIRM if is_approval(turn.text) and not asked else Decision.UNDERSTAND

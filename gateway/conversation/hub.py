@@ -6,25 +6,15 @@ import json
 from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import anyio
 
 from chains.model import Json
 
-_BULKY_FIELDS = (
-    "intermediateResult",
-    "partialResults",
-    "finalResult",
-    "step",
-    "steps",
-    "confirmation",
-    "text",
-    "currentCommand",
-    "transcript",
-    "speech",
-)
+_ENVELOPE = {"type", "seq", "sessionId", "chainId", "omitted"}
+_REPLAY_BYTES = 2 * 2**20
 
 
 @dataclass(frozen=True)
@@ -35,11 +25,20 @@ class Event:
     size: int
 
 
+@dataclass
+class _Log:
+    last: int
+    events: deque[Event] = field(default_factory=deque)
+    bytes: int = 0
+
+
 class Subscription:
     """Iterating ends when the listener has fallen too far behind."""
 
-    def __init__(self, session_id: str | None, most_bytes: int) -> None:
+    def __init__(self, session_id: str | None, most_bytes: int, since: int) -> None:
         self.session_id = session_id
+        self.since = since
+        """The last event before it began to listen to this session."""
         self._unsent: deque[Event] = deque()
         self._room, self._arrived, self._taken = most_bytes, anyio.Event(), anyio.Event()
 
@@ -70,37 +69,56 @@ class Subscription:
 
 
 class EventHub:
-    def __init__(self, event_bytes: int, unsent_bytes: int) -> None:
+    def __init__(self, event_bytes: int, unsent_bytes: int, now: float) -> None:
         self._event_bytes, self._unsent_bytes = event_bytes, unsent_bytes
         self._subscriptions: defaultdict[str, set[Subscription]] = defaultdict(set)
+        # Numbers start from the time in microseconds, so that they go on rising after a restart.
+        self._logs: defaultdict[str, _Log] = defaultdict(lambda: _Log(int(now * 1000) * 1000))
 
     @contextmanager
     def subscribe(self, user: str, session_id: str | None) -> Iterator[Subscription]:
         """With no session, it gets all of the user's events."""
-        subscription = Subscription(session_id, self._unsent_bytes)
+        subscription = Subscription(session_id, self._unsent_bytes, self._logs[user].last)
         self._subscriptions[user].add(subscription)
         try:
             yield subscription
         finally:
             self._subscriptions[user].discard(subscription)
 
+    def retune(self, user: str, subscription: Subscription, session_id: str) -> None:
+        if session_id != subscription.session_id:
+            subscription.session_id, subscription.since = session_id, self._logs[user].last
+
+    def replay(self, user: str, subscription: Subscription, after: int) -> None:
+        """Give a listener the events since the one numbered `after`, or word that some are gone."""
+        log = self._logs[user]
+        if not log.last - len(log.events) <= after <= log.last:
+            body = {"type": "events_missed", "sessionId": subscription.session_id}
+            subscription.offer(Event("events_missed", subscription.session_id or "", body, 0))
+        for event in log.events:
+            if after < event.body["seq"] <= subscription.since:
+                subscription.offer(replace(event, body=event.body | {"replayed": True}))
+
     def publish(self, user: str, session_id: str, kind: str, fields: Json) -> None:
-        body, size = self._fitted({"type": kind, "sessionId": session_id, **fields})
-        event = Event(kind, session_id, body, size)
+        log = self._logs[user]
+        log.last += 1
+        event = Event(
+            kind, session_id, *self._fitted({"type": kind, "seq": log.last, "sessionId": session_id, **fields})
+        )
+        log.events.append(event)
+        log.bytes += event.size
+        while log.bytes > min(_REPLAY_BYTES, self._unsent_bytes // 2):
+            log.bytes -= log.events.popleft().size
         for subscription in self._subscriptions[user]:
             subscription.offer(event)
 
     def _fitted(self, body: Json) -> tuple[Json, int]:
         """Nothing is ever cut in part: a field that is too big is left out whole, and named in `omitted`."""
-        size = _size(body)
-        for name in (
-            sorted((name for name in _BULKY_FIELDS if name in body), key=lambda name: -_size(body[name]))
-            if size > self._event_bytes
-            else ()
-        ):
-            if size > self._event_bytes:
-                body = body | {name: None, "omitted": [*body.get("omitted", ()), name]}
-                size = _size(body)
+        while (size := _size(body)) > self._event_bytes:
+            biggest = max(body.keys() - _ENVELOPE, key=lambda name: _size(body[name]), default=None)
+            if biggest is None or body[biggest] is None:
+                break
+            body = body | {biggest: None, "omitted": [*body.get("omitted", ()), biggest]}
         return body, size
 
 

@@ -51,8 +51,14 @@ class Reporter:
 
     def conclude(self) -> str:
         """Say what is left, and return all that this run said."""
-        self.say(self._narrator.conclude(self._chain))
+        return self.said_after(*self._narrator.conclude(self._chain))
+
+    def said_after(self, *sentences: str) -> str:
+        self.say(sentences)
         return " ".join(self._said)
+
+    def undone(self) -> None:
+        self._publish("chain_undone", compensationAvailable=self._chain.compensation_available)
 
     def stopped(self) -> None:
         chain = self._chain
@@ -67,7 +73,7 @@ class Reporter:
                 totalDuration=round(chain.duration_ms),
                 finalResult=chain_answer(chain).to_json(),
             )
-        elif chain.failure:
+        elif chain.status == "failed" and chain.failure:
             self._publish(
                 "chain_failed",
                 failedAtCommand=chain.failure.index,

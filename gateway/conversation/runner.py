@@ -1,10 +1,11 @@
-"""Run chains in the background, so that no chain depends on the request or the socket that started it."""
+"""Run and undo chains in the background, so that none depends on the request or the socket that started it."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import anyio
 from anyio.abc import TaskGroup
@@ -12,17 +13,22 @@ from anyio.abc import TaskGroup
 from chains.chain import Chain, Failure
 from chains.controls import Controls
 from chains.executor import ChainExecutor
+from chains.model import Json
+from chains.ports import JournalFailed
 from chains.timings import Timings
 from gateway.conversation.hub import EventHub
 from gateway.conversation.reporting import Reporter
 from gateway.conversation.session import Session, Sessions
 from gateway.store.journal import SqlJournal
-from voice.language.narration import Narrator, undo_report
+from voice.language.discourse import Memory
+from voice.language.narration import Narrator
 from voice.language.phrasebook import Phrasebook
 from voice.language.replies import reply
+from voice.language.reports import undo_report
 from voice.language.result import Focus
 
 log = logging.getLogger("saychain.chains")
+_PROGRAM_GRACE_SECONDS = 3
 
 
 @dataclass
@@ -30,6 +36,9 @@ class Run:
     chain: Chain
     controls: Controls = field(default_factory=Controls)
     stopped: anyio.Event = field(default_factory=anyio.Event)
+    undoing: bool = False
+    verdict: Json = field(default_factory=dict)
+    """Where the turn's answer differs from the chain's own, as it does for an undo."""
 
 
 @dataclass
@@ -43,30 +52,45 @@ class Runner:
     tasks: TaskGroup
 
     def __post_init__(self) -> None:
-        self._runs: dict[str, Run] = {}
-        self._timings = Timings(self.executor.catalog)
+        self.runs: dict[str, Run] = {}
+        self.paused: dict[str, Chain] = {}
+        self.timings = Timings(self.executor.catalog)
+        self._unsaved: dict[str, Chain] = {}
+        self._closing = False
 
     def running(self, session: Session) -> list[Run]:
         return [
-            run for run in self._runs.values() if (run.chain.user, run.chain.session_id) == (session.user, session.id)
+            run for run in self.runs.values() if (run.chain.user, run.chain.session_id) == (session.user, session.id)
         ]
 
     async def find(self, user: str, chain_id: str) -> Chain | None:
-        run = self._runs.get(chain_id)
-        return run.chain if run and run.chain.user == user else await self.journal.get(user, chain_id)
+        run = self.runs.get(chain_id)
+        held = run.chain if run else self.paused.get(chain_id) or self._unsaved.get(chain_id)
+        return held if held and held.user == user else await self.journal.get(user, chain_id)
+
+    async def catch_up_journal(self) -> None:
+        """Record what couldn't be recorded before. A turn must wait for that, or it would act on stale history."""
+        for chain in list(self._unsaved.values()):
+            await self.journal.save_whole(chain)
+            self._unsaved.pop(chain.id, None)
 
     def start(self, chain: Chain, focus: Focus, opening: Sequence[str] = ()) -> Run:
         """`opening` is said first."""
         chain.status = "running"
-        run = self._runs[chain.id] = Run(chain)
-        self.tasks.start_soon(self._run, run, focus, opening)
-        return run
+        return self._launch(Run(chain), partial(self._go_forward, focus, opening))
 
-    async def cancel_waiting(self, chain: Chain, opening: Sequence[str] = ()) -> None:
+    def undo(self, chain: Chain) -> Run:
+        return self._launch(Run(chain, undoing=True), self._go_back)
+
+    async def cancel_idle(self, chain: Chain, opening: Sequence[str] = (), aloud: bool = True) -> None:
+        """End a chain that is paused, or waiting for consent."""
         reporter = self._reporter(chain)
-        chain.status, chain.consent.pending, chain.consent.grants = "cancelled", None, {}
-        reporter.say(opening)
-        chain.speech = reporter.conclude()
+        self.paused.pop(chain.id, None)
+        chain.stop(chain.undoing or "cancelled", self.executor.clock())
+        chain.undoing = None
+        if aloud:
+            reporter.say(opening)
+            chain.speech = reporter.conclude()
         await self.journal.save_chain(chain)
         reporter.stopped()
 
@@ -74,41 +98,79 @@ class Runner:
         """Quietly cancel the chain that waits for the session's consent, if there is one."""
         chain = await self.journal.get(session.user, session.waiting_chain) if session.waiting_chain else None
         session.waiting_chain = None
-        if chain is None or chain.ended:
+        if chain is None or chain.status != "needs_confirmation":
             return False
-        chain.status, chain.consent.pending, chain.consent.grants = "cancelled", None, {}
-        await self.journal.save_chain(chain)
-        self._reporter(chain).stopped()
+        await self.cancel_idle(chain, aloud=False)
         return True
 
-    async def undo(self, chain: Chain) -> tuple[bool, list[str]]:
-        """Whether all that could be undone was, and what to say."""
-        moved = chain.context != chain.start_context
-        tried = await self.executor.undo(chain, self._reporter(chain).follow)
-        whole = bool(tried or moved) and all(step.undo_status == "undone" for step in tried)
-        return whole, undo_report(chain, tried, moved)
-
     async def stop_all(self) -> None:
-        """Let each call in flight settle, end any program, and start nothing more."""
-        while self._runs:
-            runs = list(self._runs.values())
-            for run in runs:
-                run.controls.cancel()
-            for run in runs:
-                await run.stopped.wait()
+        """Let each call in flight settle, and leave the rest to be resumed. A program only gets a moment."""
+        self._closing = True
+        for run in self.runs.values():
+            run.controls.paused = True
+        with anyio.move_on_after(_PROGRAM_GRACE_SECONDS):
+            await self._all_stopped()
+        for run in self.runs.values():
+            run.controls.cut_short()
+        await self._all_stopped()
+
+    async def _all_stopped(self) -> None:
+        while self.runs:
+            await next(iter(self.runs.values())).stopped.wait()
 
     def _reporter(self, chain: Chain) -> Reporter:
-        return Reporter(chain, self.hub, Narrator(self.phrasebook, self.spoken_characters), self._timings)
+        return Reporter(chain, self.hub, Narrator(self.phrasebook, self.spoken_characters), self.timings)
 
-    async def _run(self, run: Run, focus: Focus, opening: Sequence[str]) -> None:
+    def _launch(self, run: Run, job: Callable[[Run, Reporter], Awaitable[None]]) -> Run:
+        self.paused.pop(run.chain.id, None)
+        self.runs[run.chain.id], run.controls.paused = run, self._closing
+        self.tasks.start_soon(self._supervise, run, job)
+        return run
+
+    async def _supervise(self, run: Run, job: Callable[[Run, Reporter], Awaitable[None]]) -> None:
         chain, reporter = run.chain, self._reporter(run.chain)
         try:
-            reporter.started()
-            reporter.say(opening)
-            await self.executor.run(chain, reporter.follow, run.controls)
+            await job(run, reporter)
+        except JournalFailed as failure:
+            log.error("Chain %s couldn't be recorded: %s", chain.id, failure)
+            self._unsaved[chain.id] = chain
+            if chain.undoing or not chain.ended:
+                chain.stop("paused", self.executor.clock())
+                chain.interrupted = True
+            chain.speech = reporter.said_after(reply("unrecorded", reason=str(failure), paused=not chain.ended))
+            run.verdict = {"status": "failed"} if run.undoing and chain.ended and not chain.undone_at else {}
+        except Exception:  # One chain's fault must not end the others, nor leave its caller waiting.
+            log.exception("Chain %s stopped on an internal error", chain.id)
+            self._unsaved[chain.id] = chain
+            chain.stop("failed", self.executor.clock())
+            chain.speech = reporter.said_after(reply("crashed"))
+            chain.failure = Failure(
+                index=max((step.index for step in chain.steps.values()), default=0), message=reply("crashed")
+            )
+        finally:
+            if self.runs.get(chain.id) is run:
+                del self.runs[chain.id]
+            if chain.status == "paused":
+                self.paused[chain.id] = chain
+            run.stopped.set()
+        if run.undoing and chain.ended:
+            reporter.undone()
+        else:
+            reporter.stopped()
+
+    async def _go_forward(self, focus: Focus, opening: Sequence[str], run: Run, reporter: Reporter) -> None:
+        chain, controls = run.chain, run.controls
+        reporter.started()
+        reporter.say(opening)
+        while True:
+            await self.executor.run(chain, reporter.follow, controls)
             async with self.sessions.edit(chain.user, chain.session_id) as session:
-                if run.controls.cancelled and not chain.ended:
-                    chain.status, chain.consent.pending, chain.consent.grants = "cancelled", None, {}
+                # The user may have spoken again while the executor was stopping.
+                if controls.cancelled and not chain.ended:
+                    chain.stop("cancelled", self.executor.clock())
+                if chain.status == "paused" and not controls.paused:
+                    continue
+                chain.interrupted = chain.status == "paused" and self._closing
                 session.absorb(chain, focus)
                 if chain.consent.pending:
                     # There is only ever one open question, so a "yes" can't go astray.
@@ -116,15 +178,19 @@ class Runner:
                     session.waiting_chain, session.waiting_focus, session.question = chain.id, focus, None
                 chain.speech = reporter.conclude()
                 await self.journal.save_chain(chain)
-                del self._runs[chain.id]
-        except Exception:  # One chain's fault must not end the others, nor leave its caller waiting.
-            log.exception("Chain %s stopped on an internal error", chain.id)
-            chain.status, chain.consent.pending, chain.speech = "failed", None, reply("crashed")
-            chain.failure = Failure(
-                index=max((step.index for step in chain.steps.values()), default=0), message=chain.speech
-            )
-            reporter.say([chain.speech])
-        finally:
-            self._runs.pop(chain.id, None)
-            run.stopped.set()
-        reporter.stopped()
+            return
+
+    async def _go_back(self, run: Run, reporter: Reporter) -> None:
+        chain, reached = run.chain, run.chain.context
+        await self.executor.reconciler.reconcile(chain)
+        chain.redoable = True
+        tried = await self.executor.undo(chain, reporter.follow)
+        moved = reached != chain.start_context
+        async with self.sessions.edit(chain.user, chain.session_id) as session:
+            session.memory = Memory()
+            if moved and session.context == reached:
+                session.context = chain.start_context
+        undone = [step for step in chain.steps.values() if step.undo_status == "undone"]
+        whole = all(step.undo_status == "undone" for step in tried) and bool(undone or moved or not chain.past_rollback)
+        speech = reporter.said_after(*undo_report(chain, tried, moved))
+        run.verdict = {"status": "completed" if whole else "failed", "speech": speech}

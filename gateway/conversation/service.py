@@ -2,34 +2,29 @@
 
 from __future__ import annotations
 
-import uuid
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from chains.chain import Chain
+from chains.plan import Plan
 from gateway.conversation.answers import Answer, Status, chain_answer, confirmation_of
 from gateway.conversation.decisions import Decision, Turn, decide
 from gateway.conversation.hub import EventHub
-from gateway.conversation.runner import Run, Runner
+from gateway.conversation.outcomes import Outcome, following, tell
+from gateway.conversation.runner import Runner
 from gateway.conversation.session import Session, Sessions
+from gateway.conversation.steering import Steering
 from gateway.conversation.understanding import Understanding
 from security.confirmation import grant
 from voice.language.discourse import Memory
+from voice.language.lexicon import Request
 from voice.language.replies import reply
+from voice.language.reports import interruption_report
+from voice.language.result import Focus
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """A turn that has been taken. If it set a chain going, its answer is yet to come."""
-
-    so_far: Answer
-    run: Run | None = None
-
-    async def answer(self) -> Answer:
-        if self.run is None:
-            return self.so_far
-        await self.run.stopped.wait()
-        return chain_answer(self.run.chain, transcript=self.so_far.transcript)
+class NoSuchChain(Exception):
+    pass
 
 
 @dataclass
@@ -41,7 +36,11 @@ class Conversation:
     question_seconds: float
     clock: Callable[[], float]
 
+    def __post_init__(self) -> None:
+        self._steering = Steering(self.runner)
+
     async def take(self, turn: Turn) -> Outcome:
+        await self.runner.catch_up_journal()
         async with self.sessions.edit(turn.user, turn.session_id) as session:
             waiting = await self.runner.find(turn.user, session.waiting_chain) if session.waiting_chain else None
             if waiting is None or waiting.consent.pending is None:
@@ -52,41 +51,81 @@ class Conversation:
             if decision is Decision.IGNORE:
                 return Outcome(Answer(session_id=session.id, transcript=turn.text, status="not_understood", speech=""))
             self.hub.publish(turn.user, session.id, "transcript", {"text": turn.text, "transcript": turn.text})
-            return await self._act(decision, turn, session, waiting)
+            if not isinstance(decision, Decision):
+                return await self._request(decision, turn, session, waiting)
+            preface = self.tell(turn, "paused", *self._news(session)).so_far.speech
+            return replace(await self._act(decision, turn, session, waiting), preface=preface)
+
+    async def steer(self, user: str, chain_id: str, request: Request) -> Outcome:
+        """Act on one chain, named by its id. Raises NoSuchChain and NotNow."""
+        await self.runner.catch_up_journal()
+        session_id = (await self.find(user, chain_id)).session_id
+        async with self.sessions.edit(user, session_id) as session:
+            turn = Turn(user, session_id, "", self.clock())
+            return await self._steering.act(request, turn, session, await self.find(user, chain_id))
+
+    async def run_plan(self, turn: Turn, plan: Plan) -> Outcome:
+        """For a plan that didn't come from words. It is assessed, journalled and undoable like any other."""
+        await self.runner.catch_up_journal()
+        session = await self.sessions.read(turn.user, turn.session_id)
+        return following(turn, self.runner.start(session.new_chain(turn.text, plan, self.clock()), Focus()))
+
+    async def find(self, user: str, chain_id: str) -> Chain:
+        chain = await self.runner.find(user, chain_id)
+        if chain is None:
+            raise NoSuchChain("There is no chain with that id.")
+        return chain
 
     def tell(self, turn: Turn, status: Status, *sentences: str, about: Chain | None = None) -> Outcome:
-        """Answer a turn that starts no chain."""
-        for sentence in sentences:
-            self.hub.publish(turn.user, turn.session_id, "narration", {"chainId": about and about.id, "text": sentence})
-        speech = " ".join(sentences)
-        if about:
-            return Outcome(chain_answer(about, transcript=turn.text, status=status, speech=speech))
-        return Outcome(Answer(session_id=turn.session_id, transcript=turn.text, status=status, speech=speech))
+        return tell(self.hub, turn, status, *sentences, about=about)
+
+    def _news(self, session: Session) -> list[str]:
+        """A session hears of its own interrupted chains once."""
+        own = (
+            chain
+            for chain in self.runner.paused.values()
+            if (chain.user, chain.session_id) == (session.user, session.id)
+        )
+        untold = [chain for chain in own if chain.interrupted and chain.id not in session.heard_of]
+        session.heard_of = [
+            *(known for known in session.heard_of if known in self.runner.paused),
+            *(chain.id for chain in untold),
+        ]
+        return [interruption_report(chain) for chain in untold]
 
     async def _act(self, decision: Decision, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
         match decision:
             case Decision.APPROVE | Decision.APPROVE_ALL if waiting:
                 grant(waiting.consent, everything=decision is Decision.APPROVE_ALL)
                 session.waiting_chain = None
-                return self._following(turn, self.runner.start(waiting, session.waiting_focus))
+                return following(turn, self.runner.start(waiting, session.waiting_focus))
             case Decision.ASK_AGAIN if waiting:
                 return self.tell(
                     turn, "needs_confirmation", reply("tooWeak", request=waiting.consent.pending), about=waiting
                 )
             case Decision.EXPIRED if waiting:
                 session.waiting_chain = None
-                await self.runner.cancel_waiting(waiting, [reply("expired")])
+                await self.runner.cancel_idle(waiting, [reply("expired")])
                 return Outcome(chain_answer(waiting, transcript=turn.text))
-            case Decision.CANCEL:
-                return await self._cancel(turn, session, waiting)
-            case Decision.UNDO:
-                return await self._undo(turn, session, waiting)
             case Decision.NOTHING_TO_CONFIRM:
                 return self.tell(turn, "not_understood", reply("nothingToConfirm"))
         return await self._command(turn, session, waiting)
 
+    async def _request(self, request: Request, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
+        # With a question open, "that" is the command that hasn't run yet.
+        unrun = session.question is not None or (waiting is not None and not waiting.compensation_available)
+        if request == "cancel" or (request == "undo" and unrun):
+            asked, session.question, session.waiting_chain, session.memory = session.question, None, None, Memory()
+            if waiting:
+                return await self._steering.act("cancel", turn, session, waiting)
+            if asked:
+                return self.tell(turn, "cancelled", reply("cancelled"))
+        elif waiting and request in ("undo", "previewUndo", "status") and waiting.id not in self.runner.runs:
+            return await self._steering.act(request, turn, session, waiting)
+        return await self._steering.by_voice(request, turn, session)
+
     async def _command(self, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
-        result = await self.understanding.read(turn.text, turn.spoken, session, self.clock())
+        result = await self.understanding.read(turn, session, self.clock())
         if result.status == "not_understood" or waiting:
             session.memory = Memory()  # The user's "it" now lies in words that came to nothing.
         pending = waiting.consent.pending if waiting else None
@@ -96,46 +135,8 @@ class Conversation:
         opening = [reply("superseded")] if await self.runner.drop_waiting(session) else []
         session.question = result.question
         session.question_expires_at = self.clock() + self.question_seconds if result.question else 0
+        session.question_policy = (turn.on_failure or session.question_policy) if result.question else None
         if result.plan is None:
             return self.tell(turn, "needs_input" if result.question else "not_understood", *opening, result.speech)
-        chain = Chain(
-            id=uuid.uuid4().hex,
-            user=turn.user,
-            session_id=session.id,
-            workspace=session.workspace,
-            transcript=result.transcript,
-            plan=result.plan,
-            created_at=self.clock(),
-            start_context=session.context,
-            context=session.context,
-        )
-        return self._following(turn, self.runner.start(chain, result.focus, opening))
-
-    def _following(self, turn: Turn, run: Run) -> Outcome:
-        return Outcome(chain_answer(run.chain, transcript=turn.text, speech=""), run)
-
-    async def _cancel(self, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
-        asked, session.question, session.waiting_chain, session.memory = session.question, None, None, Memory()
-        if waiting:
-            await self.runner.cancel_waiting(waiting)
-            return Outcome(chain_answer(waiting, transcript=turn.text))
-        if runs := [] if asked else self.runner.running(session):
-            for run in runs:
-                run.controls.cancel()
-            return self._following(turn, runs[-1])
-        return self.tell(turn, "cancelled", reply("cancelled" if asked else "nothingToCancel"))
-
-    async def _undo(self, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
-        if self.runner.running(session):
-            return self.tell(turn, "failed", reply("busy"))
-        if session.question or (waiting and not waiting.compensation_available):
-            return await self._cancel(turn, session, waiting)  # "That" is the command that hasn't run yet.
-        await self.runner.drop_waiting(session)
-        chain = await self.runner.journal.last_in_effect(turn.user, session.id)
-        if chain is None:
-            return self.tell(turn, "failed", reply("nothingToUndo"))
-        if chain.context != chain.start_context:
-            session.context = chain.start_context
-        session.memory = Memory()
-        whole, sentences = await self.runner.undo(chain)
-        return self.tell(turn, "completed" if whole else "failed", *sentences, about=chain)
+        chain = session.new_chain(result.transcript, result.plan, self.clock())
+        return following(turn, self.runner.start(chain, result.focus, opening))

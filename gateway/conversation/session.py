@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import uuid
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
 import anyio
+from pydantic import Field
 
 from chains.chain import Chain
 from chains.model import Record
+from chains.plan import Plan
 from chains.references import Context
+from gateway.conversation.policies import ChainPolicy
 from gateway.store.sessions import SessionStore
 from voice.language.discourse import Memory
 from voice.language.questions import Question
@@ -25,8 +29,24 @@ class Session(Record):
     memory: Memory = Memory()
     question: Question | None = None
     question_expires_at: float = 0
+    question_policy: ChainPolicy | None = None
+    heard_of: list[str] = Field(default_factory=list)
+    """The interrupted chains that it has been told about."""
     waiting_chain: str | None = None
     waiting_focus: Focus = Focus()
+
+    def new_chain(self, transcript: str, plan: Plan, now: float) -> Chain:
+        return Chain(
+            id=uuid.uuid4().hex,
+            user=self.user,
+            session_id=self.id,
+            workspace=self.workspace,
+            transcript=transcript,
+            plan=plan,
+            created_at=now,
+            start_context=self.context,
+            context=self.context,
+        )
 
     def absorb(self, chain: Chain, focus: Focus) -> None:
         """Take on what a stopped chain did to the working directory, the variables, and what "it" means."""

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 import anyio
 
+from chains.plan import Node
+from gateway.conversation.decisions import Turn
+from gateway.conversation.policies import PolicyFault, with_policy
 from gateway.conversation.session import Session
 from gateway.upstream.servers import Servers
 from security.confirmation import is_approval
@@ -22,10 +23,11 @@ class Understanding:
         self.mapper, self._servers = mapper, servers
 
     async def read(
-        self, text: str, spoken: bool, session: Session, now: float, mapper: VoiceCommandMapper | None = None
+        self, turn: Turn, session: Session, now: float, mapper: VoiceCommandMapper | None = None
     ) -> MultiCommandResult:
+        """Raises PolicyFault."""
         names = await self._servers.names(session.context.working_directory)
-        return await anyio.to_thread.run_sync(partial(_read, mapper or self.mapper, text, spoken, session, names, now))
+        return await anyio.to_thread.run_sync(_read_with_policy, mapper or self.mapper, turn, session, names, now)
 
     async def vocabulary(self, session: Session, mapper: VoiceCommandMapper | None = None) -> str:
         cwd = session.context.working_directory
@@ -33,6 +35,24 @@ class Understanding:
         return await anyio.to_thread.run_sync(
             vocabulary_prompt, (mapper or self.mapper).phrasebook, names, cwd, is_approval
         )
+
+
+def _read_with_policy(
+    mapper: VoiceCommandMapper, turn: Turn, session: Session, names: NameIndex, now: float
+) -> MultiCommandResult:
+    result = _read(mapper, turn.text, turn.spoken, session, names, now)
+    answered = session.question is not None and result.transcript.startswith(session.question.before)
+    policy = turn.on_failure or (session.question_policy if answered else None)
+    if policy is None or result.plan is None:
+        return result
+
+    def fallback(words: str, index: int, command: int) -> Node:
+        spare = mapper.map(words, names, session.context, Memory(), first=(index, command))
+        if spare.plan is None:
+            raise PolicyFault(f"The fallback can't be run. {spare.speech}")
+        return spare.plan.root
+
+    return mapper.with_plan(result, with_policy(result.plan, policy, fallback))
 
 
 def _read(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,7 +12,9 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, create_engine, event
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import DatabaseError, OperationalError
+
+from chains.ports import JournalFailed
 
 Result = TypeVar("Result")
 
@@ -36,12 +39,20 @@ class Database:
         except DatabaseError as error:
             raise StoreError(f"{file} can't be opened: {error.orig}.") from None
 
-    async def transact(self, work: Callable[[Connection], Result]) -> Result:
-        """Returns once the work is committed."""
+    async def transact(self, work: Callable[[Connection], Result], commits: str = "") -> Result:
+        """Returns once the work is committed. `commits` names the fault points, where tests kill the process."""
 
         def run() -> Result:
-            with self._engine.begin() as connection:
-                return work(connection)
+            try:
+                with self._engine.begin() as connection:
+                    result = work(connection)
+                    if commits:
+                        sys.audit("saychain.fault_point", f"before commit of {commits}")
+            except (OperationalError, OSError) as error:
+                raise JournalFailed(str(getattr(error, "orig", None) or error)) from error
+            if commits:
+                sys.audit("saychain.fault_point", f"after commit of {commits}")
+            return result
 
         return await anyio.to_thread.run_sync(run, limiter=self._one_writer)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, delete, select
 
 from chains.chain import Chain, Step
 from gateway.store.database import Database
@@ -21,19 +21,29 @@ class SqlJournal:
         row = {
             "user": chain.user,
             "session_id": chain.session_id,
-            "status": chain.status,
+            "status": "running" if chain.undoing else chain.status,
             "in_effect": chain.in_effect,
-            "undone_at": chain.undone_at,
+            "undone_at": chain.undone_at if chain.redoable else None,
             "record": chain.model_dump_json(exclude={"steps"}),
         }
-        await self._database.transact(lambda connection: upsert(connection, chains, {"id": chain.id}, row))
+        await self._database.transact(lambda connection: upsert(connection, chains, {"id": chain.id}, row), "chain")
 
     async def save_step(self, chain: Chain, step: Step) -> None:
         key, row = (
             {"chain_id": chain.id, "key": step.key},
             {"position": step.position, "record": step.model_dump_json()},
         )
-        await self._database.transact(lambda connection: upsert(connection, steps, key, row))
+        await self._database.transact(lambda connection: upsert(connection, steps, key, row), "step")
+
+    async def forget_step(self, chain: Chain, step: Step) -> None:
+        statement = delete(steps).where(steps.c.chain_id == chain.id, steps.c.key == step.key)
+        await self._database.transact(lambda connection: connection.execute(statement), "step")
+
+    async def save_whole(self, chain: Chain) -> None:
+        """For a chain whose records may lag behind it, after the journal failed."""
+        await self.save_chain(chain)
+        for step in chain.steps.values():
+            await self.save_step(chain, step)
 
     async def get(self, user: str, chain_id: str) -> Chain | None:
         return next(iter(await self._load([chains.c.user == user, chains.c.id == chain_id], 1)), None)
@@ -51,6 +61,11 @@ class SqlJournal:
         """The chain that "undo that" means."""
         conditions = [chains.c.user == user, chains.c.session_id == session_id, chains.c.in_effect.is_(True)]
         return next(iter(await self._load(conditions, 1)), None)
+
+    async def last_undone(self, user: str, session_id: str) -> Chain | None:
+        """The chain that "redo" means."""
+        conditions = [chains.c.user == user, chains.c.session_id == session_id, chains.c.undone_at.is_not(None)]
+        return next(iter(await self._load(conditions, 1, chains.c.undone_at)), None)
 
     async def unfinished(self) -> list[Chain]:
         return await self._load([chains.c.status.in_(["running", "needs_confirmation", "paused"])], None)

@@ -23,7 +23,7 @@ chains = Table(
     Column("session_id", String, nullable=False),
     Column("status", String, nullable=False),
     Column("in_effect", Boolean, nullable=False),
-    Column("undone_at", Float),
+    Column("undone_at", Float),  # Only while it can be redone.
     Column("record", Text, nullable=False),
     Index("chains_by_session", "user", "session_id", "number"),
     Index("chains_by_status", "status"),

@@ -20,4 +20,6 @@ class SessionStore:
 
     async def save(self, user: str, session_id: str, record: str) -> None:
         key = {"user": user, "id": session_id}
-        await self._database.transact(lambda connection: upsert(connection, sessions, key, {"record": record}))
+        await self._database.transact(
+            lambda connection: upsert(connection, sessions, key, {"record": record}), "session"
+        )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from importlib.resources import files
 
 import yaml
@@ -22,6 +23,8 @@ class Pack(Frozen):
     """The tool that lists what can be named."""
     versions: str | None = None
     """The tool that tells whether a target has changed."""
+    prune: str | None = None
+    """The tool that clears old things out of the server's trash."""
     vocabulary: tuple[str, ...] = ()
     rules: dict[str, str] = Field(default_factory=dict)
     lists: dict[str, dict[str, Json]] = Field(default_factory=dict)
@@ -34,6 +37,7 @@ class Pack(Frozen):
         )
 
 
+@cache
 def built_in_packs() -> dict[str, Pack]:
     found = (file for file in files("gateway.upstream").joinpath("packs").iterdir() if file.name.endswith(".yaml"))
     packs = (

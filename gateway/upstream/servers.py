@@ -51,13 +51,22 @@ class Servers:
             kinds: dict[str, Kind] = {}
             for listing in listings:
                 kinds |= dict.fromkeys(listing["folders"], "folder") | dict.fromkeys(listing["files"], "file")
-            self._last_names = listings, NameIndex(kinds, (path for one in listings for path in one["unexplored"]))
+            unexplored = (path for one in listings for path in one["unexplored"])
+            lists = {kind: names for one in listings for kind, names in one.get("lists", {}).items()}
+            problem = next((one["problem"] for one in listings if "problem" in one), None)
+            self._last_names = listings, NameIndex(kinds, unexplored, lists, problem)
         return self._last_names[1]
 
     async def versions(self, server: str, targets: tuple[str, ...]) -> str | None:
         tool = self.packs[server].versions if server in self.packs else None
         answer = await self._ask(server, tool, {"paths": list(targets)}) if tool else None
         return str(answer["version"]) if answer else None
+
+    async def prune(self, kept_days: float) -> int:
+        """Returns the bytes that the servers' trash still holds."""
+        tools = [(pack.server, pack.prune) for pack in self.packs.values() if pack.prune]
+        answers = [await self._ask(server, tool, {"kept_days": kept_days}) for server, tool in tools]
+        return sum(answer["bytes"] for answer in answers if answer)
 
     async def _ask(self, server: str, tool: str, arguments: Json) -> Json | None:
         try:

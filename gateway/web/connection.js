@@ -4,6 +4,7 @@ const RETRY_MS = 1000;
 
 export class Connection {
   #socket = null;
+  #lastSeen = null;
 
   constructor({ onEvent, onAudio, onChange }) {
     Object.assign(this, { onEvent, onAudio, onChange });
@@ -17,7 +18,10 @@ export class Connection {
     const address = new URL("v1/voice", location.href.replace(/^http/, "ws").split("#")[0]);
     const socket = (this.#socket = new WebSocket(address));
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.onChange();
+    socket.onopen = () => {
+      if (this.#lastSeen) this.send({ type: "catch_up", after: this.#lastSeen });
+      this.onChange();
+    };
     socket.onclose = () => {
       this.onChange();
       setTimeout(() => this.open(), RETRY_MS);
@@ -26,6 +30,7 @@ export class Connection {
       if (typeof data !== "string") return this.onAudio(data);
       const event = JSON.parse(data);
       if (event.sessionId) sessionStorage.setItem("sessionId", event.sessionId);
+      this.#lastSeen = event.seq ?? this.#lastSeen;
       this.onEvent(event);
     };
   }

@@ -168,9 +168,11 @@ async function refreshStatus() {
   byId("sign-in").hidden = signedIn;
   byId("conversation").hidden = byId("controls").hidden = !signedIn;
   if (response?.ok) {
-    const { workspace, speech } = await response.json();
+    const { workspace, speech, interrupted, trash } = await response.json();
     byId("workspace").textContent = workspace;
     hearing = speech.hearing;
+    if (trash.large) notify(`The trash holds ${(trash.bytes / 1e9).toFixed(1)} GB.`);
+    if (interrupted.length) notify(interrupted.at(-1).speech);
     if (speech.voice.state === "failed" && hearing.state === "ready") notify(speech.voice.message);
     if (speech.voice.state === "loading") polling = setTimeout(refreshStatus, STATUS_POLL_MS);
   }

@@ -107,11 +107,6 @@ class Changing:
         kind = kind_of(entry)
         return self._answer(entry, self._ledger.trash(entry)) | {"kind": kind}
 
-    def undo_change(self, receipt: str) -> dict[str, Any]:
-        """Take back the change that gave this receipt, unless its target has changed since."""
-        undone = self._ledger.undo(receipt)
-        return {"action": undone.action, "path": undone.source or undone.path}
-
     def _edit(self, path: str, edit: Callable[[Text], str]) -> dict[str, Any]:
         def rewrite(current: Path) -> bytes:
             text = decode(current.read_bytes())

@@ -1,4 +1,7 @@
-"""File operations that are durable, and never replace by accident."""
+"""File operations that are durable, and never replace by accident.
+
+Each names a fault point before and after it, as an audit event, where tests kill the process or fill the disk.
+"""
 
 from __future__ import annotations
 
@@ -10,12 +13,21 @@ import shutil
 import stat
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 _AT_FDCWD, _RENAME_NOREPLACE, _RENAME_EXCL = -100, 1, 4
 _LIBC = None if sys.platform == "win32" else ctypes.CDLL(None, use_errno=True)
 
 
+@contextmanager
+def _fault_points(name: str) -> Iterator[None]:
+    sys.audit("saychain.fault_point", f"before {name}")
+    yield
+    sys.audit("saychain.fault_point", f"after {name}")
+
+
+@_fault_points("rename")
 def rename_new(source: Path, target: Path) -> None:
     """Rename durably. Raises FileExistsError, atomically where the system can, if the target is taken."""
     old, new = os.fsencode(source), os.fsencode(target)
@@ -36,6 +48,7 @@ def rename_new(source: Path, target: Path) -> None:
         sync(source.parent)
 
 
+@_fault_points("replace")
 def rename_over(source: Path, target: Path) -> None:
     os.replace(source, target)
     sync(target.parent)
@@ -53,6 +66,7 @@ def can_rename_between(first: Path, second: Path) -> bool:
     return True
 
 
+@_fault_points("write")
 def write(path: Path, data: bytes) -> None:
     with path.open("xb") as file:
         file.write(data)
@@ -70,6 +84,7 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
+@_fault_points("copy")
 def copy(source: Path, target: Path) -> None:
     """Copy a file, a link or a tree, with modes and times. Links are copied as links."""
     if source.is_dir() and not source.is_symlink():
@@ -79,6 +94,21 @@ def copy(source: Path, target: Path) -> None:
     for path, info in _entries(target):
         if not stat.S_ISLNK(info.st_mode):
             sync(path)
+
+
+def remove(path: Path) -> None:
+    """For good, so only for what is in the trash."""
+    if path.is_dir() and not path.is_symlink():
+        for inner, info in _entries(path):
+            if stat.S_ISDIR(info.st_mode) and info.st_mode & stat.S_IRWXU != stat.S_IRWXU:
+                inner.chmod(stat.S_IRWXU)
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def size(top: Path) -> int:
+    return sum(info.st_size for _, info in _entries(top))
 
 
 def content_digest(top: Path) -> str:

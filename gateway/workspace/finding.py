@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from gateway.workspace import project
 from gateway.workspace.sandbox import Refused, Sandbox
 from gateway.workspace.text import decode
 from gateway.workspace.walk import Found, walk
@@ -122,7 +123,23 @@ class Finding:
             "files": [name for name in listed if name not in folders],
             "folders": list(folders),
             "unexplored": unexplored if complete else ["."],
+            **self._project_names(),
         }
+
+    def _project_names(self) -> dict[str, Any]:
+        """Each name, with the arguments that it stands for."""
+        root = self._sandbox.root
+        tasks = {name: {"command": line, "directory": "."} for name, line in project.tasks(root).items()}
+        try:
+            services = project.services(root)
+        except Refused as fault:
+            return {"lists": {"task": tasks}, "problem": str(fault)}
+        said = {
+            alias: {"name": name, "command": service.command}
+            for name, service in services.items()
+            for alias in (*service.aliases, name)
+        }
+        return {"lists": {"task": tasks, "service": said}}
 
     def _searchable(self, top: Path, patterns: list[str] | None, include_ignored: bool) -> list[Path]:
         return [

@@ -43,7 +43,7 @@ class Reading:
         answer: dict[str, Any] = {"path": self._sandbox.name(entry), "exists": os.path.lexists(entry)}
         if answer["exists"] and not entry.is_symlink():
             empty = not entries(self._sandbox, entry) if entry.is_dir() else entry.stat().st_size == 0
-            answer |= {"kind": kind_of(entry), "empty": empty}
+            answer |= {"kind": kind_of(entry), "empty": empty, "size": None if entry.is_dir() else entry.stat().st_size}
         return answer
 
     def change_directory(self, path: str) -> dict[str, Any]:

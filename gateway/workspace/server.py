@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,9 @@ from gateway.workspace.ledger import CALL_ID, Ledger
 from gateway.workspace.programs import Programs
 from gateway.workspace.reading import Reading
 from gateway.workspace.sandbox import Refused, Sandbox
+from gateway.workspace.services import ServiceChanges, ServiceViews, Supervisor
 from gateway.workspace.system import System
+from gateway.workspace.trash import TrashChanges, TrashViews
 
 CALL_ID_KEY = "saychain/callId"
 
@@ -43,7 +46,16 @@ class _WorkspaceServer(MCPServer[None]):
 
 
 def build_server(sandbox: Sandbox, trash: Path) -> MCPServer[None]:
-    server = _WorkspaceServer("saychain-workspace", version=version("saychain"), log_level=None)
+    ledger, supervisor = Ledger(sandbox, trash), Supervisor(sandbox)
+
+    @asynccontextmanager
+    async def lifespan(_: MCPServer[None]) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            await supervisor.stop_all()
+
+    server = _WorkspaceServer("saychain-workspace", version=version("saychain"), log_level=None, lifespan=lifespan)
     looks = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     changes = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
     runs = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=True)
@@ -51,7 +63,11 @@ def build_server(sandbox: Sandbox, trash: Path) -> MCPServer[None]:
         (Reading(sandbox), looks),
         (Finding(sandbox), looks),
         (System(sandbox), looks),
-        (Changing(sandbox, Ledger(sandbox, trash)), changes),
+        (TrashViews(sandbox, ledger), looks),
+        (ServiceViews(supervisor), looks),
+        (Changing(sandbox, ledger), changes),
+        (TrashChanges(sandbox, ledger), changes),
+        (ServiceChanges(supervisor), runs),
         (Programs(sandbox), runs),
     ):
         for tool in _public_methods(group):

@@ -6,16 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from chains.conditions import AllOf, AnyOf, Compare, Not, Predicate
+from chains.conditions import AllOf, AnyOf, Compare, Not, Predicate, Succeeded
 from chains.dependencies import Timing
-from chains.plan import Node, calls_in, inputs, walk
-from chains.references import Item, Output, source
+from chains.plan import MOST_RETRIES, Node, calls_in, inputs, walk
+from chains.references import Item, Output, display, source
+from chains.rewriting import DEFAULT_RETRIES, FailurePolicy
 from voice.language import costs
 from voice.language.commands import Command, CommandBuilder
 from voice.language.discourse import Discourse, Doubt, Frame, Thing
 from voice.language.grammar import Match, Slot
 from voice.language.naming import Wanted
-from voice.language.parts import Close, Do, Each, If, OnlyIf, Otherwise, Part
+from voice.language.parts import Close, Do, Each, If, OnFail, OnlyIf, Otherwise, Part
 from voice.language.phrasebook import Entry, Use
 from voice.language.sentence import Sentence
 from voice.language.slots import WANTED, Filled, SlotReader, group_name
@@ -200,6 +201,21 @@ class ClauseReader:
                 if meaning and (loop := _loop(meaning.things, discourse, match.end)):
                     yield replace(loop, cost=meaning.cost, doubts=(meaning.doubt,) if meaning.doubt else ())
 
+    def failure_rules(self, start: int, discourse: Discourse) -> Iterator[Clause]:
+        """ "Keep going if that fails", and the like."""
+        sentence = self._sentence
+        for match in (
+            sentence.matches(sentence.idioms.failure_rules, start, sentence.clause_ends) if discourse.calls else ()
+        ):
+            times = match.settings.get("times", DEFAULT_RETRIES)
+            for slot in match.slots:
+                number = self._slots.read(slot, discourse, match.end)
+                times = display(number.things[0].value) if number else None
+            if times in range(1, MOST_RETRIES + 1):
+                policy = FailurePolicy(action=match.payload.action, retries=int(times) if match.payload.retry else None)
+                command = None if match.settings.get("whole") else discourse.calls[-1].command
+                yield Clause(match.end, (OnFail(policy, command),), discourse)
+
     def _guards(self, start: int, negate: bool, discourse: Discourse, view: View) -> Iterator[Clause]:
         for seen, absence in ((view.if_present, False), (view.if_absent, True)):
             for condition in self._conditions(start, seen, negate):
@@ -244,7 +260,9 @@ class ClauseReader:
                 yield _Condition(match.end, (), said, discourse, cost, on_success=predicate is not discourse.answer)
         for phrase, filled in self._filled("conditions", start, discourse):
             command, test = self._build(phrase, filled, start, discourse), phrase.payload.phrase.test
-            if command and command.answer and test:
+            if command and command.answer and test and test.field is None:
+                yield _on_success(command, test.negate, phrase.end, filled, discourse)
+            elif command and command.answer and test:
                 # A condition belongs to the command that it guards, so it takes no number of its own.
                 after = replace(
                     _assuming(command.after, command.subjects),
@@ -293,6 +311,19 @@ class ClauseReader:
                 return
         if (predicate := discourse.success) and not discourse.frames:
             yield self._branch(_Condition(end, (), negated(predicate), discourse, on_success=True), discourse, False)
+
+
+def _on_success(command: Command, negate: bool, end: int, filled: Filled, before: Discourse) -> _Condition:
+    """ "If the tests pass" runs them, unless the sentence already has."""
+    call = calls_in(command.node)[-1]
+    same = [
+        old for old in before.calls if (old.server, old.tool, old.arguments) == (call.server, call.tool, call.arguments)
+    ]
+    worked = Succeeded(index=(same or [call])[-1].index)
+    checks, after = ((), before) if same else ((command.node,), command.after)
+    return _Condition(
+        end, checks, negated(worked) if negate else worked, after, filled.cost, filled.doubts, on_success=True
+    )
 
 
 def _assuming(discourse: Discourse, things: tuple[Thing, ...]) -> Discourse:

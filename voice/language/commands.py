@@ -69,7 +69,7 @@ class CommandBuilder:
         success: Predicate = (
             AllOf(operands=tuple(Succeeded(index=index) for index in made)) if made[1:] else Succeeded(index=made[0])
         )
-        if test:
+        if test and test.field:
             success = Compare(left=Output(index=made[0], path=(test.field,)), operator=test.operator, right=compared)
         after = replace(self.discourse, success=success, next_command=self.discourse.next_command + 1)
         if field := entry.wording.yields.content:
@@ -152,8 +152,7 @@ class CommandBuilder:
 
     def _call(self, entry: Entry, arguments: dict[str, Value], group: str, kind: Kind | None = None) -> Call:
         discourse = self.discourse
-        self.discourse = replace(discourse, next_index=discourse.next_index + 1)
-        return Call(
+        call = Call(
             index=discourse.next_index,
             command=discourse.next_command,
             server=entry.spec.server,
@@ -163,6 +162,8 @@ class CommandBuilder:
             group=group,
             target_kind=kind,
         )
+        self.discourse = replace(discourse, next_index=call.index + 1, calls=(*discourse.calls, call))
+        return call
 
 
 def _gathered(results: list[list[Thing]]) -> list[Thing]:

@@ -10,6 +10,7 @@ from typing import Literal
 from chains.conditions import Predicate
 from chains.footprint import is_within
 from chains.model import Frozen, Json
+from chains.plan import Call
 from chains.references import Constant, Context, PathIn, Value, WorkingDirectory
 from voice.language.names import Kind, NameIndex, Tree
 from voice.language.phrasebook import Entry
@@ -76,6 +77,8 @@ class Meaning:
     doubt: Doubt | None = None
     place: Thing | None = None
     """The folder that the words said it is in."""
+    also: Json = field(default_factory=dict)
+    """Other arguments that come with it."""
 
 
 class Remembered(Frozen):
@@ -117,6 +120,8 @@ class Discourse:
     success: Predicate | None = None
     answer: Predicate | None = None
     frames: tuple[Frame, ...] = ()
+    calls: tuple[Call, ...] = ()
+    """Those made so far."""
     next_index: int = 0
     next_command: int = 0
     verb: tuple[str, ...] = field(default=())

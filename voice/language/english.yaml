@@ -65,6 +65,7 @@ separators:
   - {say: "[and] (once|when|after) (that is|it is|you are) (done|finished|complete) [then]"}
   - {say: "[and] (once|when|after) (that|it) (finishes|completes) [then]"}
   - {say: "[and] (second|secondly|third|thirdly|now)", weak: true}
+  - {say: "(or else|or failing that|or if that (fails|does not work))", fallback: true}
   - {say: "[and|but] [then] (either way|in any case|in either case|regardless)", closes: true}
 
 # Words that can stand before a command, or after one, and change nothing.
@@ -87,8 +88,14 @@ rules:
   inside: "(in|inside|inside of|within|under|from)"
   within: "(<inside> {place:within}|{adverb:within})"
   that: "(that|it|this|they|those|all that|that command|the command)"
+  on_failure: "([even] if {failing} (fails|fail|goes wrong|does not work)|on (failure|error|errors))"
+  retry: "(retry [it|that]|try [it|that] again) [[up to] ({number:times} [more] (time|times)|{times})]"
 
 lists:
+  failing:
+    "(that|it|this|they|one [of them]|any of them)": {whole: false}
+    "(anything|something|a step|any step|any of (that|it|this))": {whole: true}
+  times: {once: {times: 1}, twice: {times: 2}}
   noun:
     "([text] file|document|script)": {kind: file}
     "(folder|directory|dir|subfolder|sub folder|subdirectory)": {kind: folder}
@@ -141,7 +148,7 @@ control:
 
 # Conditions on what came just before. `about` is the last command's success, the last check's answer, or its text.
 outcomes:
-  - {say: "(successful|<that> (works|worked|succeeds|succeeded|passes|passed))", about: success}
+  - {say: "(successful|<that> (works|worked|succeeds|succeeded|passes|passed|pass|succeed))", about: success}
   - {say: "<that> (is|was|are|were) (successful|okay|ok|fine)", about: success}
   - {say: "<that> (goes|went) (well|through|okay|ok)", about: success}
   - {say: "(unsuccessful|not successful|<that> (fails|failed|fail|errors))", about: success, negate: true}
@@ -150,6 +157,18 @@ outcomes:
   - {say: "(it|they|there) (does|do|is|are|did|has) not [one|any]", about: answer, negate: true}
   - {say: "(its|the|that) (output|result) (contains|includes|mentions|says|has) {text:text}", about: content}
   - {say: "(its|the|that) (output|result) does not (contain|include|mention|say) {text:text}", about: content, negate: true}
+
+# What to do on a failure: of the last command, or with "anything", of any.
+failureRules:
+  - {say: "[but] ((keep going|carry on|continue|go on) [anyway];<on_failure>)", action: continue}
+  - {say: "[but] (ignore|ignoring) [any] (errors|failures)", action: continue}
+  - {say: "[but] ([just] (stop [there]|halt|keep what is done|do not roll back);<on_failure>)", action: halt}
+  - {say: "[but] ((roll [it|everything] back|undo (it|everything|it all));<on_failure>)", action: rollback}
+  - {say: "[but] (<retry>;<on_failure>)", retry: true}
+  - {say: "(retry|retrying) [up to] ({number:times} times|{times})", retry: true}
+
+# Left out when a task's or a service's name is compared.
+nameFillers: [the, a, an, my, our, to, all, for]
 
 # Whole utterances that steer the conversation.
 requests:
@@ -160,6 +179,13 @@ requests:
   undo:
     - "undo [that|it|this|again|that again|one more|the last (one|thing|step|change|command|chain)]"
     - "(take (that|it) back|revert (that|it)|roll (that|it) back|put it back|reverse that)"
+    - "undo (everything|it all|the chain)"
+  redo: ["redo [that|it|this|again]"]
+  previewUndo: ["what (would|will|does) undo (do|take back)", "what would (you|that) undo", "what can (i|you) undo"]
+  pause: ["(pause [that|it|the chain]|hold on|hold it)"]
+  resume: ["(resume [that|it|the chain]|continue|carry on|go on|keep going|unpause)"]
+  skip: ["skip (next|[the] next (one|step|command))"]
+  status: ["([what is the] status|how is it going|where are we|what are you doing|are you done [yet]|progress)"]
 
 # Replies to a question.
 answers:
@@ -223,6 +249,9 @@ spelling:
     documentation: [docs]
     distribution: [dist]
     environment: [env]
+    development: [dev]
+    production: [prod]
+    database: [db]
     utilities: [utils]
     images: [img]
     jason: [json]

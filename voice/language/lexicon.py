@@ -10,8 +10,9 @@ import yaml
 
 from chains.dependencies import Timing
 from chains.model import Frozen, Json
+from chains.plan import OnFailure
 
-Request = Literal["cancel", "undo"]
+Request = Literal["cancel", "undo", "redo", "previewUndo", "pause", "resume", "skip", "status"]
 Control = Literal["if", "unless", "check", "otherwise", "each", "then"]
 
 
@@ -20,6 +21,8 @@ class Separator(Frozen):
     timing: Timing = "after"
     closes: bool = False
     """What follows is outside any open condition or loop."""
+    fallback: bool = False
+    """The next command runs only if the last one fails."""
     weak: bool = False
     """It is an everyday word too, so it is no sign that a command follows."""
 
@@ -36,6 +39,12 @@ class Outcome(Frozen):
     say: str
     about: Literal["success", "answer", "content"]
     negate: bool = False
+
+
+class FailureRule(Frozen):
+    say: str
+    action: OnFailure | None = None
+    retry: bool = False
 
 
 class Answers(Frozen):
@@ -73,6 +82,8 @@ class Lexicon(Frozen):
     vague_texts: list[str]
     control: dict[Control, str]
     outcomes: list[Outcome]
+    failure_rules: list[FailureRule]
+    name_fillers: frozenset[str]
     requests: dict[Request, list[str]]
     answers: Answers
     barriers: frozenset[str]

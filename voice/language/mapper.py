@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import islice
 from typing import Literal
 
 from chains.catalog import highest
 from chains.dependencies import dependencies
 from chains.limits import ChainLimits
-from chains.plan import Branch, Parallel, Plan, walk
+from chains.model import Json
+from chains.plan import Branch, Fallback, Parallel, Plan, walk
 from chains.references import Constant, Context, Output, constants
 from chains.validation import faults
 from voice.language import costs
@@ -16,6 +18,7 @@ from voice.language.clauses import ClauseReader
 from voice.language.discourse import Discourse, Memory, Remembered
 from voice.language.grammar import Exhausted
 from voice.language.lexicon import Request
+from voice.language.listed import is_listed
 from voice.language.mishearings import alternatives
 from voice.language.names import NameIndex, Pronounce
 from voice.language.parts import assemble
@@ -36,7 +39,7 @@ class VoiceCommandMapper:
         self.phrasebook, self.idioms, self._pronounce, self._limits = phrasebook, idioms, pronounce, limits
         for entry, kind, name in phrasebook.slots:
             test = entry.phrase.test
-            if kind not in SLOT_TYPES:
+            if kind not in SLOT_TYPES and not is_listed(kind):
                 raise ValueError(f"{entry.spec.name}: {kind} is not a type of slot, in: {entry.phrase.say}")
             if name not in entry.spec.input_schema.get("properties", {}) and not (test and test.slot == name):
                 raise ValueError(f"{entry.spec.name} has no argument called {name}, in: {entry.phrase.say}")
@@ -62,8 +65,16 @@ class VoiceCommandMapper:
         return any(match.payload == "cancel" for match in sentence.matches(self.idioms.requests, 0))
 
     def map(
-        self, text: str, names: NameIndex, context: Context, memory: Memory, spoken: bool = False
+        self,
+        text: str,
+        names: NameIndex,
+        context: Context,
+        memory: Memory,
+        spoken: bool = False,
+        first: tuple[int, int] = (0, 0),
     ) -> MultiCommandResult:
+        """`first` is the call index and the command number to count from."""
+
         def refused(speech: str) -> MultiCommandResult:
             return MultiCommandResult(transcript=text, status="not_understood", speech=speech)
 
@@ -73,7 +84,7 @@ class VoiceCommandMapper:
         if not len(sentence):
             return refused(reply("empty"))
         try:
-            opening = Discourse.opening(names, context, memory)
+            opening = replace(Discourse.opening(names, context, memory), next_index=first[0], next_command=first[1])
             reading = self._read(sentence, opening)
             if spoken:
                 text, reading = self._reconsidered(sentence, reading, opening)
@@ -119,41 +130,57 @@ class VoiceCommandMapper:
         # A question or a refusal is about what was really heard.
         return (heard.text, reading) if mended.doubts else (sentence.text, mended)
 
+    def with_plan(self, result: MultiCommandResult, plan: Plan) -> MultiCommandResult:
+        """The result, with everything that follows from the Plan taken from this one."""
+        if problems := faults(plan, self.phrasebook.catalog, self._limits):
+            return MultiCommandResult(
+                transcript=result.transcript, status="not_understood", speech=reply("invalid", problems=problems)
+            )
+        known = {index: one.confidence for index, one in enumerate(result.individual_results)}
+        return result.model_copy(update=self._described(plan, known))
+
     def _result(self, text: str, plan: Plan, reading: Reading) -> MultiCommandResult:
+        strategy = _strategy(plan, reading)
+        first_separator = next((joint.said for joint in reading.separators), "")
+        return MultiCommandResult(
+            transcript=text,
+            status="ready",
+            separator_pattern="conditional" if strategy == "conditional" else first_separator,
+            execution_strategy=strategy,
+            focus=_focus(reading.discourse),
+            **self._described(plan, reading.confidence),
+        )
+
+    def _described(self, plan: Plan, confidence: dict[int, float]) -> Json:
         catalog = self.phrasebook.catalog
         each = [
             MappingResult(
                 mcp_call=call.displayed(),
                 text=call.text,
                 command=call.command,
-                confidence=reading.confidence.get(call.index, 1),
+                confidence=confidence.get(call.index, 1),
                 risk_level=catalog[call.server, call.tool].risk(constants(call.arguments)),
             )
             for call in plan.calls.values()
         ]
-        strategy = _strategy(plan, reading)
-        first_separator = next((joint.said for joint in reading.separators), "")
-        return MultiCommandResult(
-            transcript=text,
-            status="ready",
-            plan=plan,
-            mcp_calls=tuple(one.mcp_call for one in each),
-            overall_confidence=min(one.confidence for one in each),
-            highest_risk_level=highest(one.risk_level for one in each),
-            command_count=len(each),
-            separator_pattern="conditional" if strategy == "conditional" else first_separator,
-            individual_results=tuple(each),
-            dependencies=tuple(dependencies(plan, catalog)),
-            execution_strategy=strategy,
-            focus=_focus(reading.discourse),
-        )
+        return {
+            "plan": plan,
+            "mcp_calls": tuple(one.mcp_call for one in each),
+            "overall_confidence": min(one.confidence for one in each),
+            "highest_risk_level": highest(one.risk_level for one in each),
+            "command_count": len(each),
+            "individual_results": tuple(each),
+            "dependencies": tuple(dependencies(plan, catalog)),
+        }
 
 
 def _strategy(plan: Plan, reading: Reading) -> Literal["sequential", "parallel", "conditional"]:
     """Reads that overlap after a plain "and" are still sequential to the user."""
     kinds = {type(node) for node in walk(plan.root)}
     together = any(joint.separator and joint.separator.timing == "together" for joint in reading.separators)
-    return "conditional" if Branch in kinds else "parallel" if together and Parallel in kinds else "sequential"
+    return (
+        "conditional" if kinds & {Branch, Fallback} else "parallel" if together and Parallel in kinds else "sequential"
+    )
 
 
 def _focus(discourse: Discourse) -> Focus:

@@ -14,10 +14,13 @@ from typing import Literal
 from rapidfuzz import fuzz, process
 
 from chains.footprint import is_within
+from chains.model import Json
 from voice.language.lexicon import Spelling
 from voice.language.spelling import alias_keys, squash, words_of
 
 Kind = Literal["file", "folder"]
+Lists = Mapping[str, Mapping[str, Json]]
+"""Other things with names, by sort and by name, each with the arguments that it stands for."""
 Pronounce = Callable[[str], str]
 
 _SHORTLIST = 25
@@ -40,8 +43,16 @@ class Fit(IntEnum):
 class NameIndex:
     """A snapshot of the paths that exist. `unexplored` folders hold more than it lists."""
 
-    def __init__(self, kinds: Mapping[str, Kind | None], unexplored: Iterable[str] = ()) -> None:
-        self.kinds, self.unexplored = kinds, tuple(unexplored)
+    def __init__(
+        self,
+        kinds: Mapping[str, Kind | None],
+        unexplored: Iterable[str] = (),
+        lists: Lists | None = None,
+        problem: str | None = None,
+    ) -> None:
+        self.kinds, self.unexplored, self.lists = kinds, tuple(unexplored), lists or {}
+        self.problem = problem
+        """Why a list is missing."""
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:

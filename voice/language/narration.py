@@ -11,9 +11,10 @@ from jinja2 import TemplateError
 from chains.approval import ApprovalRequest, Intent
 from chains.chain import Chain, Step
 from chains.events import StepEvent
-from chains.plan import Call
+from chains.plan import Call, Fallback, calls_in, walk
 from voice.language.phrasebook import Phrasebook, Wording
 from voice.language.replies import render, reply
+from voice.language.reports import left_in_place, quoted
 
 
 class Narrator:
@@ -32,7 +33,8 @@ class Narrator:
         command = chain.plan.calls[step.index].command
         moved_on = not step.in_loop and all(chain.plan.calls[held.index].command != command for held in self._held)
         sentences = self._release(chain) if moved_on else []
-        if event.stage != "starting" and step.status != "skipped":
+        retrying = step.status == "failed" and 0 < step.attempts <= chain.plan.calls[step.index].retries
+        if event.stage != "starting" and step.status != "skipped" and not retrying:
             self._held.append(step)
             siblings = (call.index for call in chain.plan.calls.values() if call.command == command)
             if not step.in_loop and all(_is_settled(chain.steps.get(str(index))) for index in siblings):
@@ -46,11 +48,13 @@ class Narrator:
             return [*sentences, confirmation_question(chain.consent.pending, chain, self._phrasebook)]
         if chain.status == "completed":
             return sentences + self._skipped(chain)
+        if chain.status == "paused":
+            return [*sentences, reply("paused")]
         if chain.status == "cancelled":
             sentences.append(reply("cancelled"))
         elif chain.failure and not any(step.error == chain.failure.message for step in chain.steps.values()):
             sentences.append(reply("stopped", error=chain.failure.message))
-        left = _left_in_place(chain.steps.values())
+        left = left_in_place(chain.steps.values())
         if self._undone and not left:
             sentences.append(reply("rolledBack"))
         return sentences + (left or [reply("keptChanges")] * chain.compensation_available)
@@ -62,7 +66,10 @@ class Narrator:
             return []
         searched = {calls[step.index].command for step in steps if calls[step.index].lookup and step.output}
         skipped = [calls[step.index] for step in steps if step.status == "skipped"]
-        texts = _quoted(call for call in skipped if call.command not in searched)
+        spare = {
+            call.command for node in walk(chain.plan.root) if isinstance(node, Fallback) for call in calls_in(node)
+        }
+        texts = quoted(call for call in skipped if call.command not in searched | spare)
         return [reply("skipped", texts=texts)] if texts else []
 
     def _release(self, chain: Chain) -> list[str]:
@@ -99,6 +106,7 @@ def confirmation_question(request: ApprovalRequest, chain: Chain, phrasebook: Ph
             action = _action(
                 _common([chain.plan.calls[one.index] for one in group]), wording, [intent.arguments for intent in group]
             )
+            action = reply("upTo", action=action, tries=group[0].tries) if group[0].tries > 1 else action
             said.append(reply("conditionally", action=action) if group[0].conditional else action)
         return said
 
@@ -110,29 +118,6 @@ def confirmation_question(request: ApprovalRequest, chain: Chain, phrasebook: Ph
         later=actions(request.later),
         irreversible=irreversible,
     )
-
-
-def undo_report(chain: Chain, tried: Sequence[Step], moved_back: bool) -> list[str]:
-    """What was restored, what was left, and why."""
-    undone = [chain.plan.calls[step.index] for step in reversed(tried) if step.undo_status == "undone"]
-    lasting = [chain.plan.calls[step.index] for step in chain.steps.values() if step.irreversible]
-    if moved_back and not undone:
-        undone = list(chain.plan.calls.values())
-    sentences = [reply("undone", texts=_quoted(undone))] if undone else []
-    sentences += _left_in_place(tried)
-    if lasting:
-        sentences.append(reply("irreversible", texts=_quoted(lasting)))
-    return sentences
-
-
-def _left_in_place(steps: Iterable[Step]) -> list[str]:
-    left = sorted((step for step in steps if step.undo_status in ("left", "unknown")), key=lambda step: -step.position)
-    reasons = list(dict.fromkeys(step.undo_note for step in left))
-    return [reply("left", count=len(left), reasons=reasons[:2])] if left else []
-
-
-def _quoted(calls: Iterable[Call]) -> list[str]:
-    return [reply("quoted", text=text) for text in dict.fromkeys(call.text for call in calls if not call.lookup)]
 
 
 def _is_settled(step: Step | None) -> bool:

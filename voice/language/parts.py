@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from chains.catalog import Catalog
 from chains.conditions import AllOf, AnyOf, Not, Predicate, Succeeded
 from chains.dependencies import Timing, schedule
-from chains.plan import Branch, Call, ForEach, Node, Parallel, Plan, Sequence, in_sequence, walk
+from chains.plan import Branch, Call, Fallback, ForEach, Node, Plan, in_sequence, walk
 from chains.references import Value
+from chains.rewriting import FailurePolicy, map_calls
 
 
 @dataclass(frozen=True)
 class Do:
     node: Node
     timing: Timing
+    fallback: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,14 @@ class Close:
     pass
 
 
-Part = Do | If | Otherwise | Each | Close
+@dataclass(frozen=True)
+class OnFail:
+    policy: FailurePolicy
+    command: int | None
+    """None is the whole chain."""
+
+
+Part = Do | If | Otherwise | Each | Close | OnFail
 
 
 @dataclass
@@ -56,11 +64,14 @@ class _Block:
     sides: list[list[tuple[Timing, Node]]] = field(default_factory=lambda: [[]])
 
 
-def assemble(parts: Iterable[Part], catalog: Catalog) -> Plan:
+def assemble(parts: tuple[Part, ...], catalog: Catalog) -> Plan:
     stack = [_Block(None)]
 
     for part in parts:
         match part:
+            case Do(fallback=True):
+                timing, first = stack[-1].sides[-1].pop()
+                stack[-1].sides[-1].append((timing, Fallback(steps=(first, part.node))))
             case Do():
                 stack[-1].sides[-1].append((part.timing, part.node))
             case OnlyIf():
@@ -74,8 +85,23 @@ def assemble(parts: Iterable[Part], catalog: Catalog) -> Plan:
     while len(stack) > 1:
         _close(stack, catalog)
     root = schedule(stack[0].sides[0], catalog)
+    return _with_policies(root, [part for part in parts if isinstance(part, OnFail)])
+
+
+def _with_policies(root: Node, rules: list[OnFail]) -> Plan:
     tested = {index for node in walk(root) if isinstance(node, Branch) for index in _tested(node.condition)}
-    return Plan(root=_tolerating(root, tested))
+
+    def own_policy(call: Call) -> Call:
+        # A step whose success a condition asks about may fail: a false condition is no failure of the chain.
+        call = FailurePolicy(action="continue").on_call(call) if call.index in tested else call
+        for rule in rules:
+            call = rule.policy.on_call(call) if rule.command == call.command else call
+        return call
+
+    plan = Plan(root=map_calls(root, own_policy))
+    for rule in rules:
+        plan = rule.policy.on_plan(plan) if rule.command is None else plan
+    return plan
 
 
 def _close(stack: list[_Block], catalog: Catalog) -> None:
@@ -98,17 +124,3 @@ def _tested(predicate: Predicate) -> list[int]:
         case AllOf() | AnyOf():
             return [index for operand in predicate.operands for index in _tested(operand)]
     return []
-
-
-def _tolerating(node: Node, tested: set[int]) -> Node:
-    """A step whose success a condition asks about may fail: a false condition is no failure of the chain."""
-    match node:
-        case Call():
-            return node.model_copy(update={"on_failure": "continue"}) if node.index in tested else node
-        case Sequence() | Parallel():
-            return node.model_copy(update={"steps": tuple(_tolerating(step, tested) for step in node.steps)})
-        case ForEach():
-            return node.model_copy(update={"body": _tolerating(node.body, tested)})
-        case Branch():
-            otherwise = node.otherwise and _tolerating(node.otherwise, tested)
-            return node.model_copy(update={"then": _tolerating(node.then, tested), "otherwise": otherwise})

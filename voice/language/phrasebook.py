@@ -20,7 +20,8 @@ Payload = TypeVar("Payload")
 class Test(Frozen):
     """What makes a condition true: a field of the tool's result, compared with a value or with a slot."""
 
-    field: str
+    field: str | None = None
+    """With none, the condition is that the call succeeds."""
     operator: Operator = "=="
     value: Any = True
     slot: str | None = None
@@ -144,7 +145,8 @@ class Idioms:
             [*((say, True) for say in lexicon.courtesy), *((say, False) for say in lexicon.trailing)]
         )
         self.names = plain(lexicon.names)
-        self.kind_nouns = plain(f"{{{name}}}" for name in lexicon.lists)
+        self.kind_nouns = plain(["({noun}|{nouns})"])
+        self.failure_rules = compiled((rule.say, rule) for rule in lexicon.failure_rules)
         self.references = compiled((reference.say, reference) for reference in lexicon.references)
         self.content_references = plain(lexicon.content_references)
         self.variable_references = plain(lexicon.variable_references)

@@ -34,6 +34,10 @@ wrongKind: "{{ doubt.heard }} isn't the kind of thing that I can do that to, so 
 noFile: "I can't find {{ doubt.heard }}{{ '. Which one do you mean?' if doubt.answerable else ', so I did nothing.' }}"
 noFolder: >-
   I can't find a folder called {{ doubt.heard }}{{ '. Which one do you mean?' if doubt.answerable else ', so I did nothing.' }}
+whichListed: "That could be {{ doubt.options | listed('or') }}, so I did nothing. Say it again with the whole name."
+notListed: >-
+  {% if doubt.ask %}{{ doubt.ask }}{% else %}I don't know "{{ doubt.heard }}", so I did nothing.
+  {% if doubt.options %}I know {{ doubt.options | listed }}.{% else %}The project names nothing of that sort.{% endif %}{% endif %}
 whatIs: >-
   What do you mean by "{{ doubt.heard }}"?
 noContent: >-
@@ -48,6 +52,7 @@ confirm: >-
   {% if request.mode == 'critical' %}It affects the whole machine.{% endif %}
   Say "{{ request.phrase }}" to go ahead{% if later %}, or "confirm all" to also {{ later | listed('and', 6) }}{% endif %}.
 conditionally: "{{ action }} if the condition holds"
+upTo: "{{ action }} up to {{ tries }} times"
 genericAction: "use {{ tool | replace('_', ' ') }}{{ ' ' ~ count ~ ' times' if count > 1 }}"
 tooWeak: >-
   For this one, say "{{ request.phrase }}", or say "cancel".
@@ -72,8 +77,6 @@ quoted: >-
   "{{ text | excerpt(80) }}"
 moreOnScreen: There is more on screen.
 cancelled: Cancelled.
-nothingToCancel: There is nothing to cancel.
-interrupted: Saychain stopped before this was finished.
 keptChanges: >-
   I kept what was already done. Say "undo that" to take it back.
 crashed: Something went wrong inside Saychain, and the chain stopped.
@@ -82,8 +85,39 @@ crashed: Something went wrong inside Saychain, and the chain stopped.
 rolledBack: I put back what had been changed.
 undone: >-
   Undid {{ texts | listed }}.
-left: "I left {{ count | counted('change') }} in place. {{ reasons | listed('and', 2) }}"
+left: "I left {{ count | counted('change') }} in place. {{ reasons | join(' ') }}"
 irreversible: >-
   I can't undo {{ texts | listed }}.
-nothingToUndo: There is nothing to undo.
-busy: A chain is still running. Wait for it, or say "cancel".
+nothingDone: That had changed nothing.
+partOf: part of {{ text }}
+wouldUndo: >-
+  Undo would take back {{ texts | listed }}.
+wouldLeave: "It would leave {{ count | counted('change') }} in place. {{ reasons | join(' ') }}"
+
+# Steering
+nothingTo: >-
+  {% if request == 'status' %}Nothing has run yet.
+  {% else %}There is nothing to {{ 'undo' if request == 'previewUndo' else request }}.{% endif %}
+busy: That chain is still at work. Wait for it, or say "cancel".
+alreadyEnded: That chain has already ended.
+elsewhere: That chain belongs to another workspace.
+pausing: I'll pause after this step.
+paused: Paused. Say "resume" or "cancel".
+goingOn: Going on.
+skipping: >-
+  I'll skip "{{ text | excerpt(80) }}".
+status: >-
+  {% if status == 'running' %}On command {{ number }} of {{ total }}{{ ', "%s"' % text | excerpt(80) if text }}.
+  {% if seconds > 1 %}About {{ seconds | counted('second') if seconds < 120 else (seconds // 60) | counted('minute') }} to go.{% endif %}
+  {% elif status == 'paused' %}Paused{{ ' before "%s"' % text | excerpt(80) if text }}.
+  {% elif status == 'needs_confirmation' %}Waiting for you to say "{{ chain.consent.pending.phrase }}".
+  {% else %}Nothing is running. "{{ chain.transcript | excerpt(80) }}"
+  {{ {'completed': 'is done', 'failed': 'failed', 'cancelled': 'was cancelled', 'undone': 'was undone'}[status] }}.{% endif %}
+interrupted: >-
+  {% if chain.undoing %}Undoing "{{ chain.transcript | excerpt(80) }}" was interrupted. Say "undo" to finish.
+  {% else %}"{{ chain.transcript | excerpt(80) }}" was interrupted with {{ done | counted('step') }} done.
+  {% if in_doubt %}I can't tell how {{ in_doubt | listed }} ended, and won't run it again.{% endif %}
+  Say "resume" for the rest, or "undo".{% endif %}
+unrecorded: >-
+  I can't write to my journal: {{ reason | sentence }}
+  {% if paused %}I have paused. Make room on the disk, then say "resume" or "undo".{% endif %}

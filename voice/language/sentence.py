@@ -66,8 +66,15 @@ class Sentence(Utterance):
     def clause_ends(self) -> set[int]:
         idioms = self.idioms
         starts: list[Grammar[Any]] = [idioms.separators, idioms.leading, idioms.closing, idioms.control]
-        starts.append(self.phrasebook.grammars["phrases"])
-        return {len(self), *(at for at, word in enumerate(self.words) if any(g.starts_with(word) for g in starts))}
+        starts += [idioms.failure_rules, self.phrasebook.grammars["phrases"]]
+        return {
+            len(self),
+            *(
+                at
+                for at, word in enumerate(self.words)
+                if word in self.lexicon.verbs or any(g.starts_with(word) for g in starts)
+            ),
+        }
 
     def closings(self, start: int) -> dict[int, float]:
         """Where a clause that ends at `start` could really end, past words like "please", and at what cost."""
@@ -142,5 +149,5 @@ class Sentence(Utterance):
     def _slot_ends(self, kind: str, start: int) -> range:
         if kind == "adverb":
             return range(start + 1, start + 1 + (self.words[start] in self.lexicon.place_adverbs))
-        reach = len(self) if kind in _UNBOUNDED else _REACH.get(kind, _LIST_WORDS)
+        reach = len(self) if kind in _UNBOUNDED else _SHORT_WORDS if "named_" in kind else _REACH.get(kind, _LIST_WORDS)
         return range(start + 1, min(start + reach, len(self)) + 1)

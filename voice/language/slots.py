@@ -11,6 +11,7 @@ from voice.language import costs
 from voice.language.discourse import Discourse, Doubt, Lookup, Meaning, Thing
 from voice.language.grammar import Match, Slot
 from voice.language.lexicon import Reference
+from voice.language.listed import is_listed, read_listed
 from voice.language.names import Kind, Pronounce
 from voice.language.naming import Name, Naming, Wanted
 from voice.language.nouns import NounReader, cheapest
@@ -37,7 +38,7 @@ WANTED = {
     "any_new_path": Wanted(exists="new", evident=False),
     "maybe": Wanted(exists="unknown", evident=False, nearby=True),
 }
-SLOT_TYPES = {*WANTED, *READERS, "new_name"}
+SLOT_TYPES = {*WANTED, *READERS, "new_name", "loose_name"}
 _PLACES = ("folder", "folders", "adverb")
 
 
@@ -78,7 +79,9 @@ class SlotReader:
             read[slot.name] = meaning
         for name, kind in entry.phrase.implies.items():
             read[name] = _implied(kind, wanted(kind, name), discourse, self._sentence.said(start, match.end))
-        for name, value in (entry.phrase.sets | match.settings).items():
+        known = entry.spec.input_schema.get("properties", {})
+        also = {name: value for meaning in read.values() for name, value in meaning.also.items() if name in known}
+        for name, value in (also | entry.phrase.sets | match.settings).items():
             read.setdefault(name, Meaning((Thing(Constant(value=value)),)))
         for name in entry.wording.here:
             read.setdefault(name, Meaning((default or discourse.at(discourse.cwd, "folder"),)))
@@ -91,8 +94,10 @@ class SlotReader:
 
     def read(self, slot: Slot, discourse: Discourse, clause_end: int, wanted: Wanted | None = None) -> Meaning | None:
         self._sentence.budget.spend(10)
-        if slot.type == "new_name":
+        if slot.type in ("new_name", "loose_name"):
             return self._new_name(slot)
+        if is_listed(slot.type):
+            return read_listed(self._sentence, slot, discourse)
         if slot.type == "text" and (text := cheapest(self._looked_up("texts", slot.start, slot.end, discourse, None))):
             return text
         if slot.type in READERS:
@@ -102,9 +107,10 @@ class SlotReader:
         return None if slot.type == "set" and lone else meaning
 
     def _new_name(self, slot: Slot) -> Meaning | None:
+        """A name that is passed on as it was said. A `loose_name` may be a path."""
         span = slot.start, slot.end
         name, text = Name(*span, span, bare=slot.end - slot.start > 1), self._sentence.name(*span)
-        if "/" in text or not self._naming.is_plausible(name):
+        if ("/" in text and slot.type == "new_name") or not self._naming.is_plausible(name):
             return None
         return Meaning((Thing(Constant(value=text)),), self._naming.new_name_cost(name))
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from voice.language import costs
 from voice.language.clauses import Clause, ClauseReader, closed
 from voice.language.discourse import Discourse, Doubt
-from voice.language.parts import Each, Otherwise, Part
+from voice.language.parts import Do, Each, Otherwise, Part
 from voice.language.sentence import Joint, Sentence
 
 _BEAM = 3
@@ -87,6 +87,11 @@ def _clauses_after(
         keep = 0 if separator and separator.closes else len(reading.discourse.frames) - 1
         closes, discourse = closed(reading.discourse, keep)
         outside = replace(reading, parts=reading.parts + closes, discourse=discourse)
+    if separator and separator.fallback:
+        yield from ((clause, outside) for clause in _fallbacks(start, outside, clauses))
+        return
+    if not reading.expecting:
+        yield from ((clause, outside) for clause in clauses.failure_rules(start, outside.discourse))
     abrupt = costs.NO_SEPARATOR if position and not separator and not reading.expecting else 0
     timing = separator.timing if separator else "after"
     for clause in clauses.commands(start, outside.discourse, timing):
@@ -97,11 +102,30 @@ def _clauses_after(
             yield replace(clause, cost=clause.cost + costs.IMPLIED_VERB), outside
     view = last.view if last and not separator and sentence.tokens[position - 1].mark not in (".", ";") else None
     for clause in clauses.openers(start, outside.discourse, view, reading.expecting):
-        if not (guarded and any(isinstance(part, Otherwise) for part in clause.parts)):
+        if not (guarded and _is_otherwise(clause)):
             yield replace(clause, cost=clause.cost + abrupt * isinstance(clause.parts[-1], Each)), outside
-    for clause in clauses.openers(start, reading.discourse, None, False) if guarded else ():
-        if any(isinstance(part, Otherwise) for part in clause.parts):
-            yield replace(clause, cost=clause.cost - costs.CLAUSE), reading
+    if guarded:
+        yield from (
+            (clause, reading)
+            for clause in clauses.openers(start, reading.discourse, None, False)
+            if _is_otherwise(clause)
+        )
+
+
+def _is_otherwise(clause: Clause) -> bool:
+    return isinstance(clause.parts[-1], Otherwise)
+
+
+def _fallbacks(start: int, reading: Reading, clauses: ClauseReader) -> Iterator[Clause]:
+    """Inside a condition, or after a check, "or else" means "otherwise"."""
+    discourse = reading.discourse
+    if reading.parts and isinstance(reading.parts[-1], Do) and not discourse.frames and discourse.answer is None:
+        for clause in clauses.commands(start, discourse, "after"):
+            parts = tuple(replace(part, fallback=True) if isinstance(part, Do) else part for part in clause.parts)
+            # Nobody knows yet which of the two will have run.
+            yield replace(
+                clause, parts=parts, after=replace(clause.after, success=None, content=None, things=()), view=None
+            )
 
 
 def _extended(reading: Reading, joint: Joint, clause: Clause) -> Reading:

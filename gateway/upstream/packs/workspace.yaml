@@ -2,6 +2,7 @@
 server: workspace
 names: list_names
 versions: path_versions
+prune: prune_trash
 
 # Words for Whisper to expect.
 vocabulary: [list files in a folder and then create, read, rename, append to, back up, delete]
@@ -102,6 +103,8 @@ tools:
       - say: "({maybe:path} (does not [already] exist|is not [already] (there|here|present)|is missing) [yet|already]|there is (no|not) {maybe:path} [yet])"
         test: {field: exists, negate: true}
       - {say: "{item:path} is empty", test: *empty}
+      - {say: "{file:path} is ((larger|bigger) than|over) {size:limit}", test: {field: size, operator: ">", slot: limit}}
+      - {say: "{file:path} is (smaller than|under) {size:limit}", test: {field: size, operator: "<", slot: limit}}
       - {say: "{item:path} is not empty", test: {field: empty, negate: true}}
     asks: check for {{ arguments.path }}
     says: >-
@@ -192,6 +195,7 @@ tools:
     risk: low
     produces: {at: path, kind: folder}
     undo: &by_receipt {tool: undo_change, arguments: {receipt: "{result.receipt}"}}
+    reconcile: &by_call_id {tool: find_change, arguments: {call_id: "{callId}"}}
     yields: {thing: path}
     phrases:
       - "(<create>|new) {new_folder:path}"
@@ -213,6 +217,7 @@ tools:
     changes: [path]
     produces: {at: path, kind: file}
     undo: *by_receipt
+    reconcile: *by_call_id
     yields: {thing: path}
     whenExisting: {overwrite: true}
     phrases:
@@ -242,6 +247,7 @@ tools:
     changes: [path]
     produces: {at: path, kind: file}
     undo: *by_receipt
+    reconcile: *by_call_id
     yields: {thing: path}
     phrases:
       - "(append|add|tack on) [<marker>] {text:content} (to|onto) [the (end|bottom) of] {file_or_new:path}"
@@ -265,6 +271,7 @@ tools:
     risk: medium
     changes: [path]
     undo: *by_receipt
+    reconcile: *by_call_id
     phrases:
       - "(replace|swap) [<marker>|(every|each|all) [(occurrence|occurrences) of]] {text:old} (with|by|for) {text:new} in {files:path}"
       - "change <marker> {text:old} to [<marker>] {text:new} in {files:path}"
@@ -280,6 +287,7 @@ tools:
     reads: [source]
     produces: {of: source, into: folder, at: destination}
     undo: *by_receipt
+    reconcile: *by_call_id
     yields: {thing: path}
     phrases:
       - "<copy> {items:source} (<to> {folder:folder}|{adverb:folder})"
@@ -302,6 +310,7 @@ tools:
     reads: [source]
     produces: {of: source, into: folder, suffix: .backup}
     undo: *by_receipt
+    reconcile: *by_call_id
     yields: {thing: path}
     keepsFocus: true
     phrases:
@@ -323,6 +332,7 @@ tools:
     removes: [source]
     produces: {of: source, into: folder, at: destination}
     undo: *by_receipt
+    reconcile: *by_call_id
     yields: {thing: path}
     phrases:
       - "<move> {items:source} <destination>"
@@ -343,6 +353,7 @@ tools:
     removes: [source]
     produces: {of: source, named: name}
     undo: *by_receipt
+    reconcile: *by_call_id
     yields: {thing: path}
     phrases:
       - "(rename|change the name of) {item:source} (to|as|into) {new_name:name}"
@@ -355,6 +366,7 @@ tools:
     destructive: true
     removes: [path]
     undo: *by_receipt
+    reconcile: *by_call_id
     phrases:
       - "<delete> {items:path}"
       - "(throw {items:path} (away|out)|(move|send|put) {items:path} (to|in|into) the (trash|bin))"
@@ -370,7 +382,7 @@ tools:
     risk: high
     system: true
     program: true
-    riskRules:
+    riskRules: &machine_wide
       - argument: command
         risk: critical
         matches: >-
@@ -379,12 +391,79 @@ tools:
     yields: {content: content}
     phrases:
       - "(run|execute) [the (command|program|script)] {program:command} [in {folder:directory}|{adverb:directory}]"
+      - "(run|execute|npm run) {named_task:command} [script|target|task]"
+      - {say: "(make|create|generate|do|file) {named_task:command}", cost: 0.6}
+      - {say: "{named_task:command} [the project]", cost: 0.4}
+    conditions:
+      - {say: "{named_task:command} (pass|passes|passed|succeed|succeeds|work|works|(is|are) (green|passing))", test: {}}
+      - {say: "{named_task:command} (fail|fails|failed|(is|are) (red|failing)|(do|does) not (pass|work))", test: {negate: true}}
     asks: run {{ arguments.command }}{{ ' in ' ~ arguments.directory if arguments.directory != '.' }}
     asksMany: run {{ calls[0].arguments.command }} {{ calls | length }} times
     says: >-
       {% set lines = (result.stderr if result.exitCode and result.stderr.strip() else result.stdout).strip().splitlines() %}
       {% if result.exitCode %}{{ arguments.command }} failed with exit code {{ result.exitCode }}.{% else %}Ran {{ arguments.command }}.{% endif %}
       {% if lines %}{{ 'It printed' if lines | length == 1 else 'Its last line was' }}: {{ lines[-1] | excerpt(160) | sentence }}{% endif %}
+
+  start_service:
+    risk: high
+    system: true
+    riskRules: *machine_wide
+    undo: {tool: stop_service, arguments: {name: "{arguments.name}", instance: "{result.instance}"}}
+    phrases: ["((start [up]|launch|bring up|spin up|fire up) {partly_named_service:name}|run {named_service:name})"]
+    asks: start the {{ arguments.name }}, which runs {{ arguments.command }}
+    says: "{{ ('Started the %s.' if result.instance else 'The %s is already running.') % result.name }}"
+
+  restart_service:
+    risk: high
+    system: true
+    riskRules: *machine_wide
+    phrases: ["(restart|bounce|relaunch) {partly_named_service:name}"]
+    asks: restart the {{ arguments.name }}
+    says: "{{ 'Restarted' if result.wasRunning else 'Started' }} the {{ result.name }}."
+
+  stop_service:
+    risk: medium
+    undo: {tool: start_service, arguments: {name: "{arguments.name}", command: "{result.command}"}}
+    phrases: ["((stop|kill|shut down|bring down) {partly_named_service:name}|shut {partly_named_service:name} down)"]
+    asks: stop the {{ arguments.name }}
+    says: "{{ ('Stopped the %s.' if result.command else 'The %s was not running.') % result.name }}"
+
+  service_output:
+    risk: low
+    readOnly: true
+    yields: {content: content}
+    phrases:
+      - "(<show>|read|what is) [the] [last|latest] (output|log|logs) (of|from) {partly_named_service:name}"
+      - {say: "(<show>|read) {partly_named_service:name} [last|latest] output", cost: 0.3}
+      - "what did {partly_named_service:name} (say|print) [last]"
+      - {say: "is {partly_named_service:name} [still] (running|up)", test: &running {field: running}}
+    conditions:
+      - {say: "{partly_named_service:name} is [still] (running|up)", test: *running}
+      - {say: "{partly_named_service:name} is (not running|down|stopped)", test: {field: running, negate: true}}
+    asks: check the {{ arguments.name }}
+    says: >-
+      The {{ result.name }} {{ "is" if result.running else "isn't" }} running.
+      {% if result.content %}Its last line was: {{ result.content.splitlines()[-1] | excerpt(160) | sentence }}{% endif %}
+
+  list_trash:
+    risk: low
+    readOnly: true
+    phrases:
+      - {say: "((<show>|open|check|[<show>] what is in) the (trash|bin)|what (did|have) i (delete|deleted))", cost: 0.3}
+    asks: list the trash
+    says: >-
+      {% if result.count %}The trash holds {{ result.count | counted('item') }}:
+      {{ result['items'] | map(attribute='path') | unique | listed }}.{% else %}The trash is empty.{% endif %}
+
+  restore_file:
+    risk: low
+    undo: *by_receipt
+    reconcile: *by_call_id
+    phrases:
+      - "(restore|recover|undelete|bring back) [the] {loose_name:item} [file|folder] [from the (trash|bin)] [as {any_new_path:destination}]"
+      - "(get|take|bring) [the] {loose_name:item} [file|folder] (back from|out of) the (trash|bin)"
+    asks: restore {{ arguments.item }}
+    says: Restored {{ result.path }}.
 
   disk_space:
     risk: low
@@ -426,5 +505,7 @@ tools:
 
   # Saychain calls these itself.
   undo_change: {risk: medium}
+  prune_trash: {risk: high, destructive: true}
+  find_change: {risk: low, readOnly: true}
   list_names: {risk: low, readOnly: true}
   path_versions: {risk: low, readOnly: true}

@@ -1,0 +1,184 @@
+"""Take one call from the Plan to the journal: resolve, authorize, record, send, record."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+import anyio
+
+from chains.approval import Intent
+from chains.catalog import Catalog, ToolSpec
+from chains.chain import Chain, ChainStatus, Failure, Step, StepStatus
+from chains.compensation import inverse
+from chains.controls import Controls
+from chains.dispatch import Dispatcher
+from chains.events import Listener, StepEvent
+from chains.forecast import forecast, intent
+from chains.limits import ChainLimits
+from chains.model import Json
+from chains.plan import Call
+from chains.ports import Authorizer, Journal, JournalFailed, OutcomeUnknown, ToolResult
+from chains.references import Scope, Unresolved, resolve_all
+
+STOPPED = "It was stopped."
+
+
+@dataclass(frozen=True)
+class Machinery:
+    catalog: Catalog
+    dispatcher: Dispatcher
+    journal: Journal
+    authorizer: Authorizer
+    limits: ChainLimits
+    clock: Callable[[], float]
+
+
+class Stop(Exception):
+    """Unwinds the walk. Siblings in a parallel group settle first."""
+
+    def __init__(
+        self, status: ChainStatus, failure: Failure | None = None, roll_back: bool = False, final: bool = True
+    ):
+        self.status, self.failure, self.roll_back = status, failure, roll_back
+        self.final = final
+        """No fallback may be tried."""
+
+
+class Stepper:
+    """Serves one stretch of a chain, from its start or a resumption to the next stop."""
+
+    def __init__(self, parts: Machinery, chain: Chain, listener: Listener, controls: Controls) -> None:
+        self._parts, self._chain, self._listener, self._controls = parts, chain, listener, controls
+        self._started, self._uncharged_ms = parts.clock(), 0.0
+        self._slots = anyio.Semaphore(parts.limits.parallel_calls)
+        self._asking = anyio.Lock()
+        self._next_position = max((step.position for step in chain.steps.values()), default=-1) + 1
+        self.journal_failure: JournalFailed | None = None
+
+    def stop_clock(self) -> None:
+        self._chain.charged_ms = self._charged_ms()
+        self._chain.duration_ms += self._since(self._started)
+
+    async def settle(self, call: Call, scope: Scope) -> Step:
+        """The call's step: from the journal if it is there, and otherwise by making the call."""
+        step = self._chain.steps.get(scope.key(call.index))
+        while step is None or (step.status == "failed" and 0 < step.attempts <= call.retries):
+            self._check_may_go_on(call)
+            if step:
+                await self._back_off(call.backoff_ms * 2 ** (step.attempts - 1))
+            elif self._chain.skips(call):
+                return await self.skip(call, scope)
+            async with self._slots:
+                step = await self._attempt(call, scope, step)
+        return step
+
+    async def skip(self, call: Call, scope: Scope) -> Step:
+        step = self._chain.steps.get(scope.key(call.index))
+        return step or await self._record(self._new_step(call, scope, call.displayed()["arguments"], "skipped"))
+
+    async def _attempt(self, call: Call, scope: Scope, earlier: Step | None) -> Step:
+        spec = self._parts.catalog[call.server, call.tool]
+        try:
+            arguments = resolve_all(call.arguments, scope)
+            problem = " ".join(spec.argument_faults(arguments))
+        except Unresolved as missing:
+            if missing.for_want_of_a_step:
+                return await self.skip(call, scope)
+            arguments, problem = call.displayed()["arguments"], str(missing)
+        if problem:
+            refused = self._new_step(call, scope, arguments, "failed")
+            refused.error = problem
+            return await self._record(refused)
+        await self._authorize(intent(call, spec, arguments))
+        async with self._parts.dispatcher.turn(spec):
+            self._check_may_go_on(call)
+            step = self._new_step(call, scope, arguments, "sent")
+            step.attempts, step.irreversible = (earlier.attempts if earlier else 0) + 1, spec.irreversible
+            await self._record(step)
+            await self._send(step, spec)
+            return await self._record(step)
+
+    def _check_may_go_on(self, call: Call) -> None:
+        if self._controls.cancelled:
+            raise Stop("cancelled")
+        if self._controls.paused or self.journal_failure:
+            raise Stop("paused")
+        seconds = self._parts.limits.chain_seconds
+        if self._charged_ms() > seconds * 1000:
+            raise Stop(
+                "failed", Failure(index=call.index, message=f"The chain ran past its limit of {seconds:g} seconds.")
+            )
+
+    async def _back_off(self, milliseconds: float) -> None:
+        with self._controls.stoppable():
+            await anyio.sleep(milliseconds / 1000)
+
+    async def _authorize(self, call: Intent) -> None:
+        # One at a time, so that parallel siblings raise a single question, and none slips past it.
+        async with self._asking:
+            consent = self._chain.consent
+            if consent.pending is None:
+                consent.pending = await self._parts.authorizer.authorize(self._chain, call, self._forecast)
+            if consent.pending is not None:
+                raise Stop("needs_confirmation")
+
+    async def _forecast(self) -> list[Intent]:
+        return await forecast(self._chain, self._parts.catalog, self._peek, self._parts.limits.calls)
+
+    async def _peek(self, read: Intent) -> Json | None:
+        if await self._parts.authorizer.authorize(self._chain, read, self._forecast):
+            return None
+        result = await self._parts.dispatcher.send(self._parts.catalog[read.server, read.tool], read.arguments)
+        return result.output if result.error is None else None
+
+    async def _send(self, step: Step, spec: ToolSpec) -> None:
+        started = self._parts.clock()
+        result: ToolResult | None = None
+        try:
+            with self._controls.stoppable() if spec.traits.program else nullcontext():
+                result = await self._parts.dispatcher.send(spec, step.arguments, self._chain.call_id(step))
+        except OutcomeUnknown as lost:
+            step.status, step.error = "unknown", str(lost)
+        else:
+            if result is None:  # A program that the user didn't stop may have done any part of its work.
+                step.status, step.error = "failed" if self._controls.cancelled else "unknown", STOPPED
+            else:
+                step.status = "completed" if result.error is None else "failed"
+                step.output, step.error = result.output, result.error
+                step.undo = inverse(spec, step.arguments, result.output) if result.error is None else None
+        step.duration_ms = self._since(started)
+        if spec.traits.program:
+            self._uncharged_ms += step.duration_ms
+
+    def _new_step(self, call: Call, scope: Scope, arguments: Json, status: StepStatus) -> Step:
+        self._next_position += 1
+        key, position = scope.key(call.index), self._next_position - 1
+        return Step(
+            key=key,
+            index=call.index,
+            position=position,
+            server=call.server,
+            tool=call.tool,
+            arguments=arguments,
+            status=status,
+        )
+
+    async def _record(self, step: Step) -> Step:
+        """A call whose "sent" can't be recorded isn't made. One that has been made is remembered all the same."""
+        try:
+            await self._parts.journal.save_step(self._chain, step)
+        except JournalFailed as failure:
+            self.journal_failure = failure
+            if step.status == "sent":
+                raise Stop("paused") from failure
+        self._chain.steps[step.key] = step
+        self._listener(StepEvent(self._chain, step, "starting" if step.status == "sent" else step.status))
+        return step
+
+    def _since(self, moment: float) -> float:
+        return (self._parts.clock() - moment) * 1000
+
+    def _charged_ms(self) -> float:
+        return self._chain.charged_ms + max(0.0, self._since(self._started) - self._uncharged_ms)

@@ -1,0 +1,44 @@
+"""What taking a turn gives: an answer, or a run that will have one."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import anyio
+
+from chains.chain import Chain
+from gateway.conversation.answers import Answer, Status, chain_answer
+from gateway.conversation.decisions import Turn
+from gateway.conversation.hub import EventHub
+from gateway.conversation.runner import Run
+
+
+@dataclass(frozen=True)
+class Outcome:
+    so_far: Answer
+    run: Run | None = None
+    patience: float = math.inf
+    """How many seconds to wait for the run to stop."""
+    preface: str = ""
+    """What was said before the turn was taken."""
+
+    async def answer(self) -> Answer:
+        answer = self.so_far
+        if self.run:
+            with anyio.move_on_after(self.patience):
+                await self.run.stopped.wait()
+                answer = chain_answer(self.run.chain, transcript=answer.transcript, **self.run.verdict)
+        return answer.model_copy(update={"speech": f"{self.preface} {answer.speech}".strip()})
+
+
+def following(turn: Turn, run: Run) -> Outcome:
+    return Outcome(chain_answer(run.chain, transcript=turn.text, status="running", speech=""), run)
+
+
+def tell(hub: EventHub, turn: Turn, status: Status, *sentences: str, about: Chain | None = None) -> Outcome:
+    """Answer a turn that starts no run."""
+    for sentence in sentences:
+        hub.publish(turn.user, turn.session_id, "narration", {"chainId": about.id if about else None, "text": sentence})
+    said = {"session_id": turn.session_id, "transcript": turn.text, "status": status, "speech": " ".join(sentences)}
+    return Outcome(chain_answer(about, **said) if about else Answer.model_validate(said))

@@ -1,0 +1,176 @@
+"""Pause, resume, skip, abort, undo and redo a chain: the same by voice, by REST and by Socket.IO."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from chains.chain import Chain
+from chains.rewriting import redo_plan
+from gateway.conversation.answers import Status, chain_answer
+from gateway.conversation.decisions import Turn
+from gateway.conversation.outcomes import Outcome, following, tell
+from gateway.conversation.runner import Run, Runner
+from gateway.conversation.session import Session
+from voice.language.lexicon import Request
+from voice.language.replies import reply
+from voice.language.reports import interruption_report, status_report, undo_preview
+from voice.language.result import Focus
+
+_PAUSE_PATIENCE_SECONDS = 1
+
+
+class NotNow(Exception):
+    """The request doesn't fit the state that the chain is in. The message says why."""
+
+
+@dataclass
+class Steering:
+    runner: Runner
+
+    async def by_voice(self, request: Request, turn: Turn, session: Session) -> Outcome:
+        """Work out which chain is meant, and act on it."""
+        runs = self.runner.running(session)
+        if request in ("cancel", "pause"):  # When in doubt, stop them all.
+            for run in runs[:-1]:
+                run.controls.paused = True
+                if request == "cancel":
+                    run.controls.cancel()
+        chain = await self._meant(request, session, runs)
+        if chain is None and (stray := self._strays(session)):
+            # A chain from another session is only acted on once this one has heard of it.
+            session.heard_of = [*session.heard_of, stray[-1].id]
+            return self._tell(turn, "paused", interruption_report(stray[-1]), about=stray[-1])
+        try:
+            if chain is None:
+                raise NotNow(reply("nothingTo", request=request))
+            return await self.act(request, turn, session, chain)
+        except NotNow as refusal:
+            harmless: dict[Request, Status] = {"cancel": "cancelled", "status": "completed", "previewUndo": "completed"}
+            return self._tell(turn, harmless.get(request, "failed"), str(refusal))
+
+    async def act(self, request: Request, turn: Turn, session: Session, chain: Chain) -> Outcome:
+        run = self.runner.runs.get(chain.id)
+        if request == "status":
+            return self._status(turn, chain, run)
+        if run and (run.undoing or chain.undoing or request in ("undo", "redo", "previewUndo")):
+            raise NotNow(reply("busy"))
+        if request in ("undo", "redo", "previewUndo"):
+            return await self._history(request, turn, session, chain)
+        if chain.ended:
+            raise NotNow(reply("alreadyEnded"))
+        if request == "cancel":
+            return await self._cancel(turn, chain, run)
+        if not run and chain.id not in self.runner.paused:
+            raise NotNow(
+                reply("stillWaiting", request=chain.consent.pending) if chain.consent.pending else reply("elsewhere")
+            )
+        return await {"pause": self._pause, "resume": self._resume, "skip": self._skip}[request](turn, chain, run)
+
+    async def _meant(self, request: Request, session: Session, runs: list[Run]) -> Chain | None:
+        runner, user = self.runner, session.user
+        paused = [
+            chain
+            for chain in runner.paused.values()
+            if chain.user == user and (chain.session_id == session.id or chain.id in session.heard_of)
+        ]
+        if request == "resume":
+            return next(
+                reversed([*paused, *(run.chain for run in runs if run.controls.paused)] or [run.chain for run in runs]),
+                None,
+            )
+        if runs:
+            return runs[-1].chain
+        if request == "redo":
+            undone, latest = (
+                await runner.journal.last_undone(user, session.id),
+                await runner.journal.last_in_effect(user, session.id),
+            )
+            moved_on = undone and latest and latest.created_at > (undone.undone_at or 0) and not latest.redo_of
+            return None if moved_on else undone
+        if request in ("undo", "previewUndo"):
+            latest = await runner.journal.last_in_effect(user, session.id)
+            candidates = [*paused, *([latest] if latest else [])]
+            return max(candidates, key=lambda chain: chain.stopped_at or 0, default=None) if paused else latest
+        if request == "status" and not paused and not self._strays(session):
+            return next(iter(await runner.journal.history(user, session.id, None, 1)), None)
+        return next(reversed(paused), None)
+
+    def _strays(self, session: Session) -> list[Chain]:
+        interrupted = (
+            chain for chain in self.runner.paused.values() if chain.interrupted and chain.user == session.user
+        )
+        return [chain for chain in interrupted if chain.id not in session.heard_of]
+
+    def _status(self, turn: Turn, chain: Chain, run: Run | None) -> Outcome:
+        latest = max(chain.steps.values(), key=lambda step: step.position, default=None)
+        remaining = self.runner.timings.remaining_ms(chain, latest) if run and latest else 0
+        return self._tell(turn, chain.status, status_report(chain, remaining), about=chain)
+
+    async def _cancel(self, turn: Turn, chain: Chain, run: Run | None) -> Outcome:
+        if run:
+            run.controls.cancel()
+            return following(turn, run)
+        chain.session_id = turn.session_id
+        await self.runner.cancel_idle(chain)
+        return Outcome(chain_answer(chain, transcript=turn.text))
+
+    async def _pause(self, turn: Turn, chain: Chain, run: Run | None) -> Outcome:
+        if run is None:
+            return self._tell(turn, "paused", reply("paused"), about=chain)
+        run.controls.paused = True
+        return replace(
+            self._tell(turn, "running", reply("pausing"), about=chain), run=run, patience=_PAUSE_PATIENCE_SECONDS
+        )
+
+    async def _resume(self, turn: Turn, chain: Chain, run: Run | None) -> Outcome:
+        if run:
+            run.controls.paused = False
+            return self._tell(turn, "running", reply("goingOn"), about=chain)
+        chain.session_id = turn.session_id
+        if chain.undoing:
+            return following(turn, self.runner.undo(chain))
+        for step in chain.steps.values():
+            if step.status == "unknown" and not step.passed_over:
+                step.passed_over = True
+                await self.runner.journal.save_step(chain, step)
+        if chain.id not in self.runner.paused:  # Another session took it up meanwhile.
+            raise NotNow(reply("busy"))
+        return following(turn, self.runner.start(chain, Focus()))
+
+    async def _skip(self, turn: Turn, chain: Chain, run: Run | None) -> Outcome:
+        to_come = chain.commands_to_come()[chain.skips_asked :]
+        if not to_come:
+            raise NotNow(reply("nothingTo", request="skip"))
+        chain.skips_asked += 1
+        await self.runner.journal.save_chain(chain)
+        return self._tell(turn, chain.status, reply("skipping", text=to_come[0].text), about=chain)
+
+    async def _history(self, request: Request, turn: Turn, session: Session, chain: Chain) -> Outcome:
+        runner = self.runner
+        if chain.workspace != session.workspace:
+            raise NotNow(reply("elsewhere"))
+        if request == "redo":
+            return await self._redo(turn, session, chain)
+        if chain.ended and not (chain.in_effect or chain.compensation_available):
+            raise NotNow(reply("nothingTo", request="undo"))
+        if request == "previewUndo":
+            obstacles = await runner.executor.reconciler.obstacles(chain)
+            return self._tell(turn, "completed", *undo_preview(chain, obstacles), about=chain)
+        if not chain.ended:
+            chain = runner.paused.get(chain.id, chain)
+            chain.session_id = turn.session_id
+        return following(turn, runner.undo(chain))
+
+    async def _redo(self, turn: Turn, session: Session, chain: Chain) -> Outcome:
+        plan = redo_plan(chain, self.runner.executor.catalog) if chain.redoable else None
+        was_redoable, chain.redoable = chain.redoable, False
+        if was_redoable:
+            await self.runner.journal.save_chain(chain)
+        if plan is None:
+            raise NotNow(reply("nothingTo", request="redo"))
+        again = session.new_chain(chain.transcript, plan, self.runner.executor.clock())
+        again.redo_of = chain.id
+        return following(turn, self.runner.start(again, Focus()))
+
+    def _tell(self, turn: Turn, status: Status, *sentences: str, about: Chain | None = None) -> Outcome:
+        return tell(self.runner.hub, turn, status, *sentences, about=about)

@@ -1,0 +1,70 @@
+"""Take up the chains that an earlier process left, and clear away what is past keeping. Nothing resumes unasked."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass
+
+import anyio
+
+from chains.ports import JournalFailed
+from gateway.conversation.runner import Runner
+from gateway.settings import Settings
+from gateway.upstream.servers import Servers
+from voice.language.reports import interruption_report
+
+log = logging.getLogger("saychain.upkeep")
+_EVERY_SECONDS = 600
+
+
+@dataclass
+class Upkeep:
+    runner: Runner
+    servers: Servers
+    settings: Settings
+    trash_bytes: int = 0
+
+    async def recover(self) -> None:
+        runner = self.runner
+        for chain in reversed(await runner.journal.unfinished()):
+            if chain.workspace != str(self.settings.workspace):
+                continue
+            chain.consent.grants = {}  # What was approved may have changed while nobody was watching.
+            if chain.status == "running" or chain.undoing:
+                await runner.executor.reconciler.reconcile(chain)
+                chain.stop("paused", runner.executor.clock())
+                chain.interrupted = True
+            if chain.interrupted:
+                chain.speech = interruption_report(chain)
+                log.warning("%s", chain.speech)
+            if chain.status == "paused":
+                runner.paused[chain.id] = chain
+            await runner.journal.save_chain(chain)
+
+    async def keep_up(self) -> None:
+        while True:
+            try:
+                await self.sweep()
+            except JournalFailed as failure:
+                log.error("Old chains couldn't be closed: %s", failure)
+            await anyio.sleep(_EVERY_SECONDS)
+
+    async def sweep(self) -> None:
+        limits, runner = self.settings.limits, self.runner
+        for stale in await runner.journal.unfinished():
+            if runner.executor.clock() - (stale.stopped_at or stale.created_at) > limits.waiting_seconds:
+                async with runner.sessions.edit(stale.user, stale.session_id):
+                    chain = await runner.find(stale.user, stale.id)
+                    idle = chain and chain.status in ("paused", "needs_confirmation") and chain.id not in runner.runs
+                    if chain and idle and chain.stopped_at == stale.stopped_at:
+                        await runner.cancel_idle(chain, aloud=False)
+        warned, self.trash_bytes = self.trash_is_large, await self.servers.prune(limits.trash_days)
+        if self.trash_is_large and not warned:
+            log.warning(
+                "The trash holds %.1f GB. The limits.trash_days setting says how long it is kept.",
+                self.trash_bytes / 1e9,
+            )
+
+    @property
+    def trash_is_large(self) -> bool:
+        return self.trash_bytes > self.settings.limits.trash_warning_bytes

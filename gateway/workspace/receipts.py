@@ -1,0 +1,126 @@
+"""What the trash holds. Each change has a folder there:
+
+    receipt.json   what the change was
+    staged         new content, until it is renamed into place
+    before         what was deleted or overwritten
+    after          what an undo took away
+
+Which of these exist tells how far the change got, so nothing needs writing after its one rename.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from gateway.workspace import disk
+from gateway.workspace.sandbox import Refused
+
+Action = Literal["created", "replaced", "trashed", "moved"]
+Image = Literal["before", "after"]
+
+
+class Receipt(BaseModel):
+    format: Literal[1] = 1
+    id: str
+    action: Action
+    workspace: str
+    path: str
+    source: str | None = None
+    """Where a moved thing came from, in the workspace."""
+    origin: tuple[str, Image] | None = None
+    """Where it came from, if that was the trash."""
+    inode: int | None = None
+    digest: str | None = None
+    """Of `path`, just after the change."""
+    vault: str | None = None
+    """Where its files are kept, from the workspace root, when they can't be renamed into the trash."""
+    time: float
+
+
+def receipt_id(call_id: str) -> str:
+    return hashlib.sha256(call_id.encode()).hexdigest()[:24]
+
+
+class Receipts:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+
+    def __iter__(self) -> Iterator[Receipt]:
+        return filter(None, (self.find(entry.name) for entry in self.folder.iterdir()))
+
+    def find(self, change: str) -> Receipt | None:
+        try:
+            return (
+                Receipt.model_validate_json((self.folder / change / "receipt.json").read_bytes())
+                if change.isalnum()
+                else None
+            )
+        except (FileNotFoundError, NotADirectoryError, ValidationError):
+            return None
+
+    def require(self, change: str) -> Receipt:
+        receipt = self.find(change)
+        if receipt is None:
+            raise Refused("The trash no longer has a record of that change.")
+        return receipt
+
+    def commit(self, receipt: Receipt) -> None:
+        folder, vault = self.folder / receipt.id, self.vault(receipt)
+        if vault != folder:
+            disk.sync(vault)
+            disk.sync(vault.parent)
+        disk.write(folder / "receipt.tmp", receipt.model_dump_json().encode())
+        disk.rename_over(folder / "receipt.tmp", folder / "receipt.json")
+        disk.sync(self.folder)
+
+    def discard(self, receipt: Receipt) -> None:
+        """The receipt goes first: with `staged` gone before it, the change would look done."""
+        (self.folder / receipt.id / "receipt.json").unlink(missing_ok=True)
+        for folder in (self.vault(receipt), self.folder / receipt.id):
+            disk.remove(folder)
+
+    def vault(self, receipt: Receipt) -> Path:
+        return (Path(receipt.workspace, receipt.vault) if receipt.vault else self.folder) / receipt.id
+
+    def source(self, receipt: Receipt) -> Path:
+        if receipt.origin:
+            return self.vault(self.require(receipt.origin[0])) / receipt.origin[1]
+        return Path(receipt.workspace, receipt.source or "")
+
+    def in_effect(self, receipt: Receipt) -> bool | None:
+        """Whether the change was made and not undone. None if a moved thing is at neither end."""
+        held = {name for name in ("staged", "before", "after") if os.path.lexists(self.vault(receipt) / name)}
+        match receipt.action:
+            case "created":
+                return not held
+            case "replaced" | "trashed":
+                return "before" in held and "staged" not in held
+        ends = {True: Path(receipt.workspace, receipt.path), False: self.source(receipt)}
+        present = {done: end.lstat().st_ino for done, end in ends.items() if os.path.lexists(end)}
+        same = [done for done, inode in present.items() if inode == receipt.inode]
+        # An editor, or an undone edit, gives a file a new inode. Then only an empty end can tell.
+        return same[0] if len(same) == 1 else next(iter(present)) if len(present) == 1 else None
+
+    def prune(self, kept_seconds: float) -> int:
+        """Empty what is past keeping, and return the bytes that are left."""
+        size, oldest = 0, time.time() - kept_seconds
+        for entry in list(self.folder.iterdir()):
+            receipt = self.find(entry.name)
+            # An undo adds to the vault, which starts the time again.
+            vault = self.vault(receipt) if receipt and self.vault(receipt).exists() else entry
+            if vault.stat().st_mtime >= oldest:
+                size += disk.size(vault)
+            elif receipt:
+                self.discard(receipt)
+            elif not (entry / "receipt.json").exists():  # One that can't be read may be a later release's.
+                shutil.rmtree(entry, ignore_errors=True)
+        return size
