@@ -2,7 +2,7 @@ import pytest
 
 from chains.conditions import AllOf, AnyOf, Compare, Not, Succeeded, evaluate
 from chains.limits import ChainLimits
-from chains.plan import Branch, ForEach, Parallel, Plan, Sequence
+from chains.plan import Branch, Fallback, ForEach, Parallel, Plan, Sequence
 from chains.references import Constant, Context, Item, Output, Scope
 from chains.validation import faults
 from security.confirmation import grant
@@ -60,6 +60,40 @@ async def test_on_failure(rig, policy, status, steps, keys):
     chain = await rig.run(Sequence(steps=calls), on_failure=policy)
     assert (chain.status, statuses(chain), rig.keys) == (status, steps, keys)
     assert [entry for entry in rig.log if "drop" in entry] == (["drop b", "drop a"] if policy == "rollback" else [])
+
+
+@pytest.mark.parametrize(("failures", "status", "tries"), [(0, "completed", 1), (2, "completed", 3), (3, "failed", 3)])
+async def test_a_failed_call_is_retried_up_to_its_limit(rig, failures, status, tries):
+    chain = await rig.run(rig.call("flaky", retries=2, failures=failures))
+    assert (chain.status, chain.steps["0"].attempts, len(rig.log)) == (status, tries, tries)
+
+
+async def test_the_wait_before_a_retry_doubles(rig, monkeypatch):
+    waits = []
+
+    async def note(seconds):
+        waits.append(seconds)
+
+    monkeypatch.setattr("chains.stepping.anyio.sleep", note)
+    await rig.run(rig.call("flaky", retries=3, failures=3))
+    assert waits == [0.001, 0.002, 0.004]
+
+
+async def test_fallbacks_are_tried_until_one_works(rig):
+    loop = ForEach(items=Constant(value=[1, 2]), body=rig.call("fail"))
+    chain = await rig.run(
+        Fallback(steps=(loop, rig.call("put", key="a"), rig.call("put", key="b"))), on_failure="continue"
+    )
+    assert (chain.status, list(chain.steps), statuses(chain)) == (
+        "completed",
+        ["0.0", "1", "2"],
+        ["failed", "completed", "skipped"],
+    )
+
+
+async def test_an_unknown_outcome_gets_no_retry_and_no_fallback(rig):
+    chain = await rig.run(Fallback(steps=(rig.call("hang", retries=2), rig.call("put", key="a"))))
+    assert (chain.status, rig.log) == ("failed", ["hang"])
 
 
 async def test_a_lost_answer_is_unknown_and_halts_whatever_the_policy(rig):

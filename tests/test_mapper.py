@@ -126,6 +126,7 @@ UNDERSTOOD = {
     ),
     "copy a.txt to docs unless it's already there": "path_exists(docs/a.txt); if not {copy_file(docs, a.txt)}",
     "copy a.txt to docs if it exists": "path_exists(a.txt); if {copy_file(docs, a.txt)}",
+    "if a.txt is bigger than 1 MB list src": "path_exists(a.txt); if {list_directory(src)}",
     "if a.txt exists read it and either way list src": "path_exists(a.txt); if {read_file(a.txt)}; list_directory(src)",
 }
 

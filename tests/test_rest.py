@@ -190,3 +190,53 @@ def test_silence_and_noise_are_no_command(server, samples):
         "",
         "I didn't hear anyone speak.",
     )
+
+
+def test_any_chain_can_be_previewed_undone_and_redone(server):
+    first, _ = server.say("create a.txt"), server.say("create b.txt")
+    address = f"/v1/chains/{first['chainId']}"
+    assert server.http.get(f"{address}/undo").json()["speech"] == 'Undo would take back "create a.txt".'
+    assert (
+        error_of(server.http.post(f"{address}/redo"))
+        == error_of(server.http.post(f"{address}/pause"))
+        == (409, "conflict")
+    )
+    assert (server.http.post(f"{address}/undo").json()["status"], list(trees.read(server.workspace))) == (
+        "completed",
+        ["b.txt"],
+    )
+    assert error_of(server.http.post(f"{address}/undo")) == (409, "conflict")
+    assert server.http.post(f"{address}/redo").json()["speech"] == "Created a.txt."
+    assert error_of(server.http.post("/v1/chains/none/undo")) == (404, "not_found")
+
+
+def test_a_running_chain_is_steered(server):
+    session = server.say('run "tail -f /dev/null" then create a.txt')["sessionId"]
+    address = f"/v1/chains/{server.say('confirm', session, wait=False)['chainId']}"
+    wait_until(lambda: server.http.get(address).json()["steps"][0]["status"] == "running")
+    said = [
+        server.http.post(f"{address}/{action}?wait=false").json()["speech"] for action in ("pause", "resume", "skip")
+    ]
+    assert said == ["I'll pause after this step.", "Going on.", 'I\'ll skip "create a.txt".']
+    assert server.http.post(f"{address}/abort").json()["status"] == "cancelled"
+
+
+def test_on_failure_in_the_request(server):
+    assert server.say("create a.txt then create a.txt", onFailure="halt")["compensationAvailable"]
+    assert error_of(server.http.post("/v1/commands", json={"text": "list files", "onFailure": "panic"})) == (
+        422,
+        "invalid_request",
+    )
+    assert error_of(server.http.post("/v1/commands", json={"text": "list files", "onFailure": {"fallback": "?"}})) == (
+        422,
+        "invalid_request",
+    )
+
+
+def test_the_trash_is_listed_and_restored_from(server):
+    trees.lay(server.workspace, {"a.txt": "mine"})
+    server.say("overwrite a.txt with oops")
+    item = server.http.get("/v1/trash").json()["items"][0]
+    assert (item["path"], item["reason"]) == ("a.txt", "overwritten")
+    server.http.post(f"/v1/trash/{item['id']}/restore", json={"destination": "b.txt"})
+    assert trees.read(server.workspace) == {"a.txt": "oops", "b.txt": "mine"}

@@ -92,3 +92,29 @@ async def test_a_wrong_token_is_refused(server):
     with pytest.raises(socketio.exceptions.ConnectionError):
         async with listening(server, token="wrong"):
             pass
+
+
+async def test_a_client_that_reconnects_gets_what_it_missed_in_order(server):
+    async with listening(server) as client:
+        await say(server, "list files")
+        last = (await client.until("chain_completed"))[-1][1]["seq"]
+    await say(server, "create a.txt")
+    async with listening(server, after=last) as client:
+        missed = await client.until("chain_completed")
+        await say(server, "create b.txt")
+        numbers = [body["seq"] for _, body in missed + await client.until("chain_completed")]
+    assert (missed[0][1]["text"], numbers) == ("create a.txt", list(range(last + 1, last + 1 + len(numbers))))
+    async with listening(server, after=1) as client:
+        assert len(await client.until("events_missed")) == 1
+
+
+async def test_a_chain_is_steered(server):
+    async with listening(server, sessionId="steered") as client:
+        await say(server, 'run "tail -f /dev/null" then create a.txt', "steered")
+        chain = {"chainId": (await say(server, "confirm", "steered", wait=False))["chainId"]}
+        await client.until("chain_progress")
+        for action in ("status", "pause", "resume", "skip", "abort"):
+            assert (await client.call(action, chain, timeout=10))["status"] == "running"
+        await client.until("chain_cancelled")
+        assert (await client.call("pause", chain, timeout=10))["error"]["code"] == "conflict"
+        assert (await client.call("pause", "what", timeout=10))["error"]["code"] == "invalid_request"

@@ -100,3 +100,16 @@ def test_the_handshake_checks_token_and_origin(server, headers, status):
     with pytest.raises(InvalidStatus) as refused, server.socket(additional_headers=headers):
         pass
     assert refused.value.response.status_code == status
+
+
+def test_a_new_socket_catches_up_without_saying_it_all_again(server):
+    with server.socket() as socket:
+        send(socket, type="text", text="list files", sessionId="again")
+        last = of_type(receive_turn(socket), "chain_completed")[0]["seq"]
+    server.say("create a.txt", "again")
+    with server.socket() as socket:
+        send(socket, type="catch_up", after=last, sessionId="again")
+        send(socket, type="text", text="create b.txt")
+        received = receive_turn(socket)
+    assert [event["text"] for event in of_type(received, "narration")] == ["Created a.txt.", "Created b.txt."]
+    assert [event["text"] for event in of_type(received, "speech_start")] == ["Created b.txt."]

@@ -1,3 +1,4 @@
+import os
 import time
 from contextlib import asynccontextmanager
 
@@ -46,6 +47,19 @@ class Gateway:
 
     def events(self, session="one", user="owner"):
         return self.core.conversation.hub.subscribe(user, session)
+
+
+class Gate:
+    """A program that runs until the test lets it go. `command` is what to say."""
+
+    def __init__(self, folder):
+        self._pipe = folder / "gate"
+        os.mkfifo(self._pipe)
+        self.command = f'run "cat {self._pipe}"'
+
+    async def open(self):
+        with anyio.fail_after(30):
+            await anyio.to_thread.run_sync(self._pipe.write_text, "", abandon_on_cancel=True)
 
 
 async def next_event(subscription, kind, **fields):

@@ -47,7 +47,7 @@ class Rig:
     def call(self, tool, on_failure=None, retries=0, **arguments):
         index = next(self._numbers)
         values = {name: value if hasattr(value, "kind") else Constant(value=value) for name, value in arguments.items()}
-        extra = {"retries": retries} if retries else {}
+        extra = {"retries": retries, "backoff_ms": 1} if retries else {}
         return Call(
             index=index, command=index, server="rig", tool=tool, arguments=values, on_failure=on_failure, **extra
         )

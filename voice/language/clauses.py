@@ -18,6 +18,7 @@ from voice.language.grammar import Match, Slot
 from voice.language.naming import Wanted
 from voice.language.parts import Close, Do, Each, If, OnFail, OnlyIf, Otherwise, Part
 from voice.language.phrasebook import Entry, Use
+from voice.language.replies import reply
 from voice.language.sentence import Sentence
 from voice.language.slots import WANTED, Filled, SlotReader, group_name
 
@@ -259,7 +260,10 @@ class ClauseReader:
                 said = negated(predicate) if match.payload.negate else predicate
                 yield _Condition(match.end, (), said, discourse, cost, on_success=predicate is not discourse.answer)
         for phrase, filled in self._filled("conditions", start, discourse):
-            command, test = self._build(phrase, filled, start, discourse), phrase.payload.phrase.test
+            command, test = (
+                self._build(phrase, filled, start, discourse, [reply("checking")]),
+                phrase.payload.phrase.test,
+            )
             if command and command.answer and test and test.field is None:
                 yield _on_success(command, test.negate, phrase.end, filled, discourse)
             elif command and command.answer and test:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import permutations
 from typing import Generic, NamedTuple, TypeVar
 
@@ -86,7 +87,7 @@ class Grammar(Generic[Payload]):
     ) -> list[tuple[str, str]]:
         """Returns the type and name of each slot in the template."""
         first = len(self._edges)
-        end = self._compile(parse_sentence(template).expression, self._link(0), rules or {}, lists or {}, 0)
+        end = self._compile(_parsed(template), self._link(0), rules or {}, lists or {}, 0)
         self._link(end, "accept", len(self._payloads))
         self._payloads.append(payload)
         self._moves.clear()
@@ -171,10 +172,10 @@ class Grammar(Generic[Payload]):
             case syntax.Group():
                 return chain(part.items, state)
             case syntax.RuleReference() if part.rule_name in rules and depth < _MOST_RULE_DEPTH:
-                return chain([parse_sentence(rules[part.rule_name]).expression], state, deeper=1)
+                return chain([_parsed(rules[part.rule_name])], state, deeper=1)
             case syntax.ListReference() if part.list_name in lists:
                 entries = lists[part.list_name].items()
-                return self._join([chain([parse_sentence(say).expression], self._set(state, v)) for say, v in entries])
+                return self._join([chain([_parsed(say)], self._set(state, v)) for say, v in entries])
             case syntax.ListReference():
                 return self._link(state, "slot", (part.list_name, part.slot_name))
         raise ValueError(f"<{getattr(part, 'rule_name', part)}> is not a rule, or refers to itself")
@@ -213,3 +214,8 @@ class Grammar(Generic[Payload]):
                     pending.append(step)
         self._moves[origin] = moves
         return moves
+
+
+@lru_cache(maxsize=4096)
+def _parsed(template: str) -> syntax.Expression:
+    return parse_sentence(template).expression

@@ -24,6 +24,7 @@ def read_listed(sentence: Sentence, slot: Slot, discourse: Discourse) -> Meaning
     """ "The tests" is `test`, and "deploy to staging" is `deploy:staging`. In part, "the server" is `dev server`."""
     names, lexicon = discourse.tree.snapshot, sentence.lexicon
     kind, heard = slot.type.removeprefix(PART).removeprefix(WHOLE), sentence.name(slot.start, slot.end)
+    heard = heard.removesuffix("'s").removesuffix("’s")
     said, entries = _key(heard, lexicon), names.lists.get(kind, {})
     if not said or sentence.words[slot.end - 1] in lexicon.name_fillers:
         return None

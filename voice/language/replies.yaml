@@ -5,6 +5,7 @@ counted: "{{ number or 'no' }} {{ noun }}{% if number != 1 %}{{ 'es' if noun.end
 noun: "{{ group }} {{ kind or 'item' }}"
 more: "{{ number }} more"
 cutShort: "{{ text }}… The rest is on screen."
+checking: check whether
 root: the workspace
 sizeUnits: [bytes, kilobytes, megabytes, gigabytes, terabytes]
 
