@@ -29,7 +29,8 @@ async def listening(server, transport="websocket", **auth):
             client.until = until
             yield client
         finally:
-            await client.disconnect()
+            with anyio.move_on_after(2):  # A polling client would sit out its last poll.
+                await client.disconnect()
 
 
 async def say(server, *arguments, **options):

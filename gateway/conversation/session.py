@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import uuid
 from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from weakref import WeakValueDictionary
 
 import anyio
@@ -13,6 +13,7 @@ from pydantic import Field
 from chains.chain import Chain
 from chains.model import Record
 from chains.plan import Plan
+from chains.ports import JournalFailed
 from chains.references import Context
 from gateway.conversation.policies import ChainPolicy
 from gateway.store.sessions import SessionStore
@@ -84,9 +85,10 @@ class _Holder:
 class Sessions:
     def __init__(self, store: SessionStore, workspace: str) -> None:
         self._store, self._workspace, self._locks = store, workspace, KeyedLocks()
+        self._unsaved: dict[tuple[str, str], str] = {}
 
     async def read(self, user: str, session_id: str) -> Session:
-        record = await self._store.get(user, session_id)
+        record = self._unsaved.get((user, session_id)) or await self._store.get(user, session_id)
         session = Session.model_validate_json(record) if record else None
         # What a session remembers means nothing in another workspace.
         if session is None or session.workspace != self._workspace:
@@ -100,5 +102,9 @@ class Sessions:
             session = await self.read(user, session_id)
             before = session.model_dump_json()
             yield session
-            if (after := session.model_dump_json()) != before:
-                await self._store.save(user, session_id, after)
+            if (after := session.model_dump_json()) != before or (user, session_id) in self._unsaved:
+                # By now the turn may have set a chain going, so its caller must not be told that it failed.
+                self._unsaved[user, session_id] = after
+                with suppress(JournalFailed):
+                    await self._store.save(user, session_id, after)
+                    del self._unsaved[user, session_id]

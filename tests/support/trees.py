@@ -25,7 +25,7 @@ def read(root):
         name = path.relative_to(root).as_posix()
         if path.is_file():
             tree[name] = path.read_bytes().decode(errors="replace")
-        elif not any(path.iterdir()):
+        elif path.is_dir() and not any(path.iterdir()):
             tree[f"{name}/"] = ""
     return tree
 
