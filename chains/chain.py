@@ -76,15 +76,18 @@ class Chain(Record):
     """The part of that time which counts against the chain's deadline."""
     stopped_at: float | None = None
     skipped: set[int] = Field(default_factory=set)
-    skips_asked: int = 0
-    """How many of the commands to come the user wants skipped."""
+    """Commands that the user has asked to skip."""
     interrupted: bool = False
     """It is paused, but not because the user asked."""
     undoing: ChainStatus | None = None
     """An undo has begun, and this is the status that it ends in. Such a chain never goes forward again."""
     undone_at: float | None = None
     redoable: bool = False
+    redone: set[str] = Field(default_factory=set)
+    """Undone steps that a redo has taken up, by key."""
     redo_of: str | None = None
+    redoes: set[str] = Field(default_factory=set)
+    """The steps of that chain which this one makes again."""
     speech: str = ""
 
     def call_id(self, step: Step) -> str:
@@ -105,13 +108,6 @@ class Chain(Record):
             if call.command not in reached and (call.command not in ahead or ahead[call.command].lookup):
                 ahead[call.command] = call
         return list(ahead.values())
-
-    def skips(self, call: Call) -> bool:
-        """Whether the user has asked to skip the call's command. The next one to be reached uses up a request."""
-        if self.skips_asked and any(ahead.command == call.command for ahead in self.commands_to_come()):
-            self.skips_asked -= 1
-            self.skipped.add(call.command)
-        return call.command in self.skipped
 
     @property
     def ended(self) -> bool:

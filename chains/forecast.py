@@ -13,7 +13,7 @@ from chains.approval import Intent
 from chains.catalog import Catalog, ToolSpec, fill
 from chains.chain import Chain, Step
 from chains.conditions import evaluate
-from chains.footprint import ANYWHERE, Footprint, footprint
+from chains.footprint import Footprint, footprint
 from chains.model import Json
 from chains.plan import Branch, Call, Fallback, ForEach, Node, children, inputs, walk
 from chains.references import Output, Scope, Unresolved, display, resolve, source
@@ -138,8 +138,11 @@ class _Walker:
             self._written.update([path, *(f"{folder}/" for folder in _folders_above(path))])
 
     def _changed_earlier(self, target: str) -> bool:
-        """`_written` holds each changed path, and each folder above one with a slash after it."""
-        return not self._written.isdisjoint([ANYWHERE, target, f"{target}/", *_folders_above(target)])
+        """`_written` holds each changed path, and each folder above one with a slash after it.
+
+        What a program might touch doesn't count: if it does change a target, the user is asked again.
+        """
+        return not self._written.isdisjoint([target, f"{target}/", *_folders_above(target)])
 
 
 def _folders_above(path: str) -> list[str]:

@@ -51,7 +51,7 @@ def redo_plan(chain: Chain, catalog: Catalog) -> Plan | None:
     calls: list[Node] = []
     for step in sorted(chain.steps.values(), key=lambda step: step.position):
         assigned = step.status == "completed" and catalog[step.server, step.tool].traits.assigns
-        if step.undo_status == "undone" or assigned:
+        if (step.undo_status == "undone" and step.key not in chain.redone) or assigned:
             arguments = {name: Constant(value=value) for name, value in step.arguments.items()}
             update = {"index": len(calls), "arguments": arguments, "on_failure": None}
             calls.append(chain.plan.calls[step.index].model_copy(update=update))

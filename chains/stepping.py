@@ -68,7 +68,7 @@ class Stepper:
             self._check_may_go_on(call)
             if step:
                 await self._back_off(call.backoff_ms * 2 ** (step.attempts - 1))
-            elif self._chain.skips(call):
+            elif call.command in self._chain.skipped:
                 return await self.skip(call, scope)
             async with self._slots:
                 step = await self._attempt(call, scope, step)
@@ -94,6 +94,8 @@ class Stepper:
         await self._authorize(intent(call, spec, arguments))
         async with self._parts.dispatcher.turn(spec):
             self._check_may_go_on(call)
+            if call.command in self._chain.skipped:
+                return await self.skip(call, scope)
             step = self._new_step(call, scope, arguments, "sent")
             step.attempts, step.irreversible = (earlier.attempts if earlier else 0) + 1, spec.irreversible
             await self._record(step)

@@ -61,7 +61,7 @@ async def open_core(settings: Settings, clock: Callable[[], float] = time.time) 
     with _only_user_of_home(settings), closing(Database(settings.home / "saychain.db")) as database:
         tokens = Tokens(owner_token(settings, new_token()))
         built_in = {
-            "workspace": build_server(sandbox_for(settings), settings.home / "trash"),
+            "workspace": build_server(sandbox_for(settings), settings.home),
             "session": build_session_server(),
         }
         async with connect(built_in, packs, limits.tool_seconds) as servers, anyio.create_task_group() as tasks:

@@ -85,7 +85,7 @@ async def serve(settings: Settings, browser: bool, announce: Callable[[str], Non
 
 async def serve_workspace(settings: Settings, http: bool, announce: Callable[[str], None]) -> None:
     settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
-    server = build_server(sandbox_for(settings), settings.home / "trash")
+    server = build_server(sandbox_for(settings), settings.home)
     if not http:
         await server.run_stdio_async()
         return

@@ -124,9 +124,9 @@ def test_after_a_crash_a_program_is_reported_and_never_run_again(start_server, t
     chain, pid = start_program(first)
     first.process.kill()
     first.process.wait(10)
-    os.kill(pid, signal.SIGKILL)
 
     second = start_server()
+    wait_until(lambda: not is_alive(pid), 5)
     (reported,) = second.http.get("/v1/status").json()["interrupted"]
     assert (reported["chainId"], [step["status"] for step in reported["steps"]]) == (
         chain,
@@ -135,7 +135,7 @@ def test_after_a_crash_a_program_is_reported_and_never_run_again(start_server, t
     assert 'I can\'t tell how "run sh job.sh" ended' in second.log.read_text()
     assert second.say("list files", "s")["speech"].startswith(reported["speech"])
     assert second.say("resume", "new")["speech"] == reported["speech"]  # Another session hears of it first.
-    assert second.say("resume", "new")["speech"] == "Created b.txt."
+    assert second.say("resume", "new")["speech"] == 'Going on without "run sh job.sh". Created b.txt.'
     assert (tmp_path / "runs").read_text() == "ran\n"
 
 

@@ -70,8 +70,6 @@ async def test_undoing_a_start_stops_it_and_undoing_a_stop_starts_it(demo):
         ("start the web server", 1),
         ("stop the server", 0),
         ("undo that", 1),
-        ("stop the server", 0),
-        ("start the server", 1),
         ("undo that", 0),
     ]:
         assert ((await demo.do(words)).status, len(servers())) == ("completed", running)

@@ -151,3 +151,49 @@ async def test_retries_and_fallbacks_need_consent_too(gateway):
     assert "run false up to 3 times and delete a.txt up to 3 times if the condition holds" in asked.speech
     done = await gateway.say(asked.confirmation.phrase)
     assert ([step.attempts for step in done.steps], gateway.files) == ([3, 1], {})
+
+
+@pytest.mark.parametrize("other", ["delete a.txt", "rename a.txt"])
+@pytest.mark.parametrize(("words", "status"), [("abort", "cancelled"), ("never mind", "completed")])
+async def test_abort_stops_everything_but_a_no_only_answers_the_question(gateway, gate, other, words, status):
+    gateway.lay({"a.txt": ""})
+    running = await held(gateway, f"{gate.command} then create b.txt")
+    await gateway.say(other)
+    assert (await gateway.say(words)).status == "cancelled"
+    if status == "completed":
+        await gate.open()
+    assert (await ended(running)).status == status
+    assert ((await gateway.say("confirm")).status, "a.txt" in gateway.files) == ("not_understood", True)
+
+
+@pytest.mark.parametrize("meanwhile", ["time passes", "the target changes"])
+async def test_an_approval_doesnt_outlast_a_pause(gateway, gate, meanwhile):
+    gateway.lay({"a.txt": ""})
+    running = await held(gateway, f"{gate.command} then delete a.txt")
+    await gateway.begin("pause")
+    await gate.open()
+    await ended(running)
+    if meanwhile == "time passes":
+        gateway.clock.ahead = 3600
+    else:
+        await gateway.say("add precious to a.txt")
+    assert (await gateway.say("resume")).status == "needs_confirmation"
+
+
+async def test_a_background_question_takes_over_aloud_and_an_id_keeps_a_yes_from_straying(gateway, gate):
+    gateway.lay({"a.txt": ""})
+    running = await held(gateway, f"{gate.command} then run touch ran")
+    first = await gateway.say("delete a.txt")
+    await gate.open()
+    assert "I dropped the command that was waiting." in (await ended(running)).speech
+    assert (await gateway.say("confirm", confirmation_id=first.confirmation.id)).status == "needs_confirmation"
+    assert gateway.files == {"a.txt": ""}
+
+
+async def test_undo_means_the_chain_that_finished_last(gateway, gate):
+    running = await held(gateway, f"{gate.command} then create a.txt")
+    await gateway.say("create b.txt")
+    await gate.open()
+    await ended(running)
+    await gateway.say("undo that")
+    assert gateway.files == {"b.txt": ""}

@@ -96,3 +96,33 @@ async def test_a_large_trash_is_warned_of(tmp_path, caplog):
         await gateway.core.upkeep.sweep()
         assert gateway.core.upkeep.trash_is_large
     assert "The trash holds" in caplog.text
+
+
+async def test_a_yes_during_an_undo_approves_nothing(gateway):
+    began = gateway.files
+    await gateway.say("create c.txt then delete a.txt then delete b.txt")
+    await gateway.say("confirm")
+    undoing = await gateway.begin("undo")
+    assert (await gateway.say("confirm")).status == "not_understood"
+    await undoing.answer()
+    assert gateway.files == began
+
+
+async def test_undo_doesnt_claim_what_it_couldnt_do(gateway):
+    await gateway.say("add more to a.txt")
+    await gateway.say("restore a.txt as old.txt", session="two")
+    assert (await gateway.say("undo")).speech.endswith("The old a.txt has already been taken out of the trash.")
+
+
+async def test_a_blocked_undo_is_tried_again_once_the_way_is_clear_and_redone_once(gateway):
+    await gateway.say("create keep.txt")
+    await gateway.do("add x to a.txt and then delete b.txt")
+    (gateway.workspace / "b.txt").write_text("in the way")
+    assert (await gateway.say("undo")).status == "failed"
+    (gateway.workspace / "b.txt").unlink()
+    assert (await gateway.say("undo")).speech == 'Undid "delete b.txt".'
+    await gateway.say("redo")
+    await gateway.say("cancel")
+    await gateway.do("redo")
+    assert (await gateway.say("redo")).status == "failed"
+    assert (gateway.files["a.txt"], gateway.files.keys() & {"keep.txt", "b.txt"}) == ("A\nx\n", {"keep.txt"})

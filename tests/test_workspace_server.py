@@ -45,7 +45,7 @@ async def tools(tmp_path):
     (root / "leak.txt").symlink_to(tmp_path / "outside/private.txt")
     (root / "a.txt").chmod(0o751)
     sandbox = Sandbox(root, [root / "state/home"], Bounds(output_bytes=10_000, walk_entries=100))
-    async with Client(build_server(sandbox, tmp_path / "trash")) as client:
+    async with Client(build_server(sandbox, tmp_path / "home")) as client:
         yield Tools(client, root)
 
 
@@ -70,9 +70,9 @@ async def test_a_change_is_made_and_undone_exactly(tools, tool, arguments, chang
     before, exact = trees.read(tools.root), trees.exactly(tools.root)
     receipt = (await tools(tool, **arguments))["receipt"]
     assert trees.read(tools.root) == {name: text for name, text in (before | changes).items() if text is not None}
-    for _ in range(2):  # Undoing twice is harmless.
-        await tools("undo_change", receipt=receipt)
-        assert trees.exactly(tools.root) == exact
+    await tools("undo_change", receipt=receipt)
+    assert trees.exactly(tools.root) == exact
+    await tools.refusal("undo_change", receipt=receipt)
 
 
 @pytest.mark.parametrize(

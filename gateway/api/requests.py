@@ -32,6 +32,7 @@ class TurnFields(BaseModel):
     text: str | None = None
     session_id: SessionId | None = None
     wait: bool = True
+    confirmation_id: str | None = None
     on_failure: ChainPolicy | None = None
     tools: list[Tool] | None = Field(None, description="For /v1/plans: MCP tool definitions to use as the catalog.")
 

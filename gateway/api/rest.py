@@ -77,7 +77,13 @@ async def command(
     session_id = body.fields.session_id or new_session_id()
     heard = await _heard(body, core, user, session_id)
     turn = Turn(
-        user, session_id, heard.text, began_at, spoken=body.audio is not None, on_failure=body.fields.on_failure
+        user,
+        session_id,
+        heard.text,
+        began_at,
+        spoken=body.audio is not None,
+        on_failure=body.fields.on_failure,
+        confirmation_id=body.fields.confirmation_id,
     )
 
     async def take() -> Outcome:

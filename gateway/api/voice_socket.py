@@ -51,6 +51,7 @@ class Stop(_Message):
 class Text(_Message):
     type: Literal["text"]
     text: str
+    confirmation_id: str | None = None
 
 
 class PlaybackDone(_Message):
@@ -133,7 +134,10 @@ class _Connection:
                     self._queue_speech(listening.release(), hands_free=False)
             case Text():
                 check_text(message.text, limits)
-                self._queue(partial(self._take, Turn(self._user, self._session_id, message.text, clock())))
+                turn = Turn(
+                    self._user, self._session_id, message.text, clock(), confirmation_id=message.confirmation_id
+                )
+                self._queue(partial(self._take, turn))
             case CatchUp():
                 hub.replay(self._user, self._events, message.after)
             case PlaybackDone():

@@ -21,6 +21,8 @@ class Turn:
     began_at: float
     spoken: bool = False
     on_failure: ChainPolicy | None = None
+    confirmation_id: str | None = None
+    """The question that it means to answer, if the client says."""
     may_be_echo: bool = False
     """It was heard while Saychain's own voice may have been playing."""
 
@@ -29,6 +31,7 @@ class Decision(Enum):
     APPROVE = auto()
     APPROVE_ALL = auto()
     ASK_AGAIN = auto()
+    ANOTHER_QUESTION = auto()
     EXPIRED = auto()
     NOTHING_TO_CONFIRM = auto()
     UNDERSTAND = auto()
@@ -48,13 +51,16 @@ def decide(
 ) -> Decision | Request:
     """`pending` is an open request for consent; `asked` says that a question about a command is open."""
     request = mapper.request(turn.text)
-    if request == "cancel" or (pending and not request and mapper.opens_with_refusal(turn.text)):
-        return "cancel"
+    if request in ("cancel", "decline"):
+        return request
+    if pending and not request and mapper.opens_with_refusal(turn.text):
+        return "decline"
     if turn.may_be_echo:
         return Decision.IGNORE
     if pending and (verdict := judge(pending, turn.text, catalog, now)) is not Verdict.OTHER:
         # Nobody can agree to a question before it is asked.
-        return Decision.ASK_AGAIN if turn.began_at < pending.asked_at else _BY_VERDICT[verdict]
+        another = turn.began_at < pending.asked_at or turn.confirmation_id not in (None, pending.id)
+        return Decision.ANOTHER_QUESTION if another else _BY_VERDICT[verdict]
     if request and (request == "undo" or not asked):  # "Status" may be the name that was asked for.
         return request
     return Decision.NOTHING_TO_CONFIRM if is_approval(turn.text) and not asked else Decision.UNDERSTAND

@@ -15,6 +15,7 @@ from chains.controls import Controls
 from chains.executor import ChainExecutor
 from chains.model import Json
 from chains.ports import JournalFailed
+from chains.rewriting import redo_plan
 from chains.timings import Timings
 from gateway.conversation.hub import EventHub
 from gateway.conversation.reporting import Reporter
@@ -80,6 +81,8 @@ class Runner:
         return self._launch(Run(chain), partial(self._go_forward, focus, opening))
 
     def undo(self, chain: Chain) -> Run:
+        if chain.status == "needs_confirmation":  # Its question is closed from this moment.
+            chain.stop("paused", self.executor.clock())
         return self._launch(Run(chain, undoing=True), self._go_back)
 
     async def cancel_idle(self, chain: Chain, opening: Sequence[str] = (), aloud: bool = True) -> None:
@@ -92,6 +95,9 @@ class Runner:
             reporter.say(opening)
             chain.speech = reporter.conclude()
         await self.journal.save_chain(chain)
+        if chain.redo_of and not chain.steps and (original := await self.find(chain.user, chain.redo_of)):
+            original.redoable, original.redone = True, original.redone - chain.redoes
+            await self.journal.save_chain(original)
         reporter.stopped()
 
     async def drop_waiting(self, session: Session) -> bool:
@@ -122,6 +128,7 @@ class Runner:
         return Reporter(chain, self.hub, Narrator(self.phrasebook, self.spoken_characters), self.timings)
 
     def _launch(self, run: Run, job: Callable[[Run, Reporter], Awaitable[None]]) -> Run:
+        assert run.chain.id not in self.runs
         self.paused.pop(run.chain.id, None)
         self.runs[run.chain.id], run.controls.paused = run, self._closing
         self.tasks.start_soon(self._supervise, run, job)
@@ -174,7 +181,8 @@ class Runner:
                 session.absorb(chain, focus)
                 if chain.consent.pending:
                     # There is only ever one open question, so a "yes" can't go astray.
-                    await self.drop_waiting(session)
+                    if await self.drop_waiting(session) or session.question:
+                        reporter.say([reply("superseded")])
                     session.waiting_chain, session.waiting_focus, session.question = chain.id, focus, None
                 chain.speech = reporter.conclude()
                 await self.journal.save_chain(chain)
@@ -191,6 +199,9 @@ class Runner:
             if moved and session.context == reached:
                 session.context = chain.start_context
         undone = [step for step in chain.steps.values() if step.undo_status == "undone"]
+        if redo_plan(chain, self.executor.catalog) is None:
+            chain.redoable = False
+            await self.journal.save_chain(chain)
         whole = all(step.undo_status == "undone" for step in tried) and bool(undone or moved or not chain.past_rollback)
         speech = reporter.said_after(*undo_report(chain, tried, moved))
         run.verdict = {"status": "completed" if whole else "failed", "speech": speech}

@@ -46,7 +46,9 @@ class Conversation:
             if waiting is None or waiting.consent.pending is None:
                 waiting = session.waiting_chain = None
             pending, now = waiting.consent.pending if waiting else None, self.clock()
-            asked = session.question is not None and now <= session.question_expires_at
+            if session.question and now > session.question_expires_at:
+                session.question, session.memory = None, Memory()
+            asked = session.question is not None
             decision = decide(turn, pending, asked, self.understanding.mapper, self.runner.executor.catalog, now)
             if decision is Decision.IGNORE:
                 return Outcome(Answer(session_id=session.id, transcript=turn.text, status="not_understood", speech=""))
@@ -103,6 +105,8 @@ class Conversation:
                 return self.tell(
                     turn, "needs_confirmation", reply("tooWeak", request=waiting.consent.pending), about=waiting
                 )
+            case Decision.ANOTHER_QUESTION if waiting:
+                return self.tell(turn, "needs_confirmation", reply("anotherQuestion"), waiting.speech, about=waiting)
             case Decision.EXPIRED if waiting:
                 session.waiting_chain = None
                 await self.runner.cancel_idle(waiting, [reply("expired")])
@@ -114,12 +118,17 @@ class Conversation:
     async def _request(self, request: Request, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
         # With a question open, "that" is the command that hasn't run yet.
         unrun = session.question is not None or (waiting is not None and not waiting.compensation_available)
-        if request == "cancel" or (request == "undo" and unrun):
+        if request in ("cancel", "decline") or (request == "undo" and unrun):
             asked, session.question, session.waiting_chain, session.memory = session.question, None, None, Memory()
+            if (waiting or asked) and not (request == "cancel" and self.runner.running(session)):
+                return (
+                    await self._steering.act("cancel", turn, session, waiting)
+                    if waiting
+                    else self.tell(turn, "cancelled", reply("cancelled"))
+                )
             if waiting:
-                return await self._steering.act("cancel", turn, session, waiting)
-            if asked:
-                return self.tell(turn, "cancelled", reply("cancelled"))
+                await self.runner.cancel_idle(waiting, aloud=False)
+            request = "cancel"
         elif waiting and request in ("undo", "previewUndo", "status") and waiting.id not in self.runner.runs:
             return await self._steering.act(request, turn, session, waiting)
         return await self._steering.by_voice(request, turn, session)

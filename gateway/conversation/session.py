@@ -52,7 +52,14 @@ class Session(Record):
     def absorb(self, chain: Chain, focus: Focus) -> None:
         """Take on what a stopped chain did to the working directory, the variables, and what "it" means."""
         if chain.ended and chain.context != chain.start_context:
-            self.context = chain.context
+            # Only what it set itself: other chains may have run while it did.
+            start, end = chain.start_context, chain.context
+            moved = end.working_directory != start.working_directory
+            variables = {name: value for name, value in end.variables.items() if start.variables.get(name) != value}
+            self.context = Context(
+                working_directory=(end if moved else self.context).working_directory,
+                variables=self.context.variables | variables,
+            )
         if chain.status == "completed":
             things = list(focus.memory.things)
             for place, (index, field) in focus.found_by.items():

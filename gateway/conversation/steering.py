@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from chains.chain import Chain
+from chains.chain import Chain, Step
 from chains.rewriting import redo_plan
 from gateway.conversation.answers import Status, chain_answer
 from gateway.conversation.decisions import Turn
@@ -13,7 +13,7 @@ from gateway.conversation.runner import Run, Runner
 from gateway.conversation.session import Session
 from voice.language.lexicon import Request
 from voice.language.replies import reply
-from voice.language.reports import interruption_report, status_report, undo_preview
+from voice.language.reports import interruption_report, quoted, status_report, undo_preview
 from voice.language.result import Focus
 
 _PAUSE_PATIENCE_SECONDS = 1
@@ -40,6 +40,9 @@ class Steering:
             # A chain from another session is only acted on once this one has heard of it.
             session.heard_of = [*session.heard_of, stray[-1].id]
             return self._tell(turn, "paused", interruption_report(stray[-1]), about=stray[-1])
+        if chain and request == "resume" and chain.id not in session.heard_of and _in_doubt(chain) and not runs:
+            session.heard_of = [*session.heard_of, chain.id]
+            return self._tell(turn, "paused", interruption_report(chain), about=chain)
         try:
             if chain is None:
                 raise NotNow(reply("nothingTo", request=request))
@@ -88,9 +91,12 @@ class Steering:
             moved_on = undone and latest and latest.created_at > (undone.undone_at or 0) and not latest.redo_of
             return None if moved_on else undone
         if request in ("undo", "previewUndo"):
-            latest = await runner.journal.last_in_effect(user, session.id)
-            candidates = [*paused, *([latest] if latest else [])]
-            return max(candidates, key=lambda chain: chain.stopped_at or 0, default=None) if paused else latest
+            candidates = [*paused, await runner.journal.last_in_effect(user, session.id)]
+            # What an undo had to leave comes up again once nothing is in its way.
+            left = await runner.journal.last_left_over(user, session.id)
+            if left and any(obstacle is None for _, obstacle in await runner.executor.reconciler.obstacles(left)):
+                candidates.append(left)
+            return max(filter(None, candidates), key=lambda chain: chain.stopped_at or 0, default=None)
         if request == "status" and not paused and not self._strays(session):
             return next(iter(await runner.journal.history(user, session.id, None, 1)), None)
         return next(reversed(paused), None)
@@ -129,19 +135,22 @@ class Steering:
         chain.session_id = turn.session_id
         if chain.undoing:
             return following(turn, self.runner.undo(chain))
-        for step in chain.steps.values():
-            if step.status == "unknown" and not step.passed_over:
-                step.passed_over = True
-                await self.runner.journal.save_step(chain, step)
+        if self.runner.executor.clock() - (chain.stopped_at or 0) > self.runner.executor.limits.approval_seconds:
+            chain.consent.grants = {}
+        doubtful = _in_doubt(chain)
+        for step in doubtful:
+            step.passed_over = True
+            await self.runner.journal.save_step(chain, step)
         if chain.id not in self.runner.paused:  # Another session took it up meanwhile.
             raise NotNow(reply("busy"))
-        return following(turn, self.runner.start(chain, Focus()))
+        texts = quoted(chain.plan.calls[step.index] for step in doubtful)
+        return following(turn, self.runner.start(chain, Focus(), [reply("passingOver", texts=texts)] if texts else []))
 
     async def _skip(self, turn: Turn, chain: Chain, run: Run | None) -> Outcome:
-        to_come = chain.commands_to_come()[chain.skips_asked :]
+        to_come = chain.commands_to_come()
         if not to_come:
             raise NotNow(reply("nothingTo", request="skip"))
-        chain.skips_asked += 1
+        chain.skipped.add(to_come[0].command)
         await self.runner.journal.save_chain(chain)
         return self._tell(turn, chain.status, reply("skipping", text=to_come[0].text), about=chain)
 
@@ -156,6 +165,8 @@ class Steering:
         if request == "previewUndo":
             obstacles = await runner.executor.reconciler.obstacles(chain)
             return self._tell(turn, "completed", *undo_preview(chain, obstacles), about=chain)
+        if chain.id in runner.runs:
+            raise NotNow(reply("busy"))
         if not chain.ended:
             chain = runner.paused.get(chain.id, chain)
             chain.session_id = turn.session_id
@@ -163,14 +174,20 @@ class Steering:
 
     async def _redo(self, turn: Turn, session: Session, chain: Chain) -> Outcome:
         plan = redo_plan(chain, self.runner.executor.catalog) if chain.redoable else None
-        was_redoable, chain.redoable = chain.redoable, False
-        if was_redoable:
-            await self.runner.journal.save_chain(chain)
         if plan is None:
             raise NotNow(reply("nothingTo", request="redo"))
         again = session.new_chain(chain.transcript, plan, self.runner.executor.clock())
-        again.redo_of = chain.id
+        again.redo_of, again.redoes = (
+            chain.id,
+            {key for key, step in chain.steps.items() if step.undo_status == "undone"} - chain.redone,
+        )
+        chain.redoable, chain.redone = False, chain.redone | again.redoes
+        await self.runner.journal.save_chain(chain)
         return following(turn, self.runner.start(again, Focus()))
 
     def _tell(self, turn: Turn, status: Status, *sentences: str, about: Chain | None = None) -> Outcome:
         return tell(self.runner.hub, turn, status, *sentences, about=about)
+
+
+def _in_doubt(chain: Chain) -> list[Step]:
+    return [step for step in chain.steps.values() if step.status == "unknown" and not step.passed_over]

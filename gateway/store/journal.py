@@ -23,6 +23,8 @@ class SqlJournal:
             "session_id": chain.session_id,
             "status": "running" if chain.undoing else chain.status,
             "in_effect": chain.in_effect,
+            "left_over": chain.undone_at is not None and chain.compensation_available,
+            "stopped_at": chain.stopped_at or chain.created_at,
             "undone_at": chain.undone_at if chain.redoable else None,
             "record": chain.model_dump_json(exclude={"steps"}),
         }
@@ -58,14 +60,19 @@ class SqlJournal:
         return await self._load(conditions, most)
 
     async def last_in_effect(self, user: str, session_id: str) -> Chain | None:
-        """The chain that "undo that" means."""
-        conditions = [chains.c.user == user, chains.c.session_id == session_id, chains.c.in_effect.is_(True)]
-        return next(iter(await self._load(conditions, 1)), None)
+        return await self._last(user, session_id, chains.c.in_effect.is_(True), chains.c.stopped_at)
+
+    async def last_left_over(self, user: str, session_id: str) -> Chain | None:
+        return await self._last(user, session_id, chains.c.left_over.is_(True), chains.c.stopped_at)
 
     async def last_undone(self, user: str, session_id: str) -> Chain | None:
-        """The chain that "redo" means."""
-        conditions = [chains.c.user == user, chains.c.session_id == session_id, chains.c.undone_at.is_not(None)]
-        return next(iter(await self._load(conditions, 1, chains.c.undone_at)), None)
+        return await self._last(user, session_id, chains.c.undone_at.is_not(None), chains.c.undone_at)
+
+    async def _last(self, user: str, session_id: str, condition: ColumnElement[bool], order: Any) -> Chain | None:
+        return next(
+            iter(await self._load([chains.c.user == user, chains.c.session_id == session_id, condition], 1, order)),
+            None,
+        )
 
     async def unfinished(self) -> list[Chain]:
         return await self._load([chains.c.status.in_(["running", "needs_confirmation", "paused"])], None)

@@ -23,6 +23,8 @@ chains = Table(
     Column("session_id", String, nullable=False),
     Column("status", String, nullable=False),
     Column("in_effect", Boolean, nullable=False),
+    Column("left_over", Boolean, nullable=False),  # An undo had to leave some of it.
+    Column("stopped_at", Float),
     Column("undone_at", Float),  # Only while it can be redone.
     Column("record", Text, nullable=False),
     Index("chains_by_session", "user", "session_id", "number"),

@@ -77,13 +77,13 @@ function wakeAudio() {
   context.resume();
 }
 
-function say(text) {
+function say(text, confirmationId) {
   if (!connection.isOpen) return notify("Saychain isn't connected, so that wasn't sent.");
   wakeAudio();
   notify("");
   player.stop();
   thinking = true;
-  connection.send({ type: "text", text });
+  connection.send({ type: "text", text, confirmationId });
   drawState();
   return true;
 }

@@ -55,11 +55,11 @@ export class Turns {
     this.#latest = null;
   }
 
-  #ask({ phrase }) {
+  #ask({ id, phrase }) {
     this.list.querySelector(".confirmation")?.remove();
     const buttons = element("div", "confirmation row");
     for (const [label, words] of [["Confirm", phrase], ["Cancel", "cancel"]]) {
-      buttons.append(Object.assign(element("button", "", label), { onclick: () => this.reply(words) }));
+      buttons.append(Object.assign(element("button", "", label), { onclick: () => this.reply(words, id) }));
     }
     this.list.lastElementChild?.append(buttons);
   }

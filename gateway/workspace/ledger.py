@@ -76,13 +76,11 @@ class Ledger:
         return receipt.id
 
     def undo(self, change: str) -> Receipt:
-        """Safe to repeat. Raises Refused, and touches nothing, if later work would be lost."""
+        """Raises Refused, and touches nothing, if later work would be lost or there is nothing left to undo."""
         with self.lock:
             receipt = self.receipts.require(change)
             if obstacle := self.obstacle(receipt):
                 raise Refused(obstacle)
-            if self.receipts.in_effect(receipt) is False:
-                return receipt
             path, vault = self._sandbox.entry(receipt.path), self.receipts.vault(receipt)
             try:
                 self._reverse(receipt, path, vault)
@@ -96,7 +94,9 @@ class Ledger:
         if receipt.workspace != str(self._sandbox.root):
             return f"That change was made in another workspace, {receipt.workspace}."
         if self.receipts.in_effect(receipt) is False:
-            return None
+            if receipt.action in ("trashed", "replaced"):
+                return f"The old {receipt.path} has already been taken out of the trash."
+            return f"{receipt.path} is no longer there."
         path = self._sandbox.entry(receipt.path)
         if receipt.action != "trashed":
             if not os.path.lexists(path):

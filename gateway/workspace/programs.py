@@ -20,6 +20,7 @@ from mcp.types import CallToolResult, TextContent
 from pydantic import Field
 
 from gateway.workspace.sandbox import Refused, Sandbox
+from gateway.workspace.strays import Strays
 
 _SHELL_SIGNS = "|&;<>"
 _SIZE_CHECK_SECONDS = 0.1
@@ -27,8 +28,8 @@ _GRACE_SECONDS = 2
 
 
 class Programs:
-    def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox = sandbox
+    def __init__(self, sandbox: Sandbox, strays: Strays) -> None:
+        self._sandbox, self._strays = sandbox, strays
 
     async def execute_command(
         self,
@@ -39,13 +40,13 @@ class Programs:
         folder, most = self._sandbox.folder(directory), self._sandbox.bounds.output_bytes
         # Files, not pipes: a child that outlives the program would hold a pipe open.
         with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-            process = await start(command, folder, out, err)
+            process = await start(command, folder, out, err, self._strays)
             try:
                 while process.returncode is None and _size(out) + _size(err) <= most:
                     with anyio.move_on_after(_SIZE_CHECK_SECONDS):
                         await process.wait()
             finally:
-                await end(process)
+                await end(process, self._strays)
             if _size(out) + _size(err) > most:
                 raise Refused(f"The program printed more than the limit of {most:,} bytes for one step.")
             code, stdout, stderr = process.returncode, _read(out), _read(err)
@@ -56,7 +57,7 @@ class Programs:
         )
 
 
-async def start(command: str, folder: Path, out: IO[bytes], err: IO[bytes]) -> Process:
+async def start(command: str, folder: Path, out: IO[bytes], err: IO[bytes], strays: Strays) -> Process:
     program, *arguments = _split(command)
     found = shutil.which(str(folder / program) if os.path.dirname(program) else program)
     if found is None:
@@ -72,10 +73,11 @@ async def start(command: str, folder: Path, out: IO[bytes], err: IO[bytes]) -> P
             stderr=err,
             start_new_session=True,
         )
+    strays.note(process.pid)
     return process
 
 
-async def end(process: Process) -> None:
+async def end(process: Process, strays: Strays) -> None:
     """End the program and its children: politely, then by force."""
     with anyio.CancelScope(shield=True):
         family: list[psutil.Process] = []
@@ -90,6 +92,7 @@ async def end(process: Process) -> None:
             with suppress(psutil.Error):
                 child.kill()
         await process.wait()
+        strays.forget(process.pid)
 
 
 def _signal_group(process: Process, force: bool) -> None:

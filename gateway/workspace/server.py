@@ -20,6 +20,7 @@ from gateway.workspace.programs import Programs
 from gateway.workspace.reading import Reading
 from gateway.workspace.sandbox import Refused, Sandbox
 from gateway.workspace.services import ServiceChanges, ServiceViews, Supervisor
+from gateway.workspace.strays import Strays
 from gateway.workspace.system import System
 from gateway.workspace.trash import TrashChanges, TrashViews
 
@@ -45,11 +46,13 @@ class _WorkspaceServer(MCPServer[None]):
             CALL_ID.reset(token)
 
 
-def build_server(sandbox: Sandbox, trash: Path) -> MCPServer[None]:
-    ledger, supervisor = Ledger(sandbox, trash), Supervisor(sandbox)
+def build_server(sandbox: Sandbox, home: Path) -> MCPServer[None]:
+    strays = Strays(home / "programs")
+    ledger, supervisor = Ledger(sandbox, home / "trash"), Supervisor(sandbox, strays)
 
     @asynccontextmanager
     async def lifespan(_: MCPServer[None]) -> AsyncIterator[None]:
+        strays.end_all()
         try:
             yield
         finally:
@@ -68,7 +71,7 @@ def build_server(sandbox: Sandbox, trash: Path) -> MCPServer[None]:
         (Changing(sandbox, ledger), changes),
         (TrashChanges(sandbox, ledger), changes),
         (ServiceChanges(supervisor), runs),
-        (Programs(sandbox), runs),
+        (Programs(sandbox, strays), runs),
     ):
         for tool in _public_methods(group):
             server.add_tool(tool, description=inspect.getdoc(tool), annotations=hints)

@@ -16,6 +16,7 @@ from pydantic import Field
 from gateway.workspace import project
 from gateway.workspace.programs import end, start
 from gateway.workspace.sandbox import Refused, Sandbox
+from gateway.workspace.strays import Strays
 
 Command = Annotated[
     str | None, Field(description="The line that was approved. If the settings now differ, nothing starts.")
@@ -36,8 +37,8 @@ class _Instance:
 
 
 class Supervisor:
-    def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox = sandbox
+    def __init__(self, sandbox: Sandbox, strays: Strays) -> None:
+        self._sandbox, self._strays = sandbox, strays
         self.instances: dict[str, _Instance] = {}
         self.lock = anyio.Lock()
 
@@ -60,7 +61,7 @@ class Supervisor:
         reader = threading.Thread(target=_collect, args=(read_end, lines), daemon=True)
         reader.start()
         with os.fdopen(write_end, "wb") as output:
-            process = await start(service.command, folder, output, output)
+            process = await start(service.command, folder, output, output, self._strays)
         instance = self.instances[name] = _Instance(process, service.command, reader, lines)
         with anyio.move_on_after(_SETTLING_SECONDS):
             await process.wait()
@@ -75,7 +76,7 @@ class Supervisor:
         if instance and not instance.ended:  # Its process id may since have gone to another program.
             instance.ended = True
             if instance.process.returncode is None or instance.reader.is_alive():
-                await end(instance.process)
+                await end(instance.process, self._strays)
 
     async def stop_all(self) -> None:
         with anyio.CancelScope(shield=True):
@@ -88,11 +89,18 @@ class ServiceChanges:
     def __init__(self, supervisor: Supervisor) -> None:
         self._supervisor = supervisor
 
-    async def start_service(self, name: str, command: Command = None) -> dict[str, Any]:
+    async def start_service(
+        self,
+        name: str,
+        command: Command = None,
+        instance: Annotated[str | None, Field(description="The stopped instance whose place it takes.")] = None,
+    ) -> dict[str, Any]:
         """Start a service from saychain.toml, unless it is running."""
         async with self._supervisor.lock:
             service = self._supervisor.configured(name, command)
             started = None if self._supervisor.running(name) else await self._supervisor.start(name, service)
+            if started and instance:
+                started.id = instance
         return {"name": name, "instance": started.id if started else None}
 
     async def restart_service(self, name: str, command: Command = None) -> dict[str, Any]:
@@ -113,7 +121,7 @@ class ServiceChanges:
             if running and instance not in (None, running.id):
                 raise Refused(f"The {name} has been restarted since.")
             await self._supervisor.stop(name)
-        return {"name": name, "command": running.command if running else None}
+        return {"name": name, "command": running and running.command, "instance": running and running.id}
 
 
 class ServiceViews:

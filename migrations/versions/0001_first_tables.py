@@ -22,6 +22,8 @@ def upgrade() -> None:
         sa.Column("session_id", sa.String, nullable=False),
         sa.Column("status", sa.String, nullable=False),
         sa.Column("in_effect", sa.Boolean, nullable=False),
+        sa.Column("left_over", sa.Boolean, nullable=False),
+        sa.Column("stopped_at", sa.Float),
         sa.Column("undone_at", sa.Float),
         sa.Column("record", sa.Text, nullable=False),
     )

@@ -267,12 +267,7 @@ class ClauseReader:
             if command and command.answer and test and test.field is None:
                 yield _on_success(command, test.negate, phrase.end, filled, discourse)
             elif command and command.answer and test:
-                # A condition belongs to the command that it guards, so it takes no number of its own.
-                after = replace(
-                    _assuming(command.after, command.subjects),
-                    answer=command.answer,
-                    next_command=discourse.next_command,
-                )
+                after = replace(_assuming(command.after, command.subjects), answer=command.answer)
                 said = negated(command.answer) if test.negate else command.answer
                 paths, cost = tuple(thing.path for thing in command.subjects), filled.cost + self._overrun(phrase.slots)
                 existence = any(slot.type == "maybe" for slot in phrase.slots)

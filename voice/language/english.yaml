@@ -174,7 +174,10 @@ nameFillers: [the, a, an, my, our, to, all, for]
 requests:
   cancel:
     - "[no] (cancel|abort|stop) [that|it|this|everything|the chain]"
-    - "(no|nope|no thanks|no thank you|[no] never mind|nevermind|forget (it|that)|decline|a board)"
+    - "a board"
+  # With a question open, these only answer that. Otherwise they cancel.
+  decline:
+    - "(no|nope|no thanks|no thank you|[no] never mind|nevermind|forget (it|that)|decline)"
     - "[no] do not [confirm|do (it|that)]"
   undo:
     - "undo [that|it|this|again|that again|one more|the last (one|thing|step|change|command|chain)]"

@@ -62,7 +62,7 @@ class VoiceCommandMapper:
     def opens_with_refusal(self, text: str) -> bool:
         """ "No, the other one" isn't understood, but it must not leave the first one open to a yes."""
         sentence = Sentence(text, False, self.idioms, self.phrasebook)
-        return any(match.payload == "cancel" for match in sentence.matches(self.idioms.requests, 0))
+        return any(match.payload in ("cancel", "decline") for match in sentence.matches(self.idioms.requests, 0))
 
     def map(
         self,

@@ -60,6 +60,7 @@ tooWeak: >-
 stillWaiting: >-
   I'm still waiting: say "{{ request.phrase }}" or "cancel".
 expired: That question has expired, so I didn't go ahead.
+anotherQuestion: That answer was for an earlier question.
 nothingToConfirm: Nothing is waiting to be confirmed.
 superseded: I dropped the command that was waiting.
 
@@ -104,6 +105,8 @@ alreadyEnded: That chain has already ended.
 elsewhere: That chain belongs to another workspace.
 pausing: I'll pause after this step.
 paused: Paused. Say "resume" or "cancel".
+passingOver: >-
+  Going on without {{ texts | listed }}.
 goingOn: Going on.
 skipping: >-
   I'll skip "{{ text | excerpt(80) }}".

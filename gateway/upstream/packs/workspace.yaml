@@ -423,7 +423,7 @@ tools:
 
   stop_service:
     risk: medium
-    undo: {tool: start_service, arguments: {name: "{arguments.name}", command: "{result.command}"}}
+    undo: {tool: start_service, arguments: {name: "{arguments.name}", command: "{result.command}", instance: "{result.instance}"}}
     phrases: ["((stop|kill|shut down|bring down) {partly_named_service:name}|shut {partly_named_service:name} down)"]
     asks: stop the {{ arguments.name }}
     says: "{{ ('Stopped the %s.' if result.command else 'The %s was not running.') % result.name }}"
