@@ -111,6 +111,8 @@ class Traits(Frozen):
     system: bool = False
     program: bool = False
     """It runs a program: it gets the program deadline, and holds up no other change."""
+    refuses_cleanly: bool = False
+    """An error that comes with no output means that nothing was done."""
     undo: Recipe | None = None
     reconcile: Recipe | None = None
     """A read that takes `{callId}`, and answers with `inEffect`, the lost `result`, and any `obstacle` to undo."""

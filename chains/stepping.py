@@ -149,6 +149,8 @@ class Stepper:
             else:
                 step.status = "completed" if result.error is None else "failed"
                 step.output, step.error = result.output, result.error
+                if spec.traits.refuses_cleanly and result.error and result.output is None and step.attempts == 1:
+                    step.irreversible = False
                 step.undo = inverse(spec, step.arguments, result.output) if result.error is None else None
         step.duration_ms = self._since(started)
         if spec.traits.program:

@@ -108,6 +108,22 @@ SCRIPTS = {
         ],
         {"c.txt": ""},
     ),
+    "a program that never started doesn't stand in the way of a rollback": (
+        [
+            (
+                "create c.txt then run nosuch",
+                "needs_confirmation",
+                f"This will run nosuch. That can't be undone. {CONFIRM}",
+            ),
+            (
+                "confirm",
+                "failed",
+                "Created c.txt. I couldn't run nosuch. There is no program called nosuch. "
+                "I put back what had been changed.",
+            ),
+        ],
+        {},
+    ),
     "undo walks back through what changed": (
         [
             ("overwrite a.txt with oops", "completed", "Replaced the contents of a.txt."),

@@ -48,7 +48,10 @@ class Programs:
             finally:
                 await end(process, self._strays)
             if _size(out) + _size(err) > most:
-                raise Refused(f"The program printed more than the limit of {most:,} bytes for one step.")
+                told = TextContent(text=f"The program printed more than the limit of {most:,} bytes for one step.")
+                return CallToolResult(
+                    content=[told], structured_content={"exitCode": process.returncode}, is_error=True
+                )
             code, stdout, stderr = process.returncode, _read(out), _read(err)
         return CallToolResult(
             content=[TextContent(text=f"It exited with code {code}." if code else stdout + stderr)],

@@ -382,6 +382,7 @@ tools:
     risk: high
     system: true
     program: true
+    refusesCleanly: true
     riskRules: &machine_wide
       - argument: command
         risk: critical
