@@ -260,6 +260,17 @@ def test_a_long_dictation_is_kept_exactly(read):
     assert read(f"append {words} to todo.txt").mcp_calls[0]["arguments"]["content"] == words
 
 
+def test_two_minutes_of_dictation_and_a_long_list_are_read(read):
+    story = "we went to town, and then we saw the sea " * 30
+    assert read(f"append {story}to todo.txt").mcp_calls[0]["arguments"]["content"] == story.strip()
+    assert read(f"create folders {' '.join(f'f{number}' for number in range(40))}").command_count == 40
+    assert read(" and then ".join(["move all the log files in src to the archive folder"] * 10)).command_count == 20
+
+
+def test_a_sentence_with_too_many_readings_is_refused(read):
+    assert read("add x to " * 3500).speech.startswith("That is too long for me to follow.")
+
+
 def test_no_jumble_of_words_crashes_it(read):
     rng, lexicon = random.Random(7), english()
     words = [*" ".join(UNDERSTOOD).split(), *sorted(lexicon.barriers), '"', ".", "..", "/", "dot", "''", "é", "\0"]

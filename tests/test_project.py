@@ -113,3 +113,8 @@ def test_makefile_targets_and_package_scripts_are_tasks(tmp_path):
         "build:prod": "yarn run build:prod",
         "a b": "yarn run 'a b'",
     }
+
+
+def test_project_settings_read_the_same_however_they_were_saved(tmp_path):
+    trees.lay(tmp_path, {"saychain.toml": '[services."café"]\rcommand =\xa0"npm\xa0start"\r'.encode("utf-16")})
+    assert project.services(tmp_path)["café"].command == "npm start"

@@ -64,4 +64,5 @@ def _text(file: Path) -> str:
         text = decode(file.read_bytes()) if file.is_file() else None
     except OSError:
         return ""
-    return text.content if text else ""
+    # Text pasted from a web page brings no-break spaces, which would hide where a command's words end.
+    return "\n".join(text.content.replace("\xa0", " ").splitlines()) if text else ""

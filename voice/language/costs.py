@@ -18,6 +18,8 @@ NEW_NAME_WORD = 0.5
 IMPLIED_VERB = 0.6
 ENCLOSED_COMMAND = 1.0
 NO_SEPARATOR = 1.5
+LONG_LIST = 3.5
+"""The most that a list's length can cost, so that it is never dearer than giving up on it."""
 QUESTION = 4.0
 NOT_FOUND = 5.0
 UNKNOWN = 6.0

@@ -233,6 +233,8 @@ verbs:
    send, set, share, show, shut, sign, sort, split, start, stop, submit, summarise, summarize, switch, sync, tag, take,
    tell, text, throw, touch, translate, trash, turn, undo, uninstall, unzip, update, upgrade, upload, validate, verify,
    wait, wipe, write, zip]
+# Some phrases start with these too ("we need a folder"), but far more stories do.
+speakers: [i, we]
 
 spelling:
   symbols: {dot: ".", period: ".", slash: /, dash: "-", hyphen: "-", underscore: _, star: "*"}

@@ -23,6 +23,7 @@ Payload = TypeVar("Payload")
 SlotEnds = Callable[[str, int], Iterable[int]]
 """Given a slot's type and where it starts, the places where it could end."""
 _MOST_RULE_DEPTH = 20
+_STEPS_TO_START = 3
 
 
 class Slot(NamedTuple):
@@ -47,7 +48,7 @@ class Exhausted(Exception):
 
 @dataclass
 class Budget:
-    steps: int = 400_000
+    steps: int = 300_000
 
     def spend(self, steps: int = 1) -> None:
         self.steps -= steps
@@ -106,6 +107,8 @@ class Grammar(Generic[Payload]):
         implied: Sequence[str] = (),
     ) -> Iterator[Match[Payload]]:
         """Every match from `start` to one of `ends`. `implied` words are read first, as though they had been said."""
+        budget = budget or Budget()
+        budget.spend(_STEPS_TO_START)
         states: list[tuple[int, _Settings]] = [(0, ())]
         for word in implied:
             states = [(to, old + new) for at, old in states for to, new in self._moves_from(at).words.get(word, ())]
@@ -124,8 +127,7 @@ class Grammar(Generic[Payload]):
             for kind, name, to, more in moves.slots if slot_ends else ():
                 assert slot_ends
                 for end in slot_ends(kind, position):
-                    if budget:
-                        budget.spend()
+                    budget.spend()
                     if self._can_go_on(to, words, end, ends):
                         steps.append((to, end, (*slots, Slot(kind, name, position, end)), settings + more))
             pending += [step for step in dict.fromkeys(steps) if step not in seen]

@@ -91,6 +91,7 @@ class Lexicon(Frozen):
     program_stops: frozenset[str]
     determiners: frozenset[str]
     qualifiers: list[str]
+    speakers: frozenset[str]
     verbs: frozenset[str]
     spelling: Spelling
     file_types: dict[str, list[str]]

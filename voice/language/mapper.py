@@ -31,6 +31,7 @@ from voice.language.slots import SLOT_TYPES, SlotReader
 from voice.language.splitter import Reading, best_reading
 
 _SYMBOLIC_MARKS = (">>", "@")
+_LONGEST_REQUEST = 200
 _MOST_MENDED, _MOST_ALTERNATIVES = 3, 8
 
 
@@ -49,6 +50,8 @@ class VoiceCommandMapper:
 
     def request(self, text: str) -> Request | None:
         """Whether the whole utterance steers the conversation, as "undo that" does."""
+        if len(text) > _LONGEST_REQUEST:
+            return None
         sentence = Sentence(text, False, self.idioms, self.phrasebook)
         try:
             for start in sorted({0, *(joint.end for joint in sentence.joints(0))}):

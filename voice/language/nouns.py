@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from posixpath import basename
 
 from chains.references import Constant
@@ -17,6 +18,9 @@ from voice.language.pronouns import referent
 from voice.language.sentence import Sentence
 from voice.language.spelling import looks_like_file
 
+_MOST_WORDS, _MOST_BARRIERS = 24, 2
+"""A longer noun phrase can only be a row of names, with at most a "called" and an "in"."""
+
 Groups = Callable[[int, int, Discourse, Thing | None], Iterable[Meaning]]
 """Reads some words as a pack's name for a set. The last argument is the folder to look in, if they name none."""
 
@@ -28,14 +32,12 @@ def cheapest(meanings: Iterable[Meaning | None]) -> Meaning | None:
 class NounReader:
     def __init__(self, sentence: Sentence, naming: Naming, groups: Groups) -> None:
         self._sentence, self._naming, self._groups = sentence, naming, groups
-        self._known: dict[tuple[int, int, Wanted, Discourse], Meaning | None] = {}
+        # Many templates try the same words, so each reading is worked out once.
+        self.read, self._one = cache(self._read), cache(self._read_one)
 
-    def read(self, start: int, end: int, wanted: Wanted, discourse: Discourse) -> Meaning | None:
-        key = (start, end, wanted, discourse)
-        if key not in self._known:
-            lists = self._lists(start, end, wanted, discourse) if wanted.many else ()
-            self._known[key] = cheapest([self._one(start, end, wanted, discourse), *lists])
-        return self._known[key]
+    def _read(self, start: int, end: int, wanted: Wanted, discourse: Discourse) -> Meaning | None:
+        lists = self._lists(start, end, wanted, discourse) if wanted.many else ()
+        return cheapest([self._one(start, end, wanted, discourse), *lists])
 
     def _lists(self, start: int, end: int, wanted: Wanted, discourse: Discourse) -> Iterator[Meaning]:
         for cut, resume in self._list_cuts(start, end):
@@ -47,7 +49,7 @@ class NounReader:
             if first.place and not rest.place and rest.things[0].kind == "folder" and not rest.things[0].many:
                 continue
             if rest.place and not first.place:  # "a.txt and b.txt in docs"
-                shared = self._one(start, cut, wanted, discourse, rest.place)
+                shared = self._read_one(start, cut, wanted, discourse, rest.place)
                 first = shared if shared and not shared.doubt else first
             yield _together([first, rest], rest.place)
 
@@ -60,10 +62,13 @@ class NounReader:
             if separate and resume < end and sentence.hidden_command(cut - 1, end) != resume:
                 yield cut, resume
 
-    def _one(
+    def _read_one(
         self, start: int, end: int, wanted: Wanted, discourse: Discourse, place: Thing | None = None
     ) -> Meaning | None:
         sentence = self._sentence
+        barriers = sum(word in sentence.lexicon.barriers for word in sentence.words[start:end])
+        if end - start > _MOST_WORDS and barriers > _MOST_BARRIERS:
+            return None
         sentence.budget.spend(10)
         references = sentence.whole(sentence.idioms.references, start, end)
         pointed = cheapest(self._pointed_at(match, start, wanted, discourse) for match in references)
@@ -144,9 +149,10 @@ class NounReader:
 
 def _together(meanings: list[Meaning], place: Thing | None) -> Meaning:
     things = [thing for meaning in meanings for thing in meaning.things]
+    sound = sum(meaning.cost for meaning in meanings if not meaning.doubt) + costs.LIST_ITEM
     return Meaning(
         tuple(thing for at, thing in enumerate(things) if thing not in things[:at]),
-        sum(meaning.cost for meaning in meanings) + costs.LIST_ITEM,
+        min(sound, costs.LONG_LIST) + sum(meaning.cost for meaning in meanings if meaning.doubt),
         min(meaning.confidence for meaning in meanings),
         next((meaning.doubt for meaning in meanings if meaning.doubt), None),
         place,

@@ -121,6 +121,7 @@ class Sentence(Utterance):
         breaks |= set(self._alternative_starts)
         phrases = self.phrasebook.grammars["phrases"]
         asks = {end for _, end in self.separator_spans if end < len(self) and phrases.starts_with(self.words[end])}
+        asks = {at for at in asks if self.words[at] not in self.lexicon.speakers}
         return sorted(at for at in breaks if at < len(self) and (self.words[at] in self.lexicon.verbs or at in asks))
 
     @cached_property

@@ -6,6 +6,7 @@ so a later name can be matched to what an earlier step will create.
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -39,14 +40,24 @@ class Reading:
 def best_reading(sentence: Sentence, clauses: ClauseReader, opening: Discourse) -> Reading:
     reached: defaultdict[int, list[Reading]] = defaultdict(list, {0: [Reading(opening)]})
     finished: list[Reading] = []
+    to_beat = math.inf
     for position in range(len(sentence) + 1):
         for reading in _pruned(reached.pop(position, [])):
+            if reading.cost - _may_regain(reading) > to_beat:
+                continue
             closing = sentence.closings(position).get(len(sentence)) if position else None
             if closing is not None:
                 finished.append(_finish(reading, closing, sentence))
             for end, longer in _extensions(reading, position, sentence, clauses):
                 reached[end].append(longer)
+                if end == len(sentence) and not longer.expecting:
+                    to_beat = min(to_beat, longer.cost)
     return min(finished, key=lambda reading: reading.cost)
+
+
+def _may_regain(reading: Reading) -> float:
+    """Costs only grow, but for a missing name that "if it exists" may yet excuse."""
+    return costs.QUESTION * sum(doubt.path is not None for doubt in reading.last.doubts) if reading.last else 0
 
 
 def _pruned(readings: list[Reading]) -> list[Reading]:

@@ -51,9 +51,12 @@ def _dictation_cost(words: int) -> float:
 
 
 def _swallowing_cost(sentence: Sentence, start: int, end: int, clause_end: int) -> float:
+    sentence.budget.spend((end - start) // 10)
     hidden = sentence.hidden_command(start, end)
     if end == clause_end:
-        cut_off = any(start < at and after == end for at, after in sentence.separator_spans) and end == len(sentence)
+        cut_off = end == len(sentence) and any(
+            start < at and after == end for at, after in sentence.separator_spans[-8:]
+        )
         return costs.SWALLOWED_COMMAND if hidden or cut_off or sentence.has_qualifier(start, end) else 0
     if sentence.has_alternative(start, end):
         return costs.SWALLOWED_COMMAND

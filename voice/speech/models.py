@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import logging
 import os
 import re
 import shutil
@@ -15,6 +16,7 @@ from huggingface_hub import hf_hub_download, snapshot_download
 
 from voice.speech.conversion import convert
 
+log = logging.getLogger("saychain.speech")
 _VOICES_REPO = "rhasspy/piper-voices"
 _CHECKPOINT_FILES = ["config.json", "generation_config.json", "model.safetensors", "model-*.safetensors"]
 _CTRANSLATE2_FILES = ["config.json", "model.bin", "vocabulary.*", "preprocessor_config.json"]
@@ -80,6 +82,7 @@ def _cached(cache: Path, name: str, setting: str, model: str, build: Callable[[P
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(f"{folder.name}.lock")):
             if not folder.is_dir():
+                log.info("Getting %s ready. This happens once.", model)
                 _build_whole(partial, folder, build)
     except Exception as error:  # The hub, the converter and the disk each have errors of their own.
         reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

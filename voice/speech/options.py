@@ -12,7 +12,7 @@ class SpeechOptions(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     enabled: bool = True
-    model: str = "openai/whisper-base"
+    model: str = Field("openai/whisper-base", min_length=1)
     """A Whisper checkpoint or a CTranslate2 model: a Hugging Face repo or a local folder."""
     device: str = Field("cpu", pattern=r"^(cpu|auto|cuda(:\d+)?)$")
     compute_type: str = "int8"
