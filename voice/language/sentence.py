@@ -150,5 +150,13 @@ class Sentence(Utterance):
     def _slot_ends(self, kind: str, start: int) -> range:
         if kind == "adverb":
             return range(start + 1, start + 1 + (self.words[start] in self.lexicon.place_adverbs))
-        reach = len(self) if kind in _UNBOUNDED else _SHORT_WORDS if "named_" in kind else _REACH.get(kind, _LIST_WORDS)
+        reach = len(self) if kind in _UNBOUNDED else _SHORT_WORDS if "named_" in kind else _REACH.get(kind)
+        if reach is None:
+            # A noun phrase stops short of the next command, but for a name like "sort and merge notes.txt".
+            spans = self.separator_spans
+            ahead = spans[bisect_left(spans, (start + _SHORT_WORDS, 0)) :][:_LIST_WORDS]
+            command = next(
+                (at for at, end in ahead if end < len(self) - 2 and self.words[end] in self.lexicon.verbs), len(self)
+            )
+            reach = min(_LIST_WORDS, command - start)
         return range(start + 1, min(start + reach, len(self)) + 1)
