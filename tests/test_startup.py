@@ -2,6 +2,7 @@
 
 import codecs
 import http.server
+import re
 import socket
 import stat
 import subprocess
@@ -17,29 +18,37 @@ from gateway.store.database import Database
 from gateway.store.schema import metadata
 from tests.support import speech, trees
 from tests.support.server import PROGRAM, environment
+from voice.speech.models import voice_file
 
 
 @pytest.fixture
-def refusing_hub():
-    """A stand-in for the model hub that has nothing, and counts who asks."""
-    asked = []
+def hub():
+    """A stand-in for the model hub: its address, what it has been asked for, and the files it has, by their paths."""
+    asked, files = [], {}
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
             asked.append(self.path)
-            self.send_error(404)
+            file = files.get(re.sub(r"/resolve/\w+", "", self.path))
+            self.send_response(200 if file else 404)
+            self.send_header("X-Repo-Commit", "c" * 40)
+            self.send_header(*(("ETag", file.name) if file else ("X-Error-Code", "EntryNotFound")))
+            self.send_header("Content-Length", file.stat().st_size if file else 0)
+            self.end_headers()
+            if file and self.command == "GET":
+                self.wfile.write(file.read_bytes())
 
         do_HEAD = do_GET  # noqa: N815
 
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as hub:
-        threading.Thread(target=hub.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{hub.server_port}", asked
-        hub.shutdown()
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", asked, files
+        server.shutdown()
 
 
-def test_a_failed_download_says_what_to_do_and_typing_still_works(start_server, tmp_path, refusing_hub):
+def test_a_failed_download_says_what_to_do_and_typing_still_works(start_server, tmp_path, hub):
     env = {
-        "HF_ENDPOINT": refusing_hub[0],
+        "HF_ENDPOINT": hub[0],
         "HF_HOME": str(tmp_path / "hub"),
         "SAYCHAIN_SPEECH__CACHE": str(tmp_path / "models"),
     }
@@ -56,9 +65,24 @@ def test_a_failed_download_says_what_to_do_and_typing_still_works(start_server, 
     assert not [path for path in (tmp_path / "models").iterdir() if path.is_dir()]
 
 
-def test_cached_models_need_no_network(start_server, tmp_path, models, refusing_hub):
-    server = start_server(speech=True, env={"HF_ENDPOINT": refusing_hub[0], "HF_HOME": str(tmp_path / "hub")})
-    assert (server.http.get("/readyz").status_code, refusing_hub[1]) == (200, [])
+def test_a_ctranslate2_repo_and_a_local_voice_are_settings(start_server, tmp_path, models, hub):
+    hub[2].update({f"/someone/ct2/{file.name}": file for file in models.iterdir()})
+    chosen = {
+        "MODEL": "someone/ct2",
+        "CACHE": tmp_path / "models",
+        "VOICE": voice_file(speech.OPTIONS.voice, speech.OPTIONS.cache),
+    }
+    env = {f"SAYCHAIN_SPEECH__{name}": str(value) for name, value in chosen.items()}
+    server = start_server(speech=True, env=env | {"HF_ENDPOINT": hub[0], "HF_HOME": str(tmp_path / "hub")})
+    assert server.http.get("/readyz").status_code == 200, server.log.read_text()
+    assert (
+        server.upload(speech.encoded(speech.spoken("Create a folder called reports."))).json()["status"] == "completed"
+    )
+
+
+def test_cached_models_need_no_network(start_server, tmp_path, models, hub):
+    server = start_server(speech=True, env={"HF_ENDPOINT": hub[0], "HF_HOME": str(tmp_path / "hub")})
+    assert (server.http.get("/readyz").status_code, hub[1]) == (200, [])
 
 
 def test_a_session_and_its_undo_outlive_a_restart(start_server):

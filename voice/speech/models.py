@@ -12,13 +12,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
-from huggingface_hub import hf_hub_download, snapshot_download
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from voice.speech.conversion import convert
 
 log = logging.getLogger("saychain.speech")
 _VOICES_REPO = "rhasspy/piper-voices"
-_CHECKPOINT_FILES = ["config.json", "generation_config.json", "model.safetensors", "model-*.safetensors"]
 _CTRANSLATE2_FILES = ["config.json", "model.bin", "vocabulary.*", "preprocessor_config.json"]
 _TOKENIZERS = {51864: "openai/whisper-tiny.en", 51865: "openai/whisper-tiny", 51866: "openai/whisper-large-v3"}
 """By vocabulary size, for checkpoints that come without a tokenizer.json."""
@@ -37,11 +37,30 @@ def whisper_folder(model: str, cache: Path) -> Path:
         name = f"{local.resolve().name}-{hashlib.sha256(repr(state).encode()).hexdigest()[:12]}"
         return _cached(cache, name, "speech.model", model, lambda out: _prepare_whisper(local, out))
 
-    def fetch(out: Path) -> None:
-        wanted = [*_CHECKPOINT_FILES, *_CTRANSLATE2_FILES, "tokenizer.json"]
-        _prepare_whisper(Path(snapshot_download(model, allow_patterns=wanted)), out)
+    return _cached(cache, model, "speech.model", model, lambda out: _prepare_whisper(_download(model), out))
 
-    return _cached(cache, model, "speech.model", model, fetch)
+
+def _download(repo: str) -> Path:
+    """File by file: `snapshot_download` uses a thread pool, which would make Ctrl-C wait for the whole download."""
+
+    def optional(name: str) -> Path | None:
+        try:
+            return Path(hf_hub_download(repo, name))
+        except RemoteEntryNotFoundError:
+            return None
+
+    config = Path(hf_hub_download(repo, "config.json"))
+    optional("tokenizer.json")
+    if "model_type" not in json.loads(config.read_bytes()):  # Only Transformers writes that.
+        optional("preprocessor_config.json")
+        needed = ["model.bin", *([] if optional("vocabulary.txt") else ["vocabulary.json"])]
+    else:
+        optional("generation_config.json")
+        index = None if optional("model.safetensors") else optional("model.safetensors.index.json")
+        needed = sorted(set(json.loads(index.read_bytes())["weight_map"].values())) if index else []
+    for name in needed:
+        hf_hub_download(repo, name)
+    return config.parent
 
 
 def voice_file(voice: str, cache: Path) -> Path:
