@@ -32,7 +32,9 @@ def hub():
             file = files.get(re.sub(r"/resolve/\w+", "", self.path))
             self.send_response(200 if file else 404)
             self.send_header("X-Repo-Commit", "c" * 40)
-            self.send_header(*(("ETag", file.name) if file else ("X-Error-Code", "EntryNotFound")))
+            self.send_header(
+                *(("ETag", file.name.encode().hex().ljust(64, "0")) if file else ("X-Error-Code", "EntryNotFound"))
+            )
             self.send_header("Content-Length", file.stat().st_size if file else 0)
             self.end_headers()
             if file and self.command == "GET":
