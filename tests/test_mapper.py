@@ -287,5 +287,5 @@ def test_no_jumble_of_words_crashes_it(read):
 def test_whispers_prompt_has_names_but_no_command_or_pass_phrase(mapper, read):
     names = NameIndex({"confirm": "folder", "Deep/x.txt": "file", "Deep": "folder", "notes.md": "file"})
     prompt = vocabulary_prompt(mapper.phrasebook, names, "Deep", is_approval)
-    assert prompt.endswith("such as Deep, x.txt, notes.md.")
+    assert "such as Deep, x.txt, notes.md." in prompt
     assert read(prompt, spoken=True).status == "not_understood"

@@ -9,8 +9,8 @@ checking: check whether
 root: the workspace
 sizeUnits: [bytes, kilobytes, megabytes, gigabytes, terabytes]
 
-# Whisper's prompt. If Whisper echoes it, no part of it is a command.
-vocabulary: "I can {{ words | listed('or', 40) }} things such as {{ names | join(', ') }}."
+# Whisper's prompt. If Whisper echoes it, the most that any part of it can do is stop a chain.
+vocabulary: "I can {{ words | listed('or', 40) }} things such as {{ names | join(', ') }}. Or I can pause or abort."
 
 # Not understood
 empty: I didn't catch a command.
