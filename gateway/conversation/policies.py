@@ -45,23 +45,23 @@ def with_policy(plan: Plan, policy: ChainPolicy, read: Callable[[str, int, int],
         raise PolicyFault(f"onFailure names step {min(unknown)}, but the last is step {max(plan.calls)}.")
     latest = plan
 
-    def backed(node: Node, words: str | None) -> Node:
+    def spare(words: str) -> Node:
         nonlocal latest
-        if words is None:
-            return node
-        spare = read(words, max(latest.calls) + 1, max(call.command for call in latest.calls.values()) + 1)
-        latest = Plan(root=spare)
-        return Fallback(steps=(node, spare), on_failure=node.on_failure if isinstance(node, Call) else None)
+        node = read(words, max(latest.calls) + 1, max(call.command for call in latest.calls.values()) + 1)
+        latest = Plan(root=node)
+        return node
 
     def one_step(call: Call) -> Node:
-        own = policy.steps.get(call.index)
-        if own is None:
+        own = policy.steps.get(call.index, StepPolicy())
+        call = own.core.on_call(call)
+        if own.fallback is None:
             return call
-        node = backed(own.core.on_call(call), own.fallback)
         # The action applies once the fallback has failed too.
-        return map_calls(
-            node, lambda c: c.model_copy(update={"on_failure": None}) if own.fallback and c.index == call.index else c
-        )
+        first = call.model_copy(update={"on_failure": None})
+        return Fallback(steps=(first, spare(own.fallback)), on_failure=call.on_failure)
 
-    root = backed(map_calls(plan.root, one_step), policy.fallback)
+    root = map_calls(plan.root, one_step)
+    if policy.fallback is not None:
+        action = root.on_failure if isinstance(root, Call) else None
+        root = Fallback(steps=(root, spare(policy.fallback)), on_failure=action)
     return policy.core.on_plan(Plan(root=root, on_failure=plan.on_failure))

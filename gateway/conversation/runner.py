@@ -155,8 +155,7 @@ class Runner:
                 index=max((step.index for step in chain.steps.values()), default=0), message=reply("crashed")
             )
         finally:
-            if self.runs.get(chain.id) is run:
-                del self.runs[chain.id]
+            del self.runs[chain.id]
             if chain.status == "paused":
                 self.paused[chain.id] = chain
             run.stopped.set()
