@@ -7,7 +7,6 @@ import tempfile
 import time
 import uuid
 from collections.abc import Awaitable, Callable
-from contextlib import closing
 from pathlib import Path
 
 import anyio
@@ -16,15 +15,12 @@ from mcp.server.mcpserver import MCPServer
 
 from benchmarks.harness import Server, running_server
 from chains.chain import Chain
-from chains.executor import ChainExecutor
-from chains.limits import ChainLimits
 from chains.plan import Call, Node, Parallel, Plan
 from chains.references import Constant
-from gateway.store.database import Database
-from gateway.store.journal import SqlJournal
+from gateway.assembly import open_core
+from gateway.settings import Settings
 from gateway.upstream.packfile import Pack
-from gateway.upstream.servers import connect
-from security.gatekeeper import Gatekeeper
+from voice.speech.options import SpeechOptions
 
 ROUNDS = 5
 LOOP_SIZES = (100, 1000)
@@ -101,7 +97,7 @@ def _memory(server: Server) -> None:
 
 
 async def _parallel_reads() -> None:
-    slow, limits = MCPServer[None]("slow", log_level=None), ChainLimits()
+    slow = MCPServer[None]("slow", log_level=None)
 
     @slow.tool()
     async def read(seconds: float) -> str:
@@ -113,10 +109,10 @@ async def _parallel_reads() -> None:
         Call(index=n, command=n, server="slow", tool="read", arguments={"seconds": Constant(value=0.2)})
         for n in range(5)
     ]
-    with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder, "journal.db"))) as database:
-        async with connect({"slow": slow}, {"slow": pack}, limits.tool_seconds) as servers:
-            gatekeeper = Gatekeeper(servers.catalog, servers.versions, limits.approval_seconds, time.time)
-            executor = ChainExecutor(servers.catalog, servers, SqlJournal(database), gatekeeper, limits, time.time)
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(home=Path(folder, "home"), workspace=Path(folder), speech=SpeechOptions(enabled=False))
+        async with open_core(settings, in_process=[(slow, pack)]) as core:
+            executor = core.conversation.runner.executor
 
             def run(root: Node) -> Awaitable[None]:
                 names = {"id": uuid.uuid4().hex, "user": "", "session_id": "", "workspace": "", "transcript": ""}

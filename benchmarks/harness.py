@@ -35,6 +35,7 @@ def running_server(speech: bool) -> Iterator[Server]:
             "SAYCHAIN_HOME": f"{scratch}/home",
             "SAYCHAIN_TOKEN": TOKEN,
             "SAYCHAIN_SPEECH__ENABLED": str(speech),
+            "SAYCHAIN_LIMITS__REQUESTS_PER_SECOND": "100000",
         }
         command = [str(Path(sys.executable).with_name("saychain")), "serve", "--no-browser", "--port", "0"]
         with subprocess.Popen(

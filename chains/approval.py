@@ -5,11 +5,23 @@ from __future__ import annotations
 import hashlib
 import json
 from enum import StrEnum
+from typing import Literal
 
 from pydantic import Field
 
 from chains.catalog import RiskLevel
 from chains.model import Frozen, Json, Record
+
+Channel = Literal["rest", "voice", "handsfree", "socketio", "mcp"]
+Flag = Literal["destructive", "irreversible", "secret", "tree"]
+Resolution = Literal["approved", "approvedAll", "alwaysAllowed", "declined", "amended", "expired", "dropped"]
+
+
+class Actor(Frozen):
+    """Who acted, and the way in that they used."""
+
+    token_id: str = "owner"
+    channel: Channel = "rest"
 
 
 class ConfirmationMode(StrEnum):
@@ -37,6 +49,10 @@ class Intent(Frozen):
     """Existing things that it will change. Empty if the chain itself changes one of them first."""
     version: str | None = None
     """The state of those targets when the user was asked."""
+    flags: frozenset[Flag] = frozenset()
+    """What its tool, its arguments and its targets show about it."""
+    files: int | None = None
+    """How many files the folders that it removes hold."""
 
     @property
     def digest(self) -> str:
@@ -56,11 +72,22 @@ class ApprovalRequest(Frozen):
     """What "confirm all" approves besides."""
     stale: bool = False
     """It is asked again because a target changed after the user approved."""
+    can_always_allow: bool = False
 
 
 class Grant(Record):
     uses: int = 0
     version: str | None = None
+
+
+class ConfirmationResult(Frozen):
+    id: str | None
+    """None where a standing "always allow" answered, and nothing was asked."""
+    mode: ConfirmationMode
+    outcome: Resolution
+    time: float
+    by: Actor | None = None
+    steps: tuple[int, ...] = ()
 
 
 class Consent(Record):
@@ -69,3 +96,19 @@ class Consent(Record):
     grants: dict[str, Grant] = Field(default_factory=dict)
     """By an Intent's digest."""
     pending: ApprovalRequest | None = None
+    ask_anyway: bool = False
+    """Every change needs approval, since the plan is a guess at what was meant."""
+    flags: set[Flag] = Field(default_factory=set)
+    """Those of every call that has been weighed."""
+    worst: RiskLevel = RiskLevel.LOW
+    results: list[ConfirmationResult] = Field(default_factory=list)
+
+    def close(self, outcome: Resolution, now: float, by: Actor | None = None) -> None:
+        """End the open question, if there is one, and record how."""
+        if request := self.pending:
+            calls = request.calls + request.later if outcome == "approvedAll" else request.calls
+            steps = tuple(sorted({call.index for call in calls}))
+            self.results.append(
+                ConfirmationResult(id=request.id, mode=request.mode, outcome=outcome, time=now, by=by, steps=steps)
+            )
+        self.pending = None

@@ -38,12 +38,16 @@ class RiskRule(Frozen):
     equals: Any = None
     matches: re.Pattern[str] | None = None
     risk: RiskLevel
+    destructive: bool = False
 
     def applies(self, arguments: Json) -> bool:
         if self.argument not in arguments:
             return False
         value = arguments[self.argument]
-        return bool(self.matches.search(str(value)) if self.matches else value == self.equals)
+        if self.matches is None:
+            return bool(value == self.equals)
+        # Quotation marks inside a word vanish when a program line is split, so they must not hide it.
+        return any(map(self.matches.search, (str(value), re.sub(r"""["'\\]""", "", str(value)))))
 
 
 class Recipe(Frozen):
@@ -51,6 +55,12 @@ class Recipe(Frozen):
 
     tool: str
     arguments: Json = Field(default_factory=dict)
+    then: tuple[Recipe, ...] = ()
+    """For an undo: further calls to make after it."""
+
+    @property
+    def calls(self) -> list[Recipe]:
+        return [self, *(call for later in self.then for call in later.calls)]
 
 
 _PLACEHOLDER = re.compile(r"\{(\w+(?:\.\w+)*)\}")
@@ -111,6 +121,12 @@ class Traits(Frozen):
     system: bool = False
     program: bool = False
     """It runs a program: it gets the program deadline, and holds up no other change."""
+    program_line: str | None = None
+    """The argument that holds a program line, which "always allow that" can remember."""
+    reveals: tuple[str, ...] = ()
+    """Arguments that hold paths whose contents it gives. Reading a likely secret asks first."""
+    internal: bool = False
+    """Only Saychain calls it: it can't be spoken, and isn't offered on /mcp."""
     refuses_cleanly: bool = False
     """An error that comes with no output means that nothing was done."""
     undo: Recipe | None = None
@@ -130,6 +146,8 @@ class ToolSpec(Frozen):
     description: str = ""
     input_schema: Json = Field(default_factory=dict)
     traits: Traits = Traits()
+    risk_is_lowered: bool = False
+    """The user's settings vouch for it, whatever its targets are."""
 
     def risk(self, arguments: Json) -> RiskLevel:
         return highest([self.traits.risk, *(rule.risk for rule in self.traits.risk_rules if rule.applies(arguments))])

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from chains.approval import Consent
+from chains.approval import Actor, Consent
 from chains.catalog import Recipe
 from chains.model import Json, Record
 from chains.plan import Call, Plan, calls_in
@@ -36,6 +36,8 @@ class Step(Record):
     """Its outcome is unknown, and the user chose to go on without it."""
     irreversible: bool = False
     """It reached a tool that changes things and has no undo."""
+    before: Json | None = None
+    """What the read that its pack declares gave, just before the call."""
     undo: Recipe | None = None
     undo_status: UndoStatus | None = None
     undo_note: str | None = None
@@ -53,6 +55,7 @@ class Step(Record):
 class Failure(Record):
     index: int
     message: str
+    denied: bool = False
 
 
 class Chain(Record):
@@ -63,6 +66,9 @@ class Chain(Record):
     transcript: str
     plan: Plan
     created_at: float
+    started_by: Actor = Actor()
+    actor: Actor = Actor()
+    """Whoever last set it going, forward or back."""
     start_context: Context = Context()
     context: Context = Context()
     """The working directory and variables as the run has left them."""
@@ -96,7 +102,7 @@ class Chain(Record):
     def stop(self, status: ChainStatus, now: float) -> None:
         self.status, self.stopped_at = status, now
         if status != "needs_confirmation":
-            self.consent.pending = None
+            self.consent.close("dropped", now)
         if self.ended:
             self.consent.grants, self.interrupted = {}, False
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from chains.approval import Intent
 from chains.catalog import Catalog, Recipe, ToolSpec, fill
 from chains.chain import Chain, Step
 from chains.dispatch import Dispatcher
 from chains.events import Listener, StepEvent
 from chains.footprint import Footprint, footprint
 from chains.model import Json
-from chains.ports import Authorizer, Journal, OutcomeUnknown
+from chains.ports import Authorizer, Denied, Journal, OutcomeUnknown
 
 DEPENDS_ON_LEFT = "A later change that relies on it was left in place."
 
@@ -57,16 +56,10 @@ class Compensator:
     async def _undo_step(self, chain: Chain, step: Step) -> None:
         assert step.undo is not None
         spec, arguments = self._catalog[step.server, step.undo.tool], step.undo.arguments
-        call = Intent(
-            index=step.index,
-            command=chain.plan.calls[step.index].command,
-            server=spec.server,
-            tool=spec.name,
-            arguments=arguments,
-            risk=spec.risk(arguments),
-        )
-        if await self._authorizer.authorize(chain, call, None):
-            step.undo_status, step.undo_note = "left", "Undoing it wasn't approved."
+        try:
+            await self._authorizer.authorize_undo(chain.actor, step)
+        except Denied as denial:
+            step.undo_status, step.undo_note = "left", str(denial)
             return
         async with self._dispatcher.turn(spec):
             await self._journal.save_step(chain, step.model_copy(update={"undo_status": "sent"}))

@@ -17,7 +17,7 @@ from chains.events import Listener
 from chains.forecast import absorb
 from chains.limits import ChainLimits
 from chains.plan import Branch, Call, Fallback, ForEach, Node, OnFailure, Parallel, Sequence, calls_in
-from chains.ports import Authorizer, Journal, Tools
+from chains.ports import Authorizer, Denied, Journal, Tools
 from chains.reconciliation import Reconciler
 from chains.references import Scope, Unresolved, resolve
 from chains.stepping import Machinery, Stepper, Stop
@@ -34,7 +34,7 @@ class ChainExecutor:
         clock: Callable[[], float],
     ) -> None:
         dispatcher = Dispatcher(tools, limits)
-        self.catalog, self.limits, self.clock = catalog, limits, clock
+        self.catalog, self.authorizer, self.limits, self.clock = catalog, authorizer, limits, clock
         self.reconciler = Reconciler(catalog, dispatcher, journal)
         self._parts = Machinery(catalog, dispatcher, journal, authorizer, limits, clock)
         self._compensator = Compensator(catalog, dispatcher, journal, authorizer)
@@ -50,9 +50,13 @@ class ChainExecutor:
         stepper, scope = Stepper(self._parts, chain, listener, controls), Scope(chain.start_context)
         stop = Stop("completed")
         try:
+            if not chain.steps:
+                await self._parts.authorizer.admit(chain)
             await _Walk(self._parts, chain, stepper, controls).visit(chain.plan.root, scope, chain.plan.on_failure)
         except Stop as stopped:
             stop = stopped
+        except Denied as denial:
+            stop = Stop("failed", Failure(index=0, message=str(denial), denied=True))
         stepper.stop_clock()
         chain.failure, chain.context = stop.failure, scope.context
         if stepper.journal_failure:

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from chains.approval import Intent
-from chains.catalog import Catalog, ToolSpec, fill
+from chains.approval import Flag, Intent
+from chains.catalog import Catalog, RiskLevel, ToolSpec, fill
 from chains.chain import Chain, Step
 from chains.conditions import evaluate
 from chains.footprint import Footprint, footprint
@@ -25,6 +25,10 @@ Peek = Callable[[Intent], Awaitable[Json | None]]
 def intent(call: Call, spec: ToolSpec, arguments: Json) -> Intent:
     traits = spec.traits
     targets = tuple(str(arguments[name]) for name in traits.changes + traits.removes if name in arguments)
+    flags: dict[Flag, bool] = {
+        "destructive": traits.destructive or any(r.destructive and r.applies(arguments) for r in traits.risk_rules),
+        "irreversible": spec.irreversible,
+    }
     return Intent(
         index=call.index,
         command=call.command,
@@ -34,6 +38,7 @@ def intent(call: Call, spec: ToolSpec, arguments: Json) -> Intent:
         risk=spec.risk(arguments),
         targets=targets,
         tries=1 + call.retries,
+        flags=frozenset(flag for flag, present in flags.items() if present),
     )
 
 
@@ -52,7 +57,7 @@ def absorb(step: Step, spec: ToolSpec, scope: Scope) -> None:
 
 
 async def forecast(chain: Chain, catalog: Catalog, peek: Peek, most: int) -> list[Intent]:
-    """The changing calls that haven't been made yet, in running order; at most one more than `most`."""
+    """The calls to come that change things or may be risky, in running order; at most one more than `most`."""
     walker = _Walker(chain, catalog, peek, most)
     await walker.visit(chain.plan.root, conditional=False)
     return walker.intents
@@ -67,6 +72,7 @@ class _Walker:
         used = (source(value) for node in walk(chain.plan.root) for value in inputs(node))
         self._relied_on = {value.index for value in used if isinstance(value, Output)}
         self._guessed: set[int] = set()
+        self._changes_ahead = False
 
     async def visit(self, node: Node, conditional: bool) -> None:
         if len(self.intents) > self._most:
@@ -117,17 +123,18 @@ class _Walker:
         pending = call.arguments.keys() - known.keys()
         if spec.traits.assigns and not pending:
             self._scope.context = spec.traits.assigns.apply(self._scope.context, known)
-        if not spec.traits.read_only:
+        if not spec.traits.read_only or spec.traits.reveals or spec.risk(known) is not RiskLevel.LOW:
             shown = {name: known[name] if name in known else display(value) for name, value in call.arguments.items()}
             self._expect(intent(call, spec, shown), footprint(spec, known, pending), not pending, conditional)
-        elif call.index in self._relied_on and not pending:
+        self._changes_ahead |= not spec.traits.read_only
+        if spec.traits.read_only and call.index in self._relied_on and not pending:
             await self._try_read(intent(call, spec, known))
 
     async def _try_read(self, read: Intent) -> None:
         output = await self._peek(read)
         if output is not None:
             self._scope.outputs[read.index] = output
-        if self.intents:
+        if self._changes_ahead:
             self._guessed.add(read.index)
 
     def _expect(self, change: Intent, touched: Footprint, resolved: bool, conditional: bool) -> None:

@@ -12,6 +12,8 @@ class ChainLimits(BaseModel):
     """Commands in a chain. A list of targets, or a loop, is one."""
     calls: PositiveInt = 10_000
     """Calls in a chain, after loops are expanded."""
+    tree_files: PositiveInt = 100
+    """Moving or renaming a folder that holds more files than this asks first."""
     parallel_calls: PositiveInt = 5
     tool_seconds: PositiveFloat = 30
     program_seconds: PositiveFloat = 1800

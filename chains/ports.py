@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from chains.approval import ApprovalRequest, Intent
+from chains.approval import Actor, ApprovalRequest, Intent
 from chains.chain import Chain, Step
 from chains.model import Json
 
@@ -23,6 +23,10 @@ class OutcomeUnknown(Exception):
 
 class JournalFailed(Exception):
     """A record couldn't be made durable, as when the disk is full."""
+
+
+class Denied(Exception):
+    """The caller may not do that, whatever they confirm. The message says why."""
 
 
 class Tools(Protocol):
@@ -44,5 +48,14 @@ Forecast = Callable[[], Awaitable[list[Intent]]]
 
 
 class Authorizer(Protocol):
-    async def authorize(self, chain: Chain, call: Intent, forecast: Forecast | None) -> ApprovalRequest | None:
-        """Let the call go (None), or say what to ask the user first. An undo call has no forecast."""
+    async def admit(self, chain: Chain) -> None:
+        """Raises Denied if the Plan has a call that would be."""
+
+    async def authorize(self, chain: Chain, call: Intent, forecast: Forecast) -> ApprovalRequest | None:
+        """Let the call go (None), or say what to ask the user first. Raises Denied."""
+
+    async def is_harmless(self, chain: Chain, read: Intent) -> bool:
+        """Whether a read may be made ahead of its turn, with nothing asked."""
+
+    async def authorize_undo(self, actor: Actor, step: Step) -> None:
+        """Raises Denied. The approval that allowed a step covers its undo, so nothing is asked."""

@@ -19,7 +19,7 @@ from chains.forecast import forecast, intent
 from chains.limits import ChainLimits
 from chains.model import Json
 from chains.plan import Call
-from chains.ports import Authorizer, Journal, JournalFailed, OutcomeUnknown, ToolResult
+from chains.ports import Authorizer, Denied, Journal, JournalFailed, OutcomeUnknown, ToolResult
 from chains.references import Scope, Unresolved, resolve_all
 
 STOPPED = "It was stopped."
@@ -122,7 +122,10 @@ class Stepper:
         async with self._asking:
             consent = self._chain.consent
             if consent.pending is None:
-                consent.pending = await self._parts.authorizer.authorize(self._chain, call, self._forecast)
+                try:
+                    consent.pending = await self._parts.authorizer.authorize(self._chain, call, self._forecast)
+                except Denied as denial:
+                    raise Stop("failed", Failure(index=call.index, message=str(denial), denied=True), True) from None
             if consent.pending is not None:
                 raise Stop("needs_confirmation")
 
@@ -130,7 +133,7 @@ class Stepper:
         return await forecast(self._chain, self._parts.catalog, self._peek, self._parts.limits.calls)
 
     async def _peek(self, read: Intent) -> Json | None:
-        if await self._parts.authorizer.authorize(self._chain, read, self._forecast):
+        if not await self._parts.authorizer.is_harmless(self._chain, read):
             return None
         result = await self._parts.dispatcher.send(self._parts.catalog[read.server, read.tool], read.arguments)
         return result.output if result.error is None else None

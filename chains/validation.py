@@ -18,6 +18,8 @@ def faults(plan: Plan, catalog: Catalog, limits: ChainLimits) -> list[str]:
     commands = len({call.command for call in calls})
     if commands > limits.commands:
         found.append(f"That is {commands} commands, and the limit for one chain is {limits.commands}.")
+    if len(calls) > limits.calls:
+        found.append(f"That is {len(calls)} calls, and the limit for one chain is {limits.calls}.")
     return [*found, *_reference_faults(plan.root, set(), looping=False)]
 
 

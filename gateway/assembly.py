@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, closing, contextmanager
+from typing import Any
 
 import anyio
 from filelock import FileLock, Timeout
+from mcp.server.mcpserver import MCPServer
 
 from chains.executor import ChainExecutor
+from gateway.conversation.admission import Admission
+from gateway.conversation.auditor import Auditor
 from gateway.conversation.core import Core
 from gateway.conversation.hub import EventHub
 from gateway.conversation.runner import Runner
@@ -18,17 +23,23 @@ from gateway.conversation.session import Sessions
 from gateway.conversation.understanding import Understanding
 from gateway.conversation.upkeep import Upkeep
 from gateway.settings import Settings, SettingsError, owner_token
+from gateway.store.allowances import AllowanceStore
+from gateway.store.audit import AuditStore
 from gateway.store.database import Database
 from gateway.store.idempotency import IdempotencyStore
 from gateway.store.journal import SqlJournal
 from gateway.store.sessions import SessionStore
-from gateway.upstream.packfile import built_in_packs
+from gateway.store.tokens import TokenStore
+from gateway.upstream.packfile import Pack, built_in_packs
 from gateway.upstream.servers import connect
 from gateway.upstream.session_server import build_session_server
 from gateway.workspace.sandbox import Bounds, Sandbox
 from gateway.workspace.server import build_server
+from security.audit import chain_entry
 from security.gatekeeper import Gatekeeper
-from security.tokens import Tokens, new_token
+from security.redaction import Redactor, is_secret_name
+from security.tokens import OwnerKey, new_token
+from security.weighing import Scales
 from voice.language.lexicon import english
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.phrasebook import Idioms, Phrasebook
@@ -56,36 +67,55 @@ def _only_user_of_home(settings: Settings) -> Iterator[None]:
 
 
 @asynccontextmanager
-async def open_core(settings: Settings, clock: Callable[[], float] = time.time) -> AsyncIterator[Core]:
-    limits, packs = settings.limits, built_in_packs()
-    with _only_user_of_home(settings), closing(Database(settings.home / "saychain.db")) as database:
-        tokens = Tokens(owner_token(settings, new_token()))
+async def open_core(
+    settings: Settings,
+    clock: Callable[[], float] = time.time,
+    redactor: Redactor | None = None,
+    in_process: Sequence[tuple[MCPServer[Any], Pack]] = (),
+) -> AsyncIterator[Core]:
+    """`in_process` servers join the built-in ones."""
+    limits, redactor = settings.limits, redactor or Redactor()
+    packs = built_in_packs() | {pack.server: pack for _, pack in in_process}
+    with _only_user_of_home(settings), closing(Database(settings.database_file)) as database:
+        token = owner_token(settings, new_token())
+        redactor.learn([token, *(value for name, value in os.environ.items() if is_secret_name(name))])
         built_in = {
             "workspace": build_server(sandbox_for(settings), settings.home),
             "session": build_session_server(),
-        }
-        async with connect(built_in, packs, limits.tool_seconds) as servers, anyio.create_task_group() as tasks:
-            catalog, journal = servers.catalog, SqlJournal(database)
-            gatekeeper = Gatekeeper(catalog, servers.versions, limits.approval_seconds, clock)
+        } | {pack.server: server for server, pack in in_process}
+        async with (
+            connect(built_in, packs, 30, settings.tools) as servers,
+            anyio.create_task_group() as tasks,
+        ):
+            catalog, auditor = servers.catalog, Auditor(AuditStore(database), redactor, clock)
+            journal = SqlJournal(database, lambda chain: chain_entry(chain, catalog, redactor))
+            admission = Admission(OwnerKey(token), TokenStore(database), limits, clock)
+            allowances, scales = AllowanceStore(database, redactor), Scales(catalog, servers.measure, limits.tree_files)
+            gatekeeper = Gatekeeper(
+                catalog,
+                settings.tools,
+                scales,
+                servers.versions,
+                admission.by_id,
+                allowances.has,
+                limits.approval_seconds,
+                clock,
+            )
             executor = ChainExecutor(catalog, servers, journal, gatekeeper, limits, clock)
             phrasebook = Phrasebook((pack.wording for pack in packs.values()), catalog, english())
             understanding = Understanding(VoiceCommandMapper(phrasebook, Idioms(english()), pronounce, limits), servers)
             sessions = Sessions(SessionStore(database), str(settings.workspace))
-            hub = EventHub(limits.event_bytes, limits.unsent_event_bytes, clock())
+            hub = EventHub(limits.event_bytes, limits.unsent_event_bytes, clock(), redactor)
             runner = Runner(executor, journal, sessions, hub, phrasebook, limits.spoken_characters, tasks)
-            conversation = Conversation(sessions, understanding, runner, hub, limits.approval_seconds, clock)
-            upkeep = Upkeep(runner, servers, settings)
+            conversation = Conversation(
+                sessions, understanding, runner, hub, allowances, auditor, limits.approval_seconds, clock
+            )
+            upkeep = Upkeep(runner, servers, auditor, settings)
             await upkeep.recover()
+            speech, idempotency = SpeechEngine(settings.speech), IdempotencyStore(database)
             try:
-                yield Core(
-                    settings,
-                    tokens,
-                    servers,
-                    conversation,
-                    SpeechEngine(settings.speech),
-                    IdempotencyStore(database),
-                    upkeep,
-                )
+                yield Core(settings, admission, auditor, scales, servers, conversation, speech, idempotency, upkeep)
             finally:
                 with anyio.CancelScope(shield=True):
                     await runner.stop_all()
+                    await auditor.flush()

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from gateway.commands import allowed, audit, tokens
+from gateway.commands.common import Workspace, plain_errors
 
 app = typer.Typer(
     help="Say several things in one breath, hear them run, and take them back.",
@@ -16,10 +16,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.add_typer(tokens.app, name="token")
+app.add_typer(allowed.app, name="allowed")
+app.command()(audit.audit)
 
-Workspace = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="The folder to work in.", show_default="the current one")
-]
+File = Path | None
 Host = Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")]
 
 
@@ -29,14 +30,21 @@ def serve(
     host: Host = None,
     port: Annotated[int | None, typer.Option(help="0 picks a free one.", show_default="8765")] = None,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
+    https: Annotated[
+        bool, typer.Option("--https", help="Serve HTTPS, with a certificate made for this machine.")
+    ] = False,
+    certificate: Annotated[File, typer.Option("--cert", metavar="FILE", help="Serve HTTPS with your own.")] = None,
+    key: Annotated[File, typer.Option(metavar="FILE", help="That certificate's key.")] = None,
 ) -> None:
     """Serve the page, REST, the voice WebSocket and Socket.IO."""
-    with _plain_errors():
+    with plain_errors() as redactor:
         import anyio
 
         from gateway import serve, settings
 
-        anyio.run(serve.serve, settings.load(workspace=workspace, host=host, port=port), browser, typer.echo)
+        tls = {"https": https or None, "certificate": certificate, "key": key}
+        chosen = settings.load(True, workspace=workspace, host=host, port=port, **tls)
+        anyio.run(serve.serve, chosen, redactor, browser, typer.echo)
 
 
 @app.command("workspace-server")
@@ -47,23 +55,9 @@ def workspace_server(
     port: int = 8766,
 ) -> None:
     """Run the built-in MCP server alone, over stdio. It asks for no confirmation: that is its client's job."""
-    with _plain_errors():
+    with plain_errors():
         import anyio
 
         from gateway import serve, settings
 
         anyio.run(serve.serve_workspace, settings.load(workspace=workspace, host=host, port=port), http, typer.echo)
-
-
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    from gateway.settings import SettingsError
-    from gateway.store.database import StoreError
-
-    logging.basicConfig(level=logging.WARNING, format="%(message)s")
-    logging.getLogger("saychain").setLevel(logging.INFO)
-    try:
-        yield
-    except (SettingsError, StoreError, OSError) as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(1) from None

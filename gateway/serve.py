@@ -8,23 +8,30 @@ import threading
 import webbrowser
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
 from urllib.parse import quote
 
 import anyio
 import uvicorn
 from starlette.requests import HTTPConnection
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 
-from gateway.api.access import SameOriginOnly, refuse, require_user
+from gateway.api.access import UNAUTHORIZED, bearer_of
 from gateway.api.app import build_app
+from gateway.api.edge import Edge
 from gateway.api.errors import ApiError
 from gateway.api.socket_io import EventServer
 from gateway.assembly import open_core, sandbox_for
+from gateway.hosts import EVERYWHERE, is_loopback, network_addresses
 from gateway.settings import Settings, SettingsError, owner_token
+from gateway.tls import certificate_files, fingerprint
 from gateway.workspace.server import build_server
-from security.tokens import Tokens, new_token
+from security.redaction import Redactor
+from security.tokens import OwnerKey, new_token
 
 _GRACE_SECONDS = 3
+Tls = tuple[Path, Path] | None
 
 
 class _Server(uvicorn.Server):
@@ -32,12 +39,15 @@ class _Server(uvicorn.Server):
         self,
         app: ASGIApp,
         settings: Settings,
+        tls: Tls,
         lifespan: bool,
         before_closing: Callable[[], Awaitable[None]] | None = None,
     ):
         config = uvicorn.Config(
             app,
             lifespan="on" if lifespan else "off",
+            ssl_certfile=tls[0] if tls else None,
+            ssl_keyfile=tls[1] if tls else None,
             log_config=None,
             access_log=False,
             ws_max_size=settings.limits.message_bytes,
@@ -60,26 +70,26 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-async def serve(settings: Settings, browser: bool, announce: Callable[[str], None]) -> None:
+async def serve(settings: Settings, redactor: Redactor, browser: bool, announce: Callable[[str], None]) -> None:
+    tls = certificate_files(settings, datetime.now(UTC))
     with _listen(settings) as listener:
         settings = settings.model_copy(update={"port": listener.getsockname()[1]})
-        async with open_core(settings) as core, anyio.create_task_group() as tasks:
+        async with open_core(settings, redactor=redactor) as core, anyio.create_task_group() as tasks:
             events = EventServer(core, tasks)
 
             async def wind_down() -> None:
                 await core.conversation.runner.stop_all()
                 await events.close()
 
-            link = f"{_address(settings)}/#token={quote(owner_token(settings, new_token()), safe='')}"
+            sign_in = f"/#token={quote(owner_token(settings, new_token()), safe='')}"
+            link = _address(settings, tls) + sign_in
             # A token that the user chose stays out of logs.
-            announce(
-                f"Saychain is working in {settings.workspace}\nOpen {_address(settings) if settings.token else link}"
-            )
+            announce(_greeting(settings, tls, "" if settings.token else sign_in))
             if browser:
                 threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
             core.speech.start()
             tasks.start_soon(core.upkeep.keep_up)
-            await _Server(build_app(core, events), settings, False, wind_down).serve([listener])
+            await _Server(build_app(core, events), settings, tls, False, wind_down).serve([listener])
             tasks.cancel_scope.cancel()
 
 
@@ -89,21 +99,18 @@ async def serve_workspace(settings: Settings, http: bool, announce: Callable[[st
     if not http:
         await server.run_stdio_async()
         return
-    tokens, mcp_app = Tokens(owner_token(settings, new_token())), server.streamable_http_app(host=settings.host)
+    key, tls = OwnerKey(owner_token(settings, new_token())), certificate_files(settings, datetime.now(UTC))
 
-    async def with_token(scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            if scope["type"] != "lifespan":
-                require_user(HTTPConnection(scope), tokens, settings.port)
-        except ApiError as error:
-            await refuse(error, scope, receive, send)
-        else:
-            await mcp_app(scope, receive, send)
+    async def check(connection: HTTPConnection) -> None:
+        """It asks nothing and knows no roles, so only the owner's token will do."""
+        if not key.is_token(bearer_of(connection) or ""):
+            raise ApiError(401, "unauthorized", UNAUTHORIZED)
 
     with _listen(settings) as listener:
         settings = settings.model_copy(update={"port": listener.getsockname()[1]})
-        announce(f"Serving {settings.workspace} at {_address(settings)}/mcp")
-        await _Server(SameOriginOnly(with_token, settings), settings, True).serve([listener])
+        announce(f"Serving {settings.workspace} at {_address(settings, tls)}/mcp")
+        app = Edge(server.streamable_http_app(host=settings.host), settings, check)
+        await _Server(app, settings, tls, True).serve([listener])
 
 
 def _listen(settings: Settings) -> socket.socket:
@@ -121,6 +128,19 @@ def _listen(settings: Settings) -> socket.socket:
     return listener
 
 
-def _address(settings: Settings) -> str:
-    host = "localhost" if settings.host in ("0.0.0.0", "::") else settings.host
-    return f"http://{f'[{host}]' if ':' in host else host}:{settings.port}"
+def _greeting(settings: Settings, tls: Tls, sign_in: str) -> str:
+    lines = [f"Saychain is working in {settings.workspace}"]
+    if settings.host in EVERYWHERE:
+        lines += [f"From another device: {_address(settings, tls, host)}{sign_in}" for host in network_addresses()]
+    if tls and not settings.certificate:
+        lines.append(f"Your browser will warn about the certificate. Its SHA-256 is {fingerprint(tls[0])}")
+    if not tls and not is_loopback(settings.host):
+        lines.append(
+            "Without --https, tokens cross the network in the clear, and other devices can't use a microphone."
+        )
+    return "\n".join([*lines, f"Open {_address(settings, tls)}{sign_in}"])
+
+
+def _address(settings: Settings, tls: Tls, host: str | None = None) -> str:
+    host = host or ("localhost" if settings.host in EVERYWHERE else settings.host)
+    return f"{'https' if tls else 'http'}://{f'[{host}]' if ':' in host else host}:{settings.port}"

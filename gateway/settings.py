@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import tempfile
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSetti
 from pydantic_settings import SettingsError as EnvironmentFault
 
 from chains.limits import ChainLimits
+from security.permissions import ToolPolicy
 from voice.speech.options import SpeechOptions
 
 MIB = 2**20
@@ -36,6 +38,9 @@ class Limits(ChainLimits):
     walk_seconds: PositiveFloat = 30
     trash_days: PositiveFloat = 30
     trash_warning_bytes: PositiveInt = 10 * 1024 * MIB
+    requests_per_second: PositiveFloat = 100
+    request_burst: PositiveInt = 500
+    audit_days: PositiveFloat = 365
 
 
 class Settings(BaseSettings):
@@ -49,9 +54,17 @@ class Settings(BaseSettings):
     port: int = Field(8765, ge=0, le=65535)
     token: SecretStr | None = None
     allowed_hosts: tuple[str, ...] = ()
-    """Names besides localhost that a server on loopback answers to, such as a reverse proxy's."""
+    """Further names that the server answers to, such as a reverse proxy's."""
+    https: bool = False
+    certificate: Path | None = None
+    key: Path | None = None
+    tools: ToolPolicy = ToolPolicy()
     speech: SpeechOptions = Field(default_factory=SpeechOptions)
     limits: Limits = Limits()
+
+    @property
+    def database_file(self) -> Path:
+        return self.home / "saychain.db"
 
     @classmethod
     def settings_customise_sources(
@@ -65,7 +78,7 @@ class Settings(BaseSettings):
         return (init_settings,)  # `load` merges the sources, since it must know the home to find the file.
 
 
-def load(**flags: Any) -> Settings:
+def load(needs_workspace: bool = True, **flags: Any) -> Settings:
     try:
         overrides = _merged(
             EnvSettingsSource(Settings)(), {name: value for name, value in flags.items() if value is not None}
@@ -79,9 +92,9 @@ def load(**flags: Any) -> Settings:
     except ValidationError as error:
         raise SettingsError(f"Check {file} and the SAYCHAIN_ variables. {describe(error)}") from None
     workspace = settings.workspace.expanduser().resolve()
-    if not workspace.is_dir():
+    if needs_workspace and not workspace.is_dir():
         raise SettingsError(f"The workspace {workspace} isn't a folder.")
-    if workspace == home:
+    if needs_workspace and workspace == home:
         raise SettingsError(f"The workspace can't be Saychain's own home, {home}.")
     return settings.model_copy(update={"workspace": workspace})
 
@@ -116,9 +129,18 @@ def owner_token(settings: Settings, make: str) -> str:
         return settings.token.get_secret_value().strip()
     file = settings.home / "token"
     if not (file.exists() and file.read_text().strip()):
-        with open(file, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:
-            out.write(f"{make}\n")
+        write_privately(file, f"{make}\n".encode())
     return file.read_text().strip()
+
+
+def write_privately(file: Path, data: bytes) -> None:
+    """Whole or not at all, and readable only by the user."""
+    file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with tempfile.NamedTemporaryFile(dir=file.parent, prefix=f".{file.name}.", delete=False) as draft:
+        draft.write(data)
+        draft.flush()
+        os.fsync(draft.fileno())
+    os.replace(draft.name, file)
 
 
 def _merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:

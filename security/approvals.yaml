@@ -32,3 +32,6 @@ deletion: [confirm deletion, confirmed deletion, confirm delete, yes delete it, 
 
 # These also approve the later steps of a step-by-step chain.
 everything: [confirm all, confirmed all, yes to all, confirm everything]
+
+# These approve a program line, now and from now on.
+always: [always allow, always allow that, always allow it, always allow this, yes always allow that, yes always]

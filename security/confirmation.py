@@ -9,8 +9,7 @@ from importlib.resources import files
 
 import yaml
 
-from chains.approval import ApprovalRequest, ConfirmationMode, Consent, Grant
-from chains.catalog import Catalog
+from chains.approval import Actor, ApprovalRequest, ConfirmationMode, Consent, Grant
 from chains.model import Frozen
 
 _PLAIN_MODES = (ConfirmationMode.ONCE, ConfirmationMode.STEP_BY_STEP)
@@ -20,11 +19,13 @@ class _Approvals(Frozen):
     phrases: dict[ConfirmationMode, list[str]]
     deletion: list[str]
     everything: list[str]
+    always: list[str]
 
 
 class Verdict(Enum):
     APPROVED = auto()
     APPROVED_ALL = auto()
+    ALWAYS = auto()
     TOO_WEAK = auto()
     """A yes, but not the words that this request needs."""
     EXPIRED = auto()
@@ -42,30 +43,38 @@ def pass_phrase(mode: ConfirmationMode) -> str:
 
 def is_approval(reply: str) -> bool:
     listed = _approvals()
-    return any(_among(reply, phrases) for phrases in (*listed.phrases.values(), listed.deletion, listed.everything))
+    kinds = (*listed.phrases.values(), listed.deletion, listed.everything, listed.always)
+    return any(_among(reply, phrases) for phrases in kinds)
 
 
-def judge(request: ApprovalRequest, reply: str, catalog: Catalog, now: float) -> Verdict:
+def is_always(reply: str) -> bool:
+    return _among(reply, _approvals().always)
+
+
+def judge(request: ApprovalRequest, reply: str, now: float) -> Verdict:
     if not is_approval(reply):
         return Verdict.OTHER
     if now > request.expires_at:
         return Verdict.EXPIRED
+    if is_always(reply):
+        return Verdict.ALWAYS
     listed = _approvals()
     if _among(reply, listed.phrases[request.mode]):
         return Verdict.APPROVED
     if request.mode in _PLAIN_MODES:
         if _among(reply, listed.everything):
             return Verdict.APPROVED_ALL
-        deletes = any(catalog[call.server, call.tool].traits.destructive for call in request.calls)
+        deletes = any("destructive" in call.flags for call in request.calls)
         if deletes and _among(reply, listed.deletion):
             return Verdict.APPROVED
     return Verdict.TOO_WEAK
 
 
-def grant(consent: Consent, everything: bool) -> None:
+def grant(consent: Consent, everything: bool, now: float, by: Actor) -> None:
     """Turn the pending request into one use of each call that it named."""
-    request, consent.pending = consent.pending, None
+    request = consent.pending
     assert request is not None
+    consent.close("approvedAll" if everything else "approved", now, by)
     calls = request.calls + request.later if everything else request.calls
     for call in calls:
         consent.grants.pop(call.digest, None)
@@ -74,7 +83,9 @@ def grant(consent: Consent, everything: bool) -> None:
 
 
 def _among(reply: str, phrases: list[str]) -> bool:
+    """Any sign but plain punctuation is a word of its own, so that "confirm ❌" is no approval."""
+
     def words(text: str) -> list[str]:
-        return re.findall(r"[\w']+", text.casefold())
+        return re.findall(r"[\w']+|[^\s.,;:!?…\"“”—–-]", text.casefold())
 
     return words(reply) in map(words, phrases)

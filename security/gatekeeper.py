@@ -4,82 +4,152 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
-from chains.approval import ApprovalRequest, ConfirmationMode, Consent, Intent
-from chains.catalog import Catalog, RiskLevel
-from chains.chain import Chain
-from chains.ports import Forecast
+from chains.approval import Actor, ApprovalRequest, ConfirmationMode, ConfirmationResult, Intent
+from chains.catalog import Catalog, RiskLevel, highest
+from chains.chain import Chain, Step
+from chains.ports import Denied, Forecast
+from security.allowances import allowance_for, sole_allowance
 from security.confirmation import pass_phrase
+from security.permissions import Caller, ToolPolicy
 from security.risk import assess
+from security.weighing import Scales
 
 Versions = Callable[[str, tuple[str, ...]], Awaitable[str | None]]
 """Given a server and some of its things, a text that changes whenever one of them does."""
 
 
+@dataclass(frozen=True)
 class Gatekeeper:
-    def __init__(self, catalog: Catalog, versions: Versions, approval_seconds: float, clock: Callable[[], float]):
-        self._catalog, self._versions, self._approval_seconds, self._clock = catalog, versions, approval_seconds, clock
+    catalog: Catalog
+    policy: ToolPolicy
+    scales: Scales
+    versions: Versions
+    callers: Callable[[str], Awaitable[Caller | None]]
+    """Who holds the token with this id, if it hasn't been revoked."""
+    is_allowed: Callable[[str], Awaitable[bool]]
+    """Whether there is an allowance with this id."""
+    approval_seconds: float
+    clock: Callable[[], float]
 
-    async def authorize(self, chain: Chain, call: Intent, forecast: Forecast | None) -> ApprovalRequest | None:
-        # Whatever allowed a step covers its undo.
-        if forecast is None:
-            return None
-        consent = chain.consent
-        if self._catalog[call.server, call.tool].traits.read_only and call.risk is RiskLevel.LOW:
-            return None
-        if consent.assessed and not _needs_approval(call, consent):
-            return None
-        # From here on it is the chain's first change, which waits for any question, or a risky call.
-        granted = consent.grants.pop(call.digest, None)
-        if granted and (granted.version is None or granted.version == await self._version(call)):
-            granted.uses -= 1
-            if granted.uses:
-                consent.grants[call.digest] = granted
-            return None
-        if granted:
-            consent.grants.clear()  # The other targets may have changed too: ask about all that is left.
-        return await self._request(consent, call, await forecast(), stale=granted is not None)
+    async def admit(self, chain: Chain) -> None:
+        await self._permit(chain, {(call.server, call.tool) for call in chain.plan.calls.values()})
 
-    async def _request(
-        self, consent: Consent, call: Intent, upcoming: list[Intent], stale: bool
-    ) -> ApprovalRequest | None:
+    async def is_harmless(self, chain: Chain, read: Intent) -> bool:
+        try:
+            await self._permit(chain, {(read.server, read.tool)})
+        except Denied:
+            return False
+        return (await self.scales.weigh(read)).risk is RiskLevel.LOW
+
+    async def authorize_undo(self, actor: Actor, step: Step) -> None:
+        caller = await self._caller(actor)
+        self.policy.check(caller, self.catalog[step.server, step.tool])
+        for recipe in step.undo.calls if step.undo else ():
+            self.policy.check(caller, self.catalog[step.server, recipe.tool], as_undo=True)
+
+    async def authorize(self, chain: Chain, call: Intent, forecast: Forecast) -> ApprovalRequest | None:
+        await self._permit(chain, {(call.server, call.tool)})
+        consent, call = chain.consent, await self.scales.weigh(call)
+        consent.flags, consent.worst = consent.flags | call.flags, highest([consent.worst, call.risk])
+        if self._is_plain_read(call):
+            return None
+        standing = await self._is_always_allowed(chain, call)
+        if not consent.assessed or (self._needs_approval(call, chain) and not standing):
+            # It is the chain's first change, which waits for any question, or a risky call.
+            granted = consent.grants.pop(call.digest, None)
+            if granted and (granted.version is None or granted.version == await self._version(call)):
+                granted.uses -= 1
+                if granted.uses:
+                    consent.grants[call.digest] = granted
+                return None
+            if granted:
+                consent.grants.clear()  # The other targets may have changed too: ask about all that is left.
+            if request := await self._request(chain, call, await forecast(), stale=granted is not None):
+                return request
+        if standing:
+            none = ConfirmationMode.NONE
+            consent.results.append(
+                ConfirmationResult(id=None, mode=none, outcome="alwaysAllowed", time=self.clock(), steps=(call.index,))
+            )
+        return None
+
+    async def _request(self, chain: Chain, call: Intent, foreseen: list[Intent], stale: bool) -> ApprovalRequest | None:
+        consent, upcoming = chain.consent, [await self.scales.weigh(other) for other in foreseen]
         if not any(other.resolved and other.digest == call.digest for other in upcoming):
             upcoming = [call, *(other for other in upcoming if other.index != call.index)]
+        # Whatever the forecast made of it, this call is asked about as it has just been found.
+        found = {"risk": call.risk, "flags": call.flags, "files": call.files}
+        upcoming = [other.model_copy(update=found) if other.digest == call.digest else other for other in upcoming]
         if not consent.assessed:
-            factors = assess(upcoming, self._catalog).risk_factors
-            consent.assessed, consent.mediums_need_approval = True, "multipleChanges" in factors
-        unapproved = [c for c in upcoming if _needs_approval(c, consent) and c.digest not in consent.grants]
+            factors = assess(upcoming, self.catalog).risk_factors
+            consent.assessed = True
+            consent.mediums_need_approval |= "multipleChanges" in factors
+        unapproved = [
+            other
+            for other in upcoming
+            if self._needs_approval(other, chain)
+            and other.digest not in consent.grants
+            and not await self._is_always_allowed(chain, other)
+        ]
         askable = [other for other in unapproved if other.resolved]
         if not askable:
             return None
-        mode = assess(unapproved, self._catalog).confirmation_mode
+        mode = assess(unapproved, self.catalog).confirmation_mode
         if mode is ConfirmationMode.NONE:
             mode = ConfirmationMode.ONCE
         later: list[Intent] = []
         if mode is ConfirmationMode.STEP_BY_STEP:
             # Each question covers one high-risk command, and any lesser changes with it.
             high = [other.command for other in askable if other.risk is RiskLevel.HIGH]
-            first = call.command if call.risk is RiskLevel.HIGH else next(iter(high), None)
+            first = call.command if call.command in high else next(iter(high), None)
             later = [other for other in askable if other.risk is RiskLevel.HIGH and other.command != first]
             askable = [other for other in askable if other.risk is not RiskLevel.HIGH or other.command == first]
+        allowance = sole_allowance(chain, askable, self.catalog) if await self._is_a_persons(chain) else None
         return ApprovalRequest(
             id=secrets.token_hex(8),
             mode=mode,
             phrase=pass_phrase(mode),
             calls=await self._with_versions(askable),
             later=await self._with_versions(later),
-            asked_at=self._clock(),
-            expires_at=self._clock() + self._approval_seconds,
+            asked_at=self.clock(),
+            expires_at=self.clock() + self.approval_seconds,
             stale=stale,
+            can_always_allow=allowance is not None,
         )
+
+    async def _permit(self, chain: Chain, tools: set[tuple[str, str]]) -> None:
+        """Approving or resuming a chain lends it no rights, so whoever started it counts too."""
+        for actor in {chain.started_by, chain.actor}:
+            caller = await self._caller(actor)
+            for tool in sorted(tools):
+                self.policy.check(caller, self.catalog[tool])
+
+    async def _caller(self, actor: Actor) -> Caller:
+        caller = await self.callers(actor.token_id)
+        if caller is None:
+            raise Denied("The token that asked for this has been revoked.")
+        return caller.on(actor.channel)
+
+    async def _is_a_persons(self, chain: Chain) -> bool:
+        return (await self._caller(chain.started_by)).speaks_for_user
+
+    async def _is_always_allowed(self, chain: Chain, call: Intent) -> bool:
+        """Never for an agent: it could edit the Makefile, and then run `make test`."""
+        allowance = None if chain.consent.ask_anyway else allowance_for(chain, call, self.catalog)
+        return allowance is not None and await self._is_a_persons(chain) and await self.is_allowed(allowance.id)
+
+    def _is_plain_read(self, call: Intent) -> bool:
+        return self.catalog[call.server, call.tool].traits.read_only and call.risk is RiskLevel.LOW
+
+    def _needs_approval(self, call: Intent, chain: Chain) -> bool:
+        if chain.consent.ask_anyway:
+            return not self._is_plain_read(call)
+        return call.risk.rank >= (RiskLevel.MEDIUM if chain.consent.mediums_need_approval else RiskLevel.HIGH).rank
 
     async def _with_versions(self, calls: list[Intent]) -> tuple[Intent, ...]:
         return tuple([call.model_copy(update={"version": await self._version(call)}) for call in calls])
 
     async def _version(self, call: Intent) -> str | None:
-        return await self._versions(call.server, call.targets) if call.targets else None
-
-
-def _needs_approval(call: Intent, consent: Consent) -> bool:
-    least = RiskLevel.MEDIUM if consent.mediums_need_approval else RiskLevel.HIGH
-    return call.risk.rank >= least.rank
+        return await self.versions(call.server, call.targets) if call.targets else None

@@ -22,20 +22,26 @@ class ChainRiskAssessment(Frozen):
     confirmation_mode: ConfirmationMode
 
 
-def assess_plan(plan: Plan, catalog: Catalog) -> ChainRiskAssessment:
+def intents_of(plan: Plan, catalog: Catalog) -> list[Intent]:
     """From the Plan alone: both sides of every branch count."""
-    calls = [intent(c, catalog[c.server, c.tool], constants(c.arguments)) for c in plan.calls.values()]
-    return assess(calls, catalog)
+    intents = []
+    for call in plan.calls.values():
+        known = constants(call.arguments)
+        seen = intent(call, catalog[call.server, call.tool], known)
+        intents.append(seen.model_copy(update={"resolved": len(known) == len(call.arguments)}))
+    return intents
 
 
 def assess(calls: Sequence[Intent], catalog: Catalog) -> ChainRiskAssessment:
-    specs = [catalog[call.server, call.tool] for call in calls]
+    flags = {flag for call in calls for flag in call.flags}
     worst = highest(call.risk for call in calls)
     high_commands = {call.command for call in calls if call.risk is RiskLevel.HIGH}
     factors = {
-        "destructive": any(spec.traits.destructive for spec in specs),
-        "system": any(spec.traits.system for spec in specs),
-        "irreversible": any(spec.irreversible for spec in specs),
+        "destructive": "destructive" in flags,
+        "system": any(catalog[call.server, call.tool].traits.system for call in calls),
+        "irreversible": "irreversible" in flags,
+        "secret": "secret" in flags,
+        "tree": "tree" in flags,
         "multipleChanges": len({call.command for call in calls if call.risk is RiskLevel.MEDIUM}) > 1,
         "multipleHighRisk": len(high_commands) > 1,
         "systemWide": worst is RiskLevel.CRITICAL,

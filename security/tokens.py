@@ -1,27 +1,62 @@
-"""The owner's token, and the cookie that the page holds in its place."""
+"""Tokens, and the cookie that the page holds in place of one."""
 
 from __future__ import annotations
 
+import hashlib
 import hmac
 import secrets
+from typing import Annotated
 
-OWNER = "owner"
+from pydantic import StringConstraints
+
+from chains.model import Frozen
+from security.permissions import Caller, Role
+
+UserName = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^\w[\w.@+-]{0,63}$")]
+
+
+class Token(Frozen):
+    """What is kept of a token that was issued. The secret itself isn't."""
+
+    id: str
+    user: UserName
+    role: Role
+    name: str = ""
+    allow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+    created_at: float
+
+    @property
+    def caller(self) -> Caller:
+        return Caller(token=self.id, user=self.user, role=self.role, allow=self.allow, deny=self.deny)
 
 
 def new_token() -> str:
-    return secrets.token_urlsafe(32)
+    """The prefix lets redaction, and secret scanners, tell it by sight."""
+    return f"saychain_{secrets.token_urlsafe(32)}"
 
 
-class Tokens:
+def digest(secret: str) -> str:
+    """A token is 256 random bits, so a slow hash would add nothing."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class OwnerKey:
+    """The owner's token. It also signs cookies, so changing it signs every page out."""
+
     def __init__(self, owner_token: str) -> None:
         self._token = owner_token.encode()
 
-    def user_of_token(self, token: str) -> str | None:
-        return OWNER if hmac.compare_digest(token.encode(errors="replace"), self._token) else None
+    def is_token(self, secret: str) -> bool:
+        return hmac.compare_digest(secret.encode(errors="replace"), self._token)
 
-    def cookie_for(self, user: str) -> str:
+    def cookie_for(self, token_id: str) -> str:
         """Browsers send a cookie to every port of a host, so it must not be the token itself."""
-        return f"{user}.{hmac.new(self._token, f'cookie:{user}'.encode(), 'sha256').hexdigest()}"
+        return (
+            f"{token_id}.{hmac.new(self._token, f'cookie:{token_id}'.encode(errors='replace'), 'sha256').hexdigest()}"
+        )
 
-    def user_of_cookie(self, cookie: str) -> str | None:
-        return OWNER if hmac.compare_digest(cookie.encode(errors="replace"), self.cookie_for(OWNER).encode()) else None
+    def token_id_of(self, cookie: str) -> str | None:
+        token_id = cookie.partition(".")[0]
+        given, signed = (text.encode(errors="replace") for text in (cookie, self.cookie_for(token_id)))
+        return token_id if hmac.compare_digest(given, signed) else None

@@ -9,9 +9,15 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import speech, trees
-from tests.support.server import TOKEN
+from tests.support.server import TOKEN, wait_until
 
-FLAGS = ["--use-fake-device-for-media-stream", "--disable-background-networking", "--disable-component-update"]
+FLAGS = [
+    "--use-fake-device-for-media-stream",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP desk.test 127.0.0.1",
+]
 # Counts what goes to the server and to the speakers, and changes neither.
 METERS = """
 window.sentSeconds = window.playedSeconds = window.loudest = 0;
@@ -44,7 +50,7 @@ def open_page(url, microphone=None):
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=program, args=FLAGS + flags) as browser,
     ):
-        page, errors = browser.new_page(), []
+        page, errors = browser.new_page(ignore_https_errors=True), []
         page.on("pageerror", errors.append)
         page.add_init_script(METERS)
         page.goto(url)
@@ -89,6 +95,30 @@ def test_typing_works_without_a_microphone_and_names_stay_text(server):
         page.get_by_role("button", name="Confirm").click()
         expect(page.locator(".speech").last).to_have_text("Deleted <b>x.log.")
         assert (page.locator("#turns b").count(), trees.read(server.workspace)) == (0, {})
+
+
+def test_an_agents_question_is_answered_on_the_page(server):
+    trees.lay(server.workspace, {"<i>a.log": "", "b.txt": ""})
+    agent = server.token("--user", "pair", "--role", "agent")
+    with open_page(f"{server.url}/#token={server.token('--user', 'pair')['Authorization'].split()[1]}") as page:
+        for text, button in (("delete b.txt", "Cancel"), ("delete all the log files", "Confirm")):
+            server.http.post("/v1/commands", json={"text": text}, headers=agent)
+            expect(page.locator("#waiting .transcript")).to_have_text(f"Another session asks: {text}", timeout=30_000)
+            assert page.locator("#waiting i").count() == 0
+            page.get_by_role("button", name=button).click()
+            expect(page.locator("#waiting li")).to_have_count(0)
+        wait_until(lambda: trees.read(server.workspace) == {"b.txt": ""})
+
+
+def test_over_https_another_devices_page_has_a_microphone(start_server):
+    server = start_server(flags=["--https"], env={"SAYCHAIN_ALLOWED_HOSTS": '["desk.test"]'})
+    with open_page(f"{server.url.replace('127.0.0.1', 'desk.test')}/#token={TOKEN}") as page:
+        page.get_by_label("Command").fill("run true")
+        expect(page.locator("#state")).to_contain_text("You can still type")
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Always allow").click()
+        expect(page.locator(".speech").last).to_contain_text("Ran true.")
+        assert page.evaluate("isSecureContext && 'getUserMedia' in navigator.mediaDevices")
 
 
 @pytest.mark.parametrize("rate", [8000, 16000, 44100, 48000])

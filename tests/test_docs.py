@@ -4,6 +4,7 @@ from pathlib import Path
 
 from gateway.conversation.decisions import Turn
 from gateway.settings import Limits
+from security.permissions import THE_OWNER
 from tests.support.gateway import open_gateway
 from voice.speech.options import SpeechOptions
 
@@ -18,7 +19,9 @@ async def test_every_example_in_the_manual_is_understood(tmp_path):
     async with open_gateway(tmp_path) as gateway:
         conversation = gateway.core.conversation
         session = await conversation.sessions.read("owner", "s")
-        results = [await conversation.understanding.read(Turn("owner", "s", text, 0), session, 0) for text in examples]
+        results = [
+            await conversation.understanding.read(Turn(THE_OWNER, "s", text, 0), session, 0) for text in examples
+        ]
     assert [(result.transcript, result.speech) for result in results if result.status != "ready"] == []
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from chains.approval import Actor
 from chains.conditions import AllOf, AnyOf, Compare, Not, Succeeded, evaluate
 from chains.limits import ChainLimits
 from chains.plan import Branch, Fallback, ForEach, Parallel, Plan, Sequence
@@ -110,7 +111,7 @@ async def test_a_chain_resumes_from_the_journal_alone_and_repeats_nothing(rig):
     waiting = await rig.run(Sequence(steps=(first, loop, rig.call("unvouched"))))
     assert (waiting.status, rig.log) == ("needs_confirmation", [["a", "b"], "a", "b"])
     stored = await rig.journal.get("u", waiting.id)
-    grant(stored.consent, everything=False)
+    grant(stored.consent, False, 0, Actor())
     await rig.run(stored)
     assert (stored.status, rig.log[3:]) == ("completed", ["unvouched"])
     assert stored.steps["2"].output == {"result": "done"}

@@ -13,6 +13,7 @@ from chains.conditions import Compare
 from chains.plan import Branch, Call, Fallback, ForEach, Parallel, Plan, Sequence
 from chains.references import Constant, Item, Output
 from gateway.conversation.decisions import Turn
+from security.permissions import THE_OWNER
 from tests.support import trees
 
 FIRST, PLANS = int(os.environ.get("FIRST_SEED", "0")), int(os.environ.get("PLANS", "120"))
@@ -98,7 +99,7 @@ async def test_the_tree_ends_as_it_began(gateway):
         rng, session = random.Random(seed), f"s{seed}"
         plant(rng, gateway.workspace)
         before, doomed = trees.exactly(gateway.workspace), rng.random() < 0.5
-        turn = Turn("owner", session, "", gateway.clock())
+        turn = Turn(THE_OWNER, session, "", gateway.clock())
         answer = await (await gateway.core.conversation.run_plan(turn, Generator(rng).plan(doomed))).answer()
         while answer.status == "needs_confirmation":
             answer = await gateway.say(answer.confirmation.phrase, session=session)

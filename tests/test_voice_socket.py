@@ -6,8 +6,9 @@ from websockets.exceptions import InvalidStatus
 
 from tests.support import trees
 from tests.support.server import AUTH
-from tests.support.speech import noise, of_type, quiet, receive_turn, resampled, send, spoken, stream
+from tests.support.speech import encoded, noise, of_type, quiet, receive_turn, resampled, send, spoken, stream
 from voice.speech.audio import from_pcm16
+from voice.speech.echo import EchoGuard
 
 
 def push(socket, samples):
@@ -78,6 +79,34 @@ def test_hands_free_never_takes_its_own_voice_for_an_approval(server):
             send(socket, type="playback_done", replyId=start["replyId"])
         stream(socket, np.concatenate([quiet(0.5), spoken("Yes, go ahead."), quiet(1)]))
         assert receive_turn(socket)[-1]["speech"] == "Deleted notes.txt."
+
+
+def test_its_own_prompt_played_into_the_microphone_approves_nothing(server):
+    trees.lay(server.workspace, {"notes.txt": "mine"})
+    with server.socket() as socket:
+        send(socket, type="start", mode="handsfree")
+        send(socket, type="text", text="delete notes.txt and run true")
+        asked = receive_turn(socket)
+        prompt, session = reply_audio(asked), asked[-1]["sessionId"]
+        for start in range(0, len(prompt) - 16000, 24000):  # Any stretch of it may be all that the microphone catches.
+            stream(socket, np.concatenate([prompt[start : start + 32000], quiet(1)]))
+        for start in of_type(asked, "speech_start"):
+            send(socket, type="playback_done", replyId=start["replyId"])
+        stream(socket, np.concatenate([spoken("Confirm dangerous operation.")[4000:], quiet(1)]))  # The room's echo.
+        send(socket, type="text", text="status")
+        while (answer := receive_turn(socket)[-1])["transcript"] != "status":
+            assert answer["speech"] == ""
+        assert answer["status"] == "needs_confirmation"
+        push(socket, prompt)
+    server.upload(encoded(prompt), sessionId=session)
+    assert trees.read(server.workspace) == {"notes.txt": "mine"}
+
+
+def test_with_a_headset_the_user_may_speak_over_a_reply():
+    for headset in (False, True):
+        guard = EchoGuard(headset)
+        guard.started("reply")
+        assert guard.audible is not headset
 
 
 @pytest.mark.parametrize("message", ["{", "[]", '{"type": "dance"}', '{"type": "start", "mode": "shout"}'])

@@ -1,18 +1,13 @@
-"""Who is calling, and whether another site's page is making them."""
+"""Who is calling."""
 
 from __future__ import annotations
 
-import ipaddress
-from collections.abc import Mapping
-from urllib.parse import urlsplit
-
 from starlette.requests import HTTPConnection
-from starlette.types import ASGIApp, Receive, Scope, Send
-from starlette.websockets import WebSocket
 
+from chains.approval import Channel
 from gateway.api.errors import ApiError
-from gateway.settings import Settings
-from security.tokens import Tokens
+from gateway.conversation.core import Core
+from security.permissions import Caller
 
 UNAUTHORIZED = "Send the token as Authorization: Bearer, or open the link that `saychain serve` prints."
 
@@ -22,60 +17,32 @@ def cookie_name(port: int) -> str:
     return f"saychain_{port}"
 
 
-def user_of(headers: Mapping[str, str], cookies: Mapping[str, str], tokens: Tokens, port: int) -> str | None:
-    if "authorization" in headers:
-        scheme, _, token = headers["authorization"].partition(" ")
-        return tokens.user_of_token(token.strip()) if scheme.lower() == "bearer" else None
-    return tokens.user_of_cookie(cookies.get(cookie_name(port), ""))
-
-
-def require_user(connection: HTTPConnection, tokens: Tokens, port: int) -> str:
-    user = user_of(connection.headers, connection.cookies, tokens, port)
-    if user is None:
-        raise ApiError(401, "unauthorized", UNAUTHORIZED)
-    return user
-
-
-async def refuse(error: ApiError, scope: Scope, receive: Receive, send: Send) -> None:
-    if scope["type"] == "websocket":
-        await WebSocket(scope, receive, send).send_denial_response(error.response())
-    else:
-        await error.response()(scope, receive, send)
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-class SameOriginOnly:
-    """Turns away other sites' pages, and host names that were pointed at loopback to pass for ours."""
-
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        self._app, self._local, self._allowed = (
-            app,
-            is_loopback(settings.host),
-            {h.lower() for h in settings.allowed_hosts},
-        )
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "lifespan" and (error := self._fault(HTTPConnection(scope).headers)):
-            await refuse(error, scope, receive, send)
-        else:
-            await self._app(scope, receive, send)
-
-    def _fault(self, headers: Mapping[str, str]) -> ApiError | None:
-        host, origin = headers.get("host", "").lower(), headers.get("origin")
-        try:
-            name, source = urlsplit(f"//{host}").hostname or "", urlsplit((origin or "").lower())
-        except ValueError:
-            return ApiError(400, "bad_request", "The Host or Origin header is malformed.")
-        if self._local and not is_loopback(name) and name not in self._allowed:
-            return ApiError(
-                403, "forbidden_host", "Saychain doesn't answer to that host name. See the allowed_hosts setting."
-            )
-        if origin is not None and source.netloc != host:
-            return ApiError(403, "forbidden_origin", "Pages from other origins can't call Saychain.")
+def bearer_of(connection: HTTPConnection) -> str | None:
+    """Empty if the header is there, but holds no bearer token."""
+    if "authorization" not in connection.headers:
         return None
+    scheme, _, token = connection.headers["authorization"].partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def origin_details(connection: HTTPConnection) -> dict[str, str | None]:
+    return {"address": connection.client.host if connection.client else None, "path": connection.scope["path"][:200]}
+
+
+async def identify(connection: HTTPConnection, core: Core, channel: Channel, secret: str | None = None) -> Caller:
+    """By `secret`, else the header, else the cookie. A failure is recorded, and raises ApiError."""
+    secret = bearer_of(connection) if secret is None else secret
+    cookie = connection.cookies.get(cookie_name(core.settings.port))
+    caller = await (core.admission.by_cookie(cookie or "") if secret is None else core.admission.by_secret(secret))
+    if caller is None:
+        reason = "bad_token" if secret is not None else "bad_cookie" if cookie else "no_token"
+        await core.auditor.failed_sign_in(reason, channel=channel, **origin_details(connection))
+        raise ApiError(401, "unauthorized", UNAUTHORIZED)
+    connection.state.caller = caller.on(channel)
+    return caller.on(channel)
+
+
+async def confirm_standing(caller: Caller, core: Core) -> None:
+    """For each message on a connection that was let in a while ago."""
+    if await core.admission.by_id(caller.token) is None:
+        raise ApiError(401, "unauthorized", "That token has been revoked.")

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import mimetypes
+from functools import partial
 from importlib.metadata import version
 from importlib.resources import files
 
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp
 
-from gateway.api import history, rest, voice_socket
-from gateway.api.access import SameOriginOnly
-from gateway.api.errors import handle_errors
+from gateway.api import audit, consent, history, rest, voice_socket
+from gateway.api.access import bearer_of, identify
+from gateway.api.edge import Edge
+from gateway.api.refusals import handle_errors, record_at_edge
 from gateway.api.socket_io import EventServer
 from gateway.conversation.core import Core
 
@@ -29,10 +32,9 @@ def build_app(core: Core, events: EventServer) -> ASGIApp:
     # FastAPI's own documentation pages load their scripts from a CDN.
     app = FastAPI(title="Saychain", version=version("saychain"), docs_url=None, redoc_url=None)
     app.state.core = core
-    handle_errors(app)
-    app.include_router(rest.router)
-    app.include_router(history.router)
-    app.include_router(voice_socket.router)
+    handle_errors(app, core)
+    for routes in (rest, consent, history, audit, voice_socket):
+        app.include_router(routes.router)
     app.mount("/socket.io", events.app)
     app.mount("/web", StaticFiles(directory=str(_WEB)))
 
@@ -40,4 +42,9 @@ def build_app(core: Core, events: EventServer) -> ASGIApp:
     async def page() -> FileResponse:
         return FileResponse(str(_WEB.joinpath("index.html")), headers=_PAGE_HEADERS)
 
-    return SameOriginOnly(app, core.settings)
+    async def check(connection: HTTPConnection) -> None:
+        """A Socket.IO token may come later, in `auth`. One that comes as a header gets its 401 now."""
+        if connection.scope["path"].startswith("/socket.io") and bearer_of(connection) is not None:
+            await identify(connection, core, "socketio")
+
+    return Edge(app, core.settings, check, partial(record_at_edge, core))

@@ -1,13 +1,17 @@
-"""What a route is handed: the gateway, and the user who is calling."""
+"""What a route is handed: the gateway, and whoever is calling."""
 
 from __future__ import annotations
 
 from typing import Annotated
 
 from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
 
-from gateway.api.access import require_user
+from gateway.api.access import identify
 from gateway.conversation.core import Core
+from security.permissions import Caller
+
+_DOCUMENTED_SCHEME = Depends(HTTPBearer(auto_error=False))
 
 
 async def _core(request: Request) -> Core:
@@ -18,8 +22,17 @@ async def _core(request: Request) -> Core:
 TheCore = Annotated[Core, Depends(_core)]
 
 
-async def _user(request: Request, core: TheCore) -> str:
-    return require_user(request, core.tokens, core.settings.port)
+async def _unmetered(request: Request, core: TheCore, _: Annotated[object, _DOCUMENTED_SCHEME]) -> Caller:
+    return await identify(request, core, "rest")
 
 
-User = Annotated[str, Depends(_user)]
+Unmetered = Annotated[Caller, Depends(_unmetered)]
+"""For a route that may be asked to cancel, which no rate limit may stop. It counts its other requests itself."""
+
+
+async def _metered(caller: Unmetered, core: TheCore) -> Caller:
+    core.admission.spend(caller)
+    return caller
+
+
+TheCaller = Annotated[Caller, Depends(_metered)]

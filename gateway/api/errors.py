@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Mapping
 from http import HTTPStatus
 
-from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from chains.model import Json
-from chains.ports import JournalFailed
+from chains.ports import Denied, JournalFailed
+from gateway.conversation.admission import TooOften
 from gateway.conversation.policies import PolicyFault
 from gateway.conversation.service import NoSuchChain
 from gateway.conversation.steering import NotNow
@@ -19,9 +21,9 @@ from voice.speech.engine import SpeechUnavailable
 
 
 class ApiError(Exception):
-    def __init__(self, status: int, code: str, message: str) -> None:
+    def __init__(self, status: int, code: str, message: str, headers: Mapping[str, str] | None = None) -> None:
         super().__init__(message)
-        self.status, self.code = status, code
+        self.status, self.code, self.headers = status, code, headers
 
     @property
     def body(self) -> Json:
@@ -29,7 +31,7 @@ class ApiError(Exception):
 
     def response(self) -> JSONResponse:
         headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}.get(self.status)
-        return JSONResponse(self.body, self.status, headers)
+        return JSONResponse(self.body, self.status, self.headers or headers)
 
 
 def past_limit(what: str, limit: str) -> ApiError:
@@ -37,10 +39,12 @@ def past_limit(what: str, limit: str) -> ApiError:
 
 
 # Subclasses come before their bases.
-_FORESEEN: dict[type[Exception], tuple[int, str]] = {
+FORESEEN: dict[type[Exception], tuple[int, str]] = {
     AudioTooLong: (413, "too_large"),
     BadAudio: (400, "bad_audio"),
     SpeechUnavailable: (503, "speech_unavailable"),
+    Denied: (403, "forbidden"),
+    TooOften: (429, "rate_limited"),
     NoSuchChain: (404, "not_found"),
     NotNow: (409, "conflict"),
     PolicyFault: (422, "invalid_request"),
@@ -57,17 +61,10 @@ def as_api_error(error: Exception) -> ApiError:
                 422, "invalid_request", "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
             )
         case HTTPException():
-            return ApiError(error.status_code, HTTPStatus(error.status_code).name.lower(), error.detail)
-    for kind, (status, code) in _FORESEEN.items():
+            return ApiError(error.status_code, HTTPStatus(error.status_code).name.lower(), error.detail, error.headers)
+        case TooOften():
+            return ApiError(*FORESEEN[TooOften], str(error), {"Retry-After": str(math.ceil(error.wait_seconds))})
+    for kind, (status, code) in FORESEEN.items():
         if isinstance(error, kind):
             return ApiError(status, code, str(error))
     return ApiError(500, "internal_error", "Something went wrong inside Saychain. Its log has the details.")
-
-
-def handle_errors(app: FastAPI) -> None:
-    async def respond(_: Request, error: Exception) -> JSONResponse:
-        return as_api_error(error).response()
-
-    kinds: list[type[Exception]] = [ApiError, *_FORESEEN, RequestValidationError, HTTPException, Exception]
-    for kind in kinds:
-        app.add_exception_handler(kind, respond)

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query
 from chains.model import Frozen, Json
 from chains.plan import Call, Plan
 from chains.references import Constant
-from gateway.api.dependencies import TheCore, User
+from gateway.api.dependencies import TheCaller, TheCore, Unmetered
 from gateway.api.errors import ApiError
 from gateway.api.requests import SessionId, new_session_id
 from gateway.conversation.answers import Answer, chain_answer
@@ -41,36 +41,39 @@ class Restoration(Frozen):
 @router.get("/v1/chains")
 async def history(
     core: TheCore,
-    user: User,
+    caller: TheCaller,
     session_id: Annotated[str | None, Query(alias="sessionId")] = None,
     before: Annotated[str | None, Query(description="A chain's id: only older ones.")] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> History:
     """The user's chains, newest first."""
-    chains = await core.conversation.runner.journal.history(user, session_id, before, limit)
+    chains = await core.conversation.runner.journal.history(caller.user, session_id, before, limit)
     return History(chains=[chain_answer(chain) for chain in chains])
 
 
 @router.get("/v1/chains/{chain_id}")
-async def one_chain(chain_id: str, core: TheCore, user: User) -> Answer:
-    return chain_answer(await core.conversation.find(user, chain_id))
+async def one_chain(chain_id: str, core: TheCore, caller: TheCaller) -> Answer:
+    return chain_answer(await core.conversation.find(caller.user, chain_id))
 
 
 @router.get("/v1/chains/{chain_id}/undo")
-async def preview_undo(chain_id: str, core: TheCore, user: User) -> Answer:
+async def preview_undo(chain_id: str, core: TheCore, caller: TheCaller) -> Answer:
     """What undo would do, in `speech`. Nothing changes."""
-    return (await core.conversation.steer(user, chain_id, "previewUndo")).so_far
+    return (await core.conversation.steer(caller, chain_id, "previewUndo")).so_far
 
 
 @router.post("/v1/chains/{chain_id}/{action}")
-async def steer(chain_id: str, action: Action, core: TheCore, user: User, wait: bool = True) -> Answer:
-    outcome = await core.conversation.steer(user, chain_id, REQUESTS[action])
+async def steer(chain_id: str, action: Action, core: TheCore, caller: Unmetered, wait: bool = True) -> Answer:
+    if action != "abort":
+        core.admission.spend(caller)
+    outcome = await core.conversation.steer(caller, chain_id, REQUESTS[action])
     return await outcome.answer() if wait else outcome.so_far
 
 
 @router.get("/v1/trash")
-async def trash(core: TheCore, user: User) -> Json:
+async def trash(core: TheCore, caller: TheCaller) -> Json:
     """What was deleted, overwritten or undone, newest first."""
+    core.settings.tools.check(caller, core.servers.catalog["workspace", "list_trash"])
     listing = await core.servers.call("workspace", "list_trash", {})
     if listing.output is None:
         raise ApiError(500, "internal_error", f"The trash can't be read. {listing.error}")
@@ -78,12 +81,13 @@ async def trash(core: TheCore, user: User) -> Json:
 
 
 @router.post("/v1/trash/{item}/restore")
-async def restore(item: str, core: TheCore, user: User, body: Restoration | None = None) -> Answer:
+async def restore(item: str, core: TheCore, caller: TheCaller, body: Restoration | None = None) -> Answer:
     """It runs as a chain, so it can be undone."""
     body, words = body or Restoration(), "restore from the trash"
     arguments = {
         name: Constant(value=value) for name, value in (("item", item), ("destination", body.destination)) if value
     }
     call = Call(index=0, command=0, server="workspace", tool="restore_file", arguments=dict(arguments), text=words)
-    turn = Turn(user, body.session_id or new_session_id(), words, core.conversation.clock())
+    turn = Turn(caller, body.session_id or new_session_id(), words, core.conversation.clock())
+    core.settings.tools.check(caller, core.servers.catalog[call.server, call.tool])
     return await (await core.conversation.run_plan(turn, Plan(root=call))).answer()

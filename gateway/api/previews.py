@@ -8,10 +8,12 @@ from mcp.types import Tool
 from chains.approval import ConfirmationMode
 from chains.catalog import Catalog
 from chains.model import Json
+from chains.ports import Denied
 from gateway.api.errors import ApiError
 from gateway.conversation.core import Core
 from gateway.upstream.servers import spec
-from security.risk import assess_plan
+from security.permissions import Caller
+from security.risk import assess, intents_of
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.phrasebook import Phrasebook
 from voice.language.result import MultiCommandResult
@@ -37,11 +39,24 @@ def mapper_for(tools: list[Tool] | None, core: Core) -> VoiceCommandMapper:
     return usual.with_phrasebook(phrasebook)
 
 
-def preview(result: MultiCommandResult, catalog: Catalog) -> Json:
+async def preview(result: MultiCommandResult, catalog: Catalog, core: Core, caller: Caller) -> Json:
+    shown: Json = result.to_json() | {"speech": core.conversation.hub.redactor.text(result.speech)}
     if result.plan is None:
-        return result.to_json() | {"riskAssessment": None}
-    risk = assess_plan(result.plan, catalog)
-    return result.to_json() | {
+        return shown | {"riskAssessment": None, "denied": []}
+    intents = intents_of(result.plan, catalog)
+    weighed = [
+        await core.scales.weigh(one) if (one.server, one.tool) in core.servers.catalog else one for one in intents
+    ]
+    risk, denied = assess(weighed, catalog), []
+    for one, described in zip(weighed, shown["individualResults"], strict=True):
+        described["riskLevel"] = one.risk
+        try:
+            core.settings.tools.check(caller, catalog[one.server, one.tool])
+        except Denied as denial:
+            denied.append({"index": one.index, "message": str(denial)})
+    return shown | {
+        "highestRiskLevel": risk.estimated_system_impact,
         "requiresConfirmation": risk.confirmation_mode is not ConfirmationMode.NONE,
         "riskAssessment": risk.to_json(),
+        "denied": denied,
     }

@@ -37,6 +37,36 @@ class TurnFields(BaseModel):
     tools: list[Tool] | None = Field(None, description="For /v1/plans: MCP tool definitions to use as the catalog.")
 
 
+def _documented_body() -> dict[str, Any]:
+    """The routes read their own bodies, to bound them, so FastAPI can't describe those."""
+    schema = TurnFields.model_json_schema()
+    shared = schema.pop("$defs")
+
+    def inlined(part: Any) -> Any:
+        if isinstance(part, dict) and "$ref" in part:
+            name = part["$ref"].rpartition("/")[2]
+            return _TOOL_OUTLINE if name == Tool.__name__ else inlined(shared[name])
+        if isinstance(part, dict):
+            return {key: inlined(value) for key, value in part.items()}
+        return [inlined(value) for value in part] if isinstance(part, list) else part
+
+    fields = {field.alias: {"type": "string"} for field in TurnFields.model_fields.values()}
+    form = {"type": "object", "properties": fields | {"audio": {"type": "string", "format": "binary"}}}
+    content = {
+        "application/json": {"schema": inlined(schema) | {"required": ["text"]}},
+        "multipart/form-data": {"schema": form},
+    }
+    return {"requestBody": {"required": True, "content": content}}
+
+
+_TOOL_OUTLINE = {
+    "type": "object",
+    "required": ["name", "inputSchema"],
+    "properties": {"name": {"type": "string"}, "description": {"type": "string"}, "inputSchema": {"type": "object"}},
+}
+TURN_BODY = _documented_body()
+
+
 @dataclass(frozen=True)
 class TurnRequest:
     fields: TurnFields

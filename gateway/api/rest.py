@@ -10,10 +10,10 @@ from fastapi.responses import JSONResponse
 
 from chains.model import Json
 from gateway.api.access import cookie_name
-from gateway.api.dependencies import TheCore, User
+from gateway.api.dependencies import TheCaller, TheCore, Unmetered
 from gateway.api.errors import ApiError
 from gateway.api.previews import mapper_for, preview
-from gateway.api.requests import TurnRequest, new_session_id, read_turn
+from gateway.api.requests import TURN_BODY, TurnRequest, new_session_id, read_turn
 from gateway.conversation.answers import Answer, chain_answer
 from gateway.conversation.core import Core, Heard
 from gateway.conversation.decisions import Turn
@@ -45,39 +45,53 @@ async def ready(core: TheCore) -> Json:
 
 
 @router.get("/v1/status")
-async def status(core: TheCore, user: User) -> Json:
+async def status(core: TheCore, caller: TheCaller) -> Json:
     """The caller, the workspace, the state of speech, and what needs the user's attention."""
     speech = {"hearing": core.speech.hearing.status, "voice": core.speech.voice.status}
     paused = core.conversation.runner.paused.values()
     return {
-        "user": user,
+        "user": caller.user,
+        "role": caller.role,
+        "readOnly": core.settings.tools.read_only,
         "workspace": str(core.settings.workspace),
         "speech": speech,
-        "interrupted": [chain_answer(chain).to_json() for chain in paused if chain.interrupted and chain.user == user],
+        "interrupted": [
+            chain_answer(chain).to_json() for chain in paused if chain.interrupted and chain.user == caller.user
+        ],
         "trash": {"bytes": core.upkeep.trash_bytes, "large": core.upkeep.trash_is_large},
     }
 
 
 @router.post("/v1/login", status_code=204)
-async def login(request: Request, response: Response, core: TheCore, user: User) -> None:
+async def login(request: Request, response: Response, core: TheCore, caller: TheCaller) -> None:
     """Trade the token for a cookie that scripts can't read."""
     name, secure = cookie_name(core.settings.port), request.url.scheme == "https"
     response.set_cookie(
-        name, core.tokens.cookie_for(user), _COOKIE_SECONDS, secure=secure, httponly=True, samesite="strict"
+        name,
+        core.admission.key.cookie_for(caller.token),
+        _COOKIE_SECONDS,
+        secure=secure,
+        httponly=True,
+        samesite="strict",
     )
 
 
-@router.post("/v1/commands", response_model=Answer)
+@router.post("/v1/commands", response_model=Answer, openapi_extra=TURN_BODY)
 async def command(
-    request: Request, core: TheCore, user: User, idempotency_key: Annotated[str | None, Header(max_length=255)] = None
+    request: Request,
+    core: TheCore,
+    caller: Unmetered,
+    idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Answer:
     """One turn of a conversation."""
-    began_at = core.conversation.clock()
+    user, began_at = caller.user, core.conversation.clock()
     body = await read_turn(request, core.settings.limits, takes_tools=False)
+    if not core.is_cancel(body.fields.text or ""):
+        core.admission.spend(caller)
     session_id = body.fields.session_id or new_session_id()
     heard = await _heard(body, core, user, session_id)
     turn = Turn(
-        user,
+        caller,
         session_id,
         heard.text,
         began_at,
@@ -123,20 +137,22 @@ async def _repeat(stored: str | None, core: Core, user: str) -> Answer:
     return chain_answer(chain, transcript=answer.transcript) if chain else answer
 
 
-@router.post("/v1/plans")
-async def plan(request: Request, core: TheCore, user: User) -> JSONResponse:
+@router.post("/v1/plans", openapi_extra=TURN_BODY)
+async def plan(request: Request, core: TheCore, caller: TheCaller) -> JSONResponse:
     """How a turn would be understood. Nothing changes."""
     body = await read_turn(request, core.settings.limits, takes_tools=True)
     mapper = await anyio.to_thread.run_sync(mapper_for, body.fields.tools, core)
     conversation, session_id = core.conversation, body.fields.session_id or new_session_id()
-    heard = await _heard(body, core, user, session_id, mapper)
+    heard = await _heard(body, core, caller.user, session_id, mapper)
     if heard.complaint:
         result = MultiCommandResult(transcript="", status="not_understood", speech=heard.complaint)
     else:
-        session = await conversation.sessions.read(user, session_id)
-        turn = Turn(user, session_id, heard.text, conversation.clock(), body.audio is not None, body.fields.on_failure)
+        session = await conversation.sessions.read(caller.user, session_id)
+        turn = Turn(
+            caller, session_id, heard.text, conversation.clock(), body.audio is not None, body.fields.on_failure
+        )
         result = await conversation.understanding.read(turn, session, turn.began_at, mapper)
-    return JSONResponse(preview(result, mapper.phrasebook.catalog))
+    return JSONResponse(await preview(result, mapper.phrasebook.catalog, core, caller))
 
 
 async def _heard(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
@@ -11,14 +12,20 @@ from anyio.abc import TaskGroup, TaskStatus
 from starlette.requests import HTTPConnection
 
 from chains.model import Json
-from chains.ports import JournalFailed
-from gateway.api.access import UNAUTHORIZED, user_of
-from gateway.api.errors import ApiError, as_api_error
+from chains.ports import Denied, JournalFailed
+from gateway.api.access import confirm_standing, identify
+from gateway.api.errors import ApiError
 from gateway.api.history import REQUESTS
+from gateway.api.refusals import recorded
+from gateway.conversation.admission import TooOften
 from gateway.conversation.core import Core
+from gateway.conversation.hub import Subscription
 from gateway.conversation.service import NoSuchChain
 from gateway.conversation.steering import NotNow
+from security.permissions import Caller
 from voice.language.lexicon import Request
+
+_MOST_QUEUED = 32
 
 
 class EventServer:
@@ -43,40 +50,65 @@ class EventServer:
 
     async def _connect(self, sid: str, environ: dict[str, Any], auth: Any = None) -> None:
         auth = auth if isinstance(auth, dict) else {}
-        core, connection = self._core, HTTPConnection(environ["asgi.scope"])
-        if "token" in auth:
-            user = core.tokens.user_of_token(str(auth["token"]))
-        else:
-            user = user_of(connection.headers, connection.cookies, core.tokens, core.settings.port)
-        if user is None:
-            raise socketio.exceptions.ConnectionRefusedError(UNAUTHORIZED, {"code": "unauthorized"})
+        connection, secret = HTTPConnection(environ["asgi.scope"]), str(auth["token"]) if "token" in auth else None
+        try:
+            caller = await identify(connection, self._core, "socketio", secret)
+            self._core.admission.spend(caller)
+        except (ApiError, TooOften) as refusal:
+            error = await recorded(self._core, getattr(connection.state, "caller", None), refusal)
+            details = {"code": error.code, "status": error.status}
+            raise socketio.exceptions.ConnectionRefusedError(str(error), details) from None
         session_id = str(auth["sessionId"]) if auth.get("sessionId") else None
         after = auth["after"] if isinstance(auth.get("after"), int) else None
-        await self._server.save_session(sid, {"user": user})
-        self._forwarding[sid] = await self._tasks.start(self._forward, sid, user, session_id, after)
+        await self._server.save_session(sid, {"caller": caller})
+        self._forwarding[sid] = await self._tasks.start(self._forward, sid, caller, session_id, after)
 
     async def _steer(self, request: Request, sid: str, data: Any = None, *_: Any) -> Json:
         """What this returns is the client's acknowledgement. It doesn't wait for the chain: events tell the rest."""
-        caller, conversation = await self._server.get_session(sid), self._core.conversation
+        core, caller = self._core, (await self._server.get_session(sid))["caller"]
         try:
+            await confirm_standing(caller, core)
+            if request != "cancel":
+                core.admission.spend(caller)
             if not isinstance(data, dict) or not isinstance(data.get("chainId"), str):
                 raise ApiError(422, "invalid_request", "Send {chainId}.")
-            return (await conversation.steer(caller["user"], data["chainId"], request)).so_far.to_json()
-        except (ApiError, NoSuchChain, NotNow, JournalFailed) as error:
-            return as_api_error(error).body
+            return (await core.conversation.steer(caller, data["chainId"], request)).so_far.to_json()
+        except (ApiError, NoSuchChain, NotNow, JournalFailed, Denied, TooOften) as error:
+            return (await recorded(core, caller, error)).body
 
     async def _disconnect(self, sid: str, _reason: object = None) -> None:
         if scope := self._forwarding.pop(sid, None):
             scope.cancel()
 
     async def _forward(
-        self, sid: str, user: str, session_id: str | None, after: int | None, task_status: TaskStatus[anyio.CancelScope]
+        self,
+        sid: str,
+        caller: Caller,
+        session_id: str | None,
+        after: int | None,
+        task_status: TaskStatus[anyio.CancelScope],
     ) -> None:
-        with anyio.CancelScope() as scope, self._core.conversation.hub.subscribe(user, session_id) as subscription:
+        hub = self._core.conversation.hub
+        with anyio.CancelScope() as scope, hub.subscribe(caller.user, session_id) as subscription:
             if after is not None:
-                self._core.conversation.hub.replay(user, subscription, after)
+                hub.replay(caller.user, subscription, after)
             task_status.started(scope)
-            async for event in subscription:
-                await self._server.emit(event.type, event.body, to=sid)
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(self._emit_all, sid, subscription)
+                tasks.start_soon(_cancel_after, subscription.overflowed.wait, tasks.cancel_scope)
+                await _cancel_after(partial(self._core.admission.until_revoked, caller), tasks.cancel_scope)
             self._forwarding.pop(sid, None)
             await self._server.disconnect(sid)
+
+    async def _emit_all(self, sid: str, subscription: Subscription) -> None:
+        async for event in subscription:
+            await self._server.emit(event.type, event.body, to=sid)
+            # Engine.IO's queue has no bound, so a stalled client's events must wait in ours, which has.
+            socket = self._server.eio.sockets.get(self._server.manager.eio_sid_from_sid(sid, "/"))
+            if socket and socket.queue.qsize() > _MOST_QUEUED:
+                await socket.queue.join()
+
+
+async def _cancel_after(wait: Callable[[], Awaitable[None]], scope: anyio.CancelScope) -> None:
+    await wait()
+    scope.cancel()

@@ -15,23 +15,26 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 
 from chains.model import Json
-from gateway.api.access import require_user
-from gateway.api.errors import ApiError, as_api_error
+from gateway.api.access import confirm_standing, identify
+from gateway.api.errors import ApiError
 from gateway.api.listening import HandsFree, PushToTalk, Spoken
+from gateway.api.refusals import recorded
 from gateway.api.requests import SessionId, check_text, new_session_id
 from gateway.api.speaking import Speaker
+from gateway.conversation.admission import TooOften
 from gateway.conversation.core import Core
 from gateway.conversation.decisions import Turn
 from gateway.conversation.hub import Subscription
 from gateway.conversation.outcomes import Outcome
 from gateway.settings import describe
+from security.permissions import Caller
 from voice.speech.audio import AudioTooLong
 from voice.speech.echo import EchoGuard
 
 log = logging.getLogger("saychain.voice")
 router = APIRouter()
 _MOST_WAITING_TURNS = 8
-_TOO_SLOW = 1013
+_REVOKED, _TOO_SLOW = 1008, 1013
 
 
 class _Message(BaseModel):
@@ -72,21 +75,27 @@ _MESSAGES = TypeAdapter[Message](Annotated[Message, Field(discriminator="type")]
 async def voice(socket: WebSocket) -> None:
     core: Core = socket.app.state.core
     try:
-        user = require_user(socket, core.tokens, core.settings.port)
-    except ApiError as error:
-        await socket.send_denial_response(error.response())
+        caller = await identify(socket, core, "voice")
+        core.admission.spend(caller)
+    except (ApiError, TooOften) as error:
+        await socket.send_denial_response(
+            (await recorded(core, getattr(socket.state, "caller", None), error)).response()
+        )
         return
     await socket.accept()
-    with core.conversation.hub.subscribe(user, new_session_id()) as subscription:
+    with core.conversation.hub.subscribe(caller.user, new_session_id()) as subscription:
         async with anyio.create_task_group() as tasks:
-            await _Connection(socket, core, user, subscription, tasks).serve()
+            await _Connection(socket, core, caller, subscription, tasks).serve()
             tasks.cancel_scope.cancel()
 
 
 class _Connection:
-    def __init__(self, socket: WebSocket, core: Core, user: str, subscription: Subscription, tasks: TaskGroup) -> None:
-        self._socket, self._core, self._user, self._events, self._tasks = socket, core, user, subscription, tasks
-        self._echo = EchoGuard()
+    def __init__(
+        self, socket: WebSocket, core: Core, caller: Caller, subscription: Subscription, tasks: TaskGroup
+    ) -> None:
+        self._socket, self._core, self._events, self._tasks = socket, core, subscription, tasks
+        self._caller, self._user = caller, caller.user
+        self._echo = EchoGuard(core.speech.options.headset)
         self._speaker = Speaker(core.speech, self._echo, self._send)
         self._sending = anyio.Lock()
         self._listening: PushToTalk | HandsFree | None = None
@@ -101,7 +110,7 @@ class _Connection:
         return self._events.session_id
 
     async def serve(self) -> None:
-        for job in (self._speaker.run, self._forward_events, self._take_turns):
+        for job in (self._speaker.run, self._forward_events, self._take_turns, self._close_if_revoked):
             self._tasks.start_soon(job)
         with self._turns:
             while (received := await self._socket.receive())["type"] == "websocket.receive":
@@ -135,7 +144,7 @@ class _Connection:
             case Text():
                 check_text(message.text, limits)
                 turn = Turn(
-                    self._user, self._session_id, message.text, clock(), confirmation_id=message.confirmation_id
+                    self._caller, self._session_id, message.text, clock(), confirmation_id=message.confirmation_id
                 )
                 self._queue(partial(self._take, turn))
             case CatchUp():
@@ -183,12 +192,16 @@ class _Connection:
         self, spoken: Spoken, session_id: str, vocabulary: str | None, hands_free: bool
     ) -> Outcome | None:
         heard = await self._core.hear(spoken.samples, vocabulary or await self._core.vocabulary(self._user, session_id))
-        turn = Turn(self._user, session_id, heard.text, spoken.began_at, spoken=True, may_be_echo=spoken.may_be_echo)
+        caller = self._caller.on("handsfree") if hands_free else self._caller
+        turn = Turn(caller, session_id, heard.text, spoken.began_at, spoken=True, may_be_echo=spoken.may_be_echo)
         if heard.complaint:
             return None if hands_free else self._core.conversation.tell(turn, "not_understood", heard.complaint)
         return await self._take(turn)
 
     async def _take(self, turn: Turn) -> Outcome:
+        await confirm_standing(turn.caller, self._core)
+        if not self._core.is_cancel(turn.text):
+            self._core.admission.spend(turn.caller)
         with anyio.CancelScope(shield=True):  # A closed socket must not cut an undo in half.
             outcome = await self._core.conversation.take(turn)
         return outcome
@@ -206,8 +219,13 @@ class _Connection:
         with suppress(WebSocketDisconnect, RuntimeError):
             await self._socket.close(_TOO_SLOW, "Too many events were left unread.")
 
+    async def _close_if_revoked(self) -> None:
+        await self._core.admission.until_revoked(self._caller)
+        with suppress(WebSocketDisconnect, RuntimeError):
+            await self._socket.close(_REVOKED, "That token has been revoked.")
+
     async def _report(self, error: Exception) -> None:
-        known = as_api_error(error)
+        known = await recorded(self._core, self._caller, error)
         if known.status == 500:
             log.error("A voice turn failed", exc_info=error)
         await self._send([{"type": "error", **known.body}])

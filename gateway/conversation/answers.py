@@ -5,6 +5,8 @@ from __future__ import annotations
 from datetime import UTC, datetime
 from typing import Literal
 
+from chains.approval import ConfirmationMode
+from chains.catalog import RiskLevel, highest
 from chains.chain import Chain, Step
 from chains.model import Frozen, Json
 
@@ -32,6 +34,14 @@ class Confirmation(Frozen):
     phrase: str
     expires_at: datetime
     calls: tuple[Json, ...]
+    chain_id: str = ""
+    mode: ConfirmationMode = ConfirmationMode.ONCE
+    high_risk_commands: tuple[Json, ...] = ()
+    total_commands: int = 0
+    estimated_impact: RiskLevel = RiskLevel.HIGH
+    requires_elevated_confirmation: bool = False
+    risk_factors: tuple[str, ...] = ()
+    can_always_allow: bool = False
 
 
 class Answer(Frozen):
@@ -87,11 +97,22 @@ def confirmation_of(chain: Chain) -> Confirmation | None:
     request = chain.consent.pending
     if request is None:
         return None
+    shown = [call.model_dump(mode="json", include={"server", "tool", "arguments"}) for call in request.calls]
     return Confirmation(
         id=request.id,
         phrase=request.phrase,
         expires_at=datetime.fromtimestamp(request.expires_at, UTC),
-        calls=tuple({"server": call.server, "tool": call.tool, "arguments": call.arguments} for call in request.calls),
+        calls=tuple(shown),
+        chain_id=chain.id,
+        mode=request.mode,
+        high_risk_commands=tuple(
+            one for one, call in zip(shown, request.calls, strict=True) if call.risk.rank >= RiskLevel.HIGH.rank
+        ),
+        total_commands=len(chain.plan.calls),
+        estimated_impact=highest(call.risk for call in request.calls),
+        requires_elevated_confirmation=request.mode in (ConfirmationMode.ELEVATED, ConfirmationMode.CRITICAL),
+        risk_factors=tuple(sorted({flag for call in request.calls for flag in call.flags})),
+        can_always_allow=request.can_always_allow,
     )
 
 

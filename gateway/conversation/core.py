@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from gateway.conversation.admission import Admission
+from gateway.conversation.auditor import Auditor
 from gateway.conversation.service import Conversation
 from gateway.conversation.upkeep import Upkeep
 from gateway.settings import Settings
 from gateway.store.idempotency import IdempotencyStore
 from gateway.upstream.servers import Servers
-from security.tokens import Tokens
+from security.weighing import Scales
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.replies import reply
 from voice.speech.audio import Samples, Unintelligible
@@ -26,12 +28,17 @@ class Heard:
 @dataclass(frozen=True)
 class Core:
     settings: Settings
-    tokens: Tokens
+    admission: Admission
+    auditor: Auditor
+    scales: Scales
     servers: Servers
     conversation: Conversation
     speech: SpeechEngine
     idempotency: IdempotencyStore
     upkeep: Upkeep
+
+    def is_cancel(self, text: str) -> bool:
+        return self.conversation.understanding.mapper.request(text) in ("cancel", "decline")
 
     async def vocabulary(self, user: str, session_id: str, mapper: VoiceCommandMapper | None = None) -> str:
         session = await self.conversation.sessions.read(user, session_id)

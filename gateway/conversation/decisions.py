@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from chains.approval import ApprovalRequest
-from chains.catalog import Catalog
 from gateway.conversation.policies import ChainPolicy
-from security.confirmation import Verdict, is_approval, judge
+from security.confirmation import Verdict, is_always, is_approval, judge
+from security.permissions import Caller
+from voice.language.amendments import Amendment, amendment_in
 from voice.language.lexicon import Request
 from voice.language.mapper import VoiceCommandMapper
 
 
 @dataclass(frozen=True)
 class Turn:
-    user: str
+    caller: Caller
     session_id: str
     text: str
     began_at: float
@@ -26,10 +27,17 @@ class Turn:
     may_be_echo: bool = False
     """It was heard while Saychain's own voice may have been playing."""
 
+    @property
+    def user(self) -> str:
+        return self.caller.user
+
 
 class Decision(Enum):
     APPROVE = auto()
     APPROVE_ALL = auto()
+    ALWAYS = auto()
+    NO_SAY = auto()
+    """An approval from someone who can't give one."""
     ASK_AGAIN = auto()
     ANOTHER_QUESTION = auto()
     EXPIRED = auto()
@@ -41,26 +49,37 @@ class Decision(Enum):
 _BY_VERDICT = {
     Verdict.APPROVED: Decision.APPROVE,
     Verdict.APPROVED_ALL: Decision.APPROVE_ALL,
+    Verdict.ALWAYS: Decision.ALWAYS,
     Verdict.TOO_WEAK: Decision.ASK_AGAIN,
     Verdict.EXPIRED: Decision.EXPIRED,
 }
 
 
 def decide(
-    turn: Turn, pending: ApprovalRequest | None, asked: bool, mapper: VoiceCommandMapper, catalog: Catalog, now: float
-) -> Decision | Request:
+    turn: Turn, pending: ApprovalRequest | None, asked: bool, mapper: VoiceCommandMapper, now: float
+) -> Decision | Request | Amendment:
     """`pending` is an open request for consent; `asked` says that a question about a command is open."""
     request = mapper.request(turn.text)
     if request in ("cancel", "decline"):
         return request
-    if pending and not request and mapper.opens_with_refusal(turn.text):
-        return "decline"
+    if pending and not request:
+        if not turn.may_be_echo and (amendment := amendment_in(turn.text, mapper.idioms.lexicon)):
+            return amendment
+        if mapper.opens_with_refusal(turn.text):
+            return "decline"
     if turn.may_be_echo:
         return Decision.IGNORE
-    if pending and (verdict := judge(pending, turn.text, catalog, now)) is not Verdict.OTHER:
-        # Nobody can agree to a question before it is asked.
-        another = turn.began_at < pending.asked_at or turn.confirmation_id not in (None, pending.id)
-        return Decision.ANOTHER_QUESTION if another else _BY_VERDICT[verdict]
+    if pending and is_approval(turn.text):
+        return decide_approval(turn, pending, now) if turn.caller.speaks_for_user else Decision.NO_SAY
     if request and (request == "undo" or not asked):  # "Status" may be the name that was asked for.
         return request
-    return Decision.NOTHING_TO_CONFIRM if is_approval(turn.text) and not asked else Decision.UNDERSTAND
+    if is_approval(turn.text) and not asked:
+        return Decision.ALWAYS if is_always(turn.text) else Decision.NOTHING_TO_CONFIRM
+    return Decision.UNDERSTAND
+
+
+def decide_approval(turn: Turn, pending: ApprovalRequest, now: float) -> Decision:
+    # Nobody can agree to a question before it is asked.
+    if turn.began_at < pending.asked_at or turn.confirmation_id not in (None, pending.id):
+        return Decision.ANOTHER_QUESTION
+    return _BY_VERDICT.get(judge(pending, turn.text, now), Decision.ASK_AGAIN)

@@ -12,6 +12,7 @@ from typing import Any
 import anyio
 
 from chains.model import Json
+from security.redaction import Redactor
 
 _ENVELOPE = {"type", "seq", "sessionId", "chainId", "omitted"}
 _REPLAY_BYTES = 2 * 2**20
@@ -39,6 +40,7 @@ class Subscription:
         self.session_id = session_id
         self.since = since
         """The last event before it began to listen to this session."""
+        self.overflowed = anyio.Event()
         self._unsent: deque[Event] = deque()
         self._room, self._arrived, self._taken = most_bytes, anyio.Event(), anyio.Event()
 
@@ -48,6 +50,7 @@ class Subscription:
             self._unsent.append(event)
             if self._room < 0:
                 self._unsent.clear()
+                self.overflowed.set()
             self._arrived.set()
 
     async def drained(self) -> None:
@@ -69,7 +72,8 @@ class Subscription:
 
 
 class EventHub:
-    def __init__(self, event_bytes: int, unsent_bytes: int, now: float) -> None:
+    def __init__(self, event_bytes: int, unsent_bytes: int, now: float, redactor: Redactor) -> None:
+        self.redactor = redactor
         self._event_bytes, self._unsent_bytes = event_bytes, unsent_bytes
         self._subscriptions: defaultdict[str, set[Subscription]] = defaultdict(set)
         # Numbers start from the time in microseconds, so that they go on rising after a restart.
@@ -98,6 +102,12 @@ class EventHub:
         for event in log.events:
             if after < event.body["seq"] <= subscription.since:
                 subscription.offer(replace(event, body=event.body | {"replayed": True}))
+
+    def narrate(self, user: str, session_id: str, chain_id: str | None, sentence: str) -> str:
+        """Every sentence that is said passes here. Returns it as it was said: with secrets hidden."""
+        said = self.redactor.text(sentence)
+        self.publish(user, session_id, "narration", {"chainId": chain_id, "text": said})
+        return said
 
     def publish(self, user: str, session_id: str, kind: str, fields: Json) -> None:
         log = self._logs[user]

@@ -38,7 +38,6 @@ def following(turn: Turn, run: Run) -> Outcome:
 
 def tell(hub: EventHub, turn: Turn, status: Status, *sentences: str, about: Chain | None = None) -> Outcome:
     """Answer a turn that starts no run."""
-    for sentence in sentences:
-        hub.publish(turn.user, turn.session_id, "narration", {"chainId": about.id if about else None, "text": sentence})
-    said = {"session_id": turn.session_id, "transcript": turn.text, "status": status, "speech": " ".join(sentences)}
+    speech = [hub.narrate(turn.user, turn.session_id, about.id if about else None, one) for one in sentences]
+    said = {"session_id": turn.session_id, "transcript": turn.text, "status": status, "speech": " ".join(speech)}
     return Outcome(chain_answer(about, **said) if about else Answer.model_validate(said))

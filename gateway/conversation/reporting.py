@@ -45,9 +45,8 @@ class Reporter:
         self.say(self._narrator.follow(event))
 
     def say(self, sentences: Iterable[str]) -> None:
-        for sentence in sentences:
-            self._said.append(sentence)
-            self._publish("narration", text=sentence)
+        chain = self._chain
+        self._said += [self._hub.narrate(chain.user, chain.session_id, chain.id, sentence) for sentence in sentences]
 
     def conclude(self) -> str:
         """Say what is left, and return all that this run said."""

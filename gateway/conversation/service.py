@@ -7,20 +7,25 @@ from dataclasses import dataclass, replace
 
 from chains.chain import Chain
 from chains.plan import Plan
+from chains.ports import Denied
 from gateway.conversation.answers import Answer, Status, chain_answer, confirmation_of
-from gateway.conversation.decisions import Decision, Turn, decide
+from gateway.conversation.auditor import Auditor
+from gateway.conversation.consenting import ALLOWANCE_REQUESTS, Consenting
+from gateway.conversation.decisions import Decision, Turn, decide, decide_approval
 from gateway.conversation.hub import EventHub
 from gateway.conversation.outcomes import Outcome, following, tell
 from gateway.conversation.runner import Runner
 from gateway.conversation.session import Session, Sessions
-from gateway.conversation.steering import Steering
+from gateway.conversation.steering import NotNow, Steering
 from gateway.conversation.understanding import Understanding
-from security.confirmation import grant
+from gateway.store.allowances import AllowanceStore
+from security.permissions import Caller
+from voice.language.amendments import Amendment
 from voice.language.discourse import Memory
 from voice.language.lexicon import Request
 from voice.language.replies import reply
 from voice.language.reports import interruption_report
-from voice.language.result import Focus
+from voice.language.result import Focus, MultiCommandResult
 
 
 class NoSuchChain(Exception):
@@ -33,44 +38,75 @@ class Conversation:
     understanding: Understanding
     runner: Runner
     hub: EventHub
+    allowances: AllowanceStore
+    auditor: Auditor
     question_seconds: float
     clock: Callable[[], float]
 
     def __post_init__(self) -> None:
         self._steering = Steering(self.runner)
+        self._consenting = Consenting(self.runner, self.allowances, self.auditor)
 
     async def take(self, turn: Turn) -> Outcome:
+        """Raises Denied if the session isn't the caller's to speak in."""
         await self.runner.catch_up_journal()
         async with self.sessions.edit(turn.user, turn.session_id) as session:
+            _enter(session, turn.caller)
             waiting = await self.runner.find(turn.user, session.waiting_chain) if session.waiting_chain else None
             if waiting is None or waiting.consent.pending is None:
                 waiting = session.waiting_chain = None
             pending, now = waiting.consent.pending if waiting else None, self.clock()
             if session.question and now > session.question_expires_at:
                 session.question, session.memory = None, Memory()
-            asked = session.question is not None
-            decision = decide(turn, pending, asked, self.understanding.mapper, self.runner.executor.catalog, now)
+            decision = decide(turn, pending, session.question is not None, self.understanding.mapper, now)
             if decision is Decision.IGNORE:
                 return Outcome(Answer(session_id=session.id, transcript=turn.text, status="not_understood", speech=""))
             self.hub.publish(turn.user, session.id, "transcript", {"text": turn.text, "transcript": turn.text})
+            if isinstance(decision, Amendment):
+                assert waiting is not None
+                return await self._amend(decision, turn, session, waiting)
             if not isinstance(decision, Decision):
-                return await self._request(decision, turn, session, waiting)
+                return await self._spoken_request(decision, turn, session, waiting)
             preface = self.tell(turn, "paused", *self._news(session)).so_far.speech
-            return replace(await self._act(decision, turn, session, waiting), preface=preface)
+            if decision is Decision.UNDERSTAND:
+                return replace(await self._command(turn, session, waiting), preface=preface)
+            return replace(await self._consenting.act(decision, turn, session, waiting), preface=preface)
 
-    async def steer(self, user: str, chain_id: str, request: Request) -> Outcome:
-        """Act on one chain, named by its id. Raises NoSuchChain and NotNow."""
+    async def steer(self, caller: Caller, chain_id: str, request: Request) -> Outcome:
+        """Act on one chain, named by its id. Raises NoSuchChain, NotNow and Denied."""
         await self.runner.catch_up_journal()
-        session_id = (await self.find(user, chain_id)).session_id
-        async with self.sessions.edit(user, session_id) as session:
-            turn = Turn(user, session_id, "", self.clock())
-            return await self._steering.act(request, turn, session, await self.find(user, chain_id))
+        session_id = (await self.find(caller.user, chain_id)).session_id
+        async with self.sessions.edit(caller.user, session_id) as session:
+            turn = Turn(caller, session_id, "", self.clock())
+            return await self._steering.act(request, turn, session, await self.find(caller.user, chain_id))
+
+    async def settle(self, caller: Caller, chain_id: str, confirmation_id: str | None, phrase: str | None) -> Outcome:
+        """Approve a chain's question with a phrase, or decline it with none. Raises NoSuchChain, NotNow and Denied."""
+        await self.runner.catch_up_journal()
+        session_id = (await self.find(caller.user, chain_id)).session_id
+        async with self.sessions.edit(caller.user, session_id) as session:
+            chain = await self.find(caller.user, chain_id)
+            turn = Turn(caller, session_id, phrase or "", self.clock(), confirmation_id=confirmation_id)
+            if not (caller.has_a_say or (phrase is None and caller.may_steer(chain.started_by))):
+                raise Denied(reply("noSay"))
+            pending = None if chain.id in self.runner.runs else chain.consent.pending
+            if pending is None or confirmation_id not in (None, pending.id):
+                raise NotNow(reply("anotherQuestion" if pending else "nothingToConfirm"))
+            if chain.workspace != session.workspace:
+                raise NotNow(reply("elsewhere"))
+            if phrase is None:
+                session.memory = Memory()
+                await self._consenting.close(turn, session, chain, "declined")
+                return Outcome(chain_answer(chain))
+            return await self._consenting.act(decide_approval(turn, pending, self.clock()), turn, session, chain)
 
     async def run_plan(self, turn: Turn, plan: Plan) -> Outcome:
         """For a plan that didn't come from words. It is assessed, journalled and undoable like any other."""
         await self.runner.catch_up_journal()
-        session = await self.sessions.read(turn.user, turn.session_id)
-        return following(turn, self.runner.start(session.new_chain(turn.text, plan, self.clock()), Focus()))
+        async with self.sessions.edit(turn.user, turn.session_id) as session:
+            _enter(session, turn.caller)
+            chain = session.new_chain(turn.text, plan, self.clock(), turn.caller.actor)
+        return following(turn, self.runner.start(chain, Focus()))
 
     async def find(self, user: str, chain_id: str) -> Chain:
         chain = await self.runner.find(user, chain_id)
@@ -95,25 +131,26 @@ class Conversation:
         ]
         return [interruption_report(chain) for chain in untold]
 
-    async def _act(self, decision: Decision, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
-        match decision:
-            case Decision.APPROVE | Decision.APPROVE_ALL if waiting:
-                grant(waiting.consent, everything=decision is Decision.APPROVE_ALL)
-                session.waiting_chain = None
-                return following(turn, self.runner.start(waiting, session.waiting_focus))
-            case Decision.ASK_AGAIN if waiting:
-                return self.tell(
-                    turn, "needs_confirmation", reply("tooWeak", request=waiting.consent.pending), about=waiting
-                )
-            case Decision.ANOTHER_QUESTION if waiting:
-                return self.tell(turn, "needs_confirmation", reply("anotherQuestion"), waiting.speech, about=waiting)
-            case Decision.EXPIRED if waiting:
-                session.waiting_chain = None
-                await self.runner.cancel_idle(waiting, [reply("expired")])
-                return Outcome(chain_answer(waiting, transcript=turn.text))
-            case Decision.NOTHING_TO_CONFIRM:
-                return self.tell(turn, "not_understood", reply("nothingToConfirm"))
-        return await self._command(turn, session, waiting)
+    async def _amend(self, amendment: Amendment, turn: Turn, session: Session, waiting: Chain) -> Outcome:
+        result = await self.understanding.amend(waiting, amendment, turn, session)
+        if result is None:
+            session.memory = Memory()
+            opening = [reply("notAmended", words=amendment.new)] * amendment.explicit
+            await self._consenting.close(turn, session, waiting, "declined", *opening)
+            return Outcome(chain_answer(waiting, transcript=turn.text))
+        await self._consenting.close(turn, session, waiting, "amended")
+        if waiting.compensation_available or waiting.past_rollback:
+            session.context = waiting.context
+        return self._begin(result, turn, session, [], amended=waiting)
+
+    async def _spoken_request(self, request: Request, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
+        if request in ALLOWANCE_REQUESTS:
+            return await self._consenting.about_allowances(request, turn, session)
+        try:
+            return await self._request(request, turn, session, waiting)
+        except Denied as denial:
+            await self.auditor.refusal(turn.caller, "forbidden", session.id, transcript=turn.text, message=str(denial))
+            return self.tell(turn, "failed", str(denial))
 
     async def _request(self, request: Request, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
         # With a question open, "that" is the command that hasn't run yet.
@@ -137,15 +174,35 @@ class Conversation:
         result = await self.understanding.read(turn, session, self.clock())
         if result.status == "not_understood" or waiting:
             session.memory = Memory()  # The user's "it" now lies in words that came to nothing.
+        if result.status == "not_understood":
+            # An open microphone hears talk that wasn't meant for Saychain, and that is nobody's business.
+            words = {} if turn.caller.channel == "handsfree" else {"transcript": turn.text, "message": result.speech}
+            await self.auditor.refusal(turn.caller, "not_understood", session.id, **words)
         pending = waiting.consent.pending if waiting else None
         if result.status == "not_understood" and waiting and pending and self.clock() <= pending.expires_at:
             told = self.tell(turn, "not_understood", result.speech, reply("stillWaiting", request=pending))
             return Outcome(told.so_far.model_copy(update={"confirmation": confirmation_of(waiting)}))
         opening = [reply("superseded")] if await self.runner.drop_waiting(session) else []
-        session.question = result.question
+        return self._begin(result, turn, session, opening)
+
+    def _begin(
+        self, result: MultiCommandResult, turn: Turn, session: Session, opening: list[str], amended: Chain | None = None
+    ) -> Outcome:
+        asked, session.question = session.question, result.question
+        guessed = amended is not None or (session.question_amends and asked is not None)
+        session.question_amends = guessed and result.question is not None
         session.question_expires_at = self.clock() + self.question_seconds if result.question else 0
         session.question_policy = (turn.on_failure or session.question_policy) if result.question else None
         if result.plan is None:
             return self.tell(turn, "needs_input" if result.question else "not_understood", *opening, result.speech)
-        chain = session.new_chain(result.transcript, result.plan, self.clock())
+        plan = result.plan.model_copy(update={"on_failure": amended.plan.on_failure}) if amended else result.plan
+        chain = session.new_chain(result.transcript, plan, self.clock(), turn.caller.actor)
+        chain.consent.ask_anyway = guessed
         return following(turn, self.runner.start(chain, result.focus, opening))
+
+
+def _enter(session: Session, caller: Caller) -> None:
+    """Otherwise an agent could swap the question that a person is about to say yes to."""
+    if session.opened_by and not caller.may_steer(session.opened_by):
+        raise Denied(reply("notYourSession"))
+    session.opened_by = session.opened_by or caller.actor

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 import anyio
 from pydantic import Field
 
+from chains.approval import Actor
 from chains.chain import Chain
 from chains.model import Record
 from chains.plan import Plan
@@ -26,17 +27,19 @@ class Session(Record):
     id: str
     user: str
     workspace: str
+    opened_by: Actor | None = None
     context: Context = Context()
     memory: Memory = Memory()
     question: Question | None = None
     question_expires_at: float = 0
     question_policy: ChainPolicy | None = None
+    question_amends: bool = False
     heard_of: list[str] = Field(default_factory=list)
     """The interrupted chains that it has been told about."""
     waiting_chain: str | None = None
     waiting_focus: Focus = Focus()
 
-    def new_chain(self, transcript: str, plan: Plan, now: float) -> Chain:
+    def new_chain(self, transcript: str, plan: Plan, now: float, actor: Actor) -> Chain:
         return Chain(
             id=uuid.uuid4().hex,
             user=self.user,
@@ -45,6 +48,8 @@ class Session(Record):
             transcript=transcript,
             plan=plan,
             created_at=now,
+            started_by=actor,
+            actor=actor,
             start_context=self.context,
             context=self.context,
         )

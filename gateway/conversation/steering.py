@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from chains.chain import Chain, Step
+from chains.ports import Denied
 from chains.rewriting import redo_plan
 from gateway.conversation.answers import Status, chain_answer
 from gateway.conversation.decisions import Turn
@@ -31,7 +32,7 @@ class Steering:
         """Work out which chain is meant, and act on it."""
         runs = self.runner.running(session)
         if request in ("cancel", "pause"):  # When in doubt, stop them all.
-            for run in runs[:-1]:
+            for run in (run for run in runs[:-1] if turn.caller.may_steer(run.chain.started_by)):
                 run.controls.paused = True
                 if request == "cancel":
                     run.controls.cancel()
@@ -55,6 +56,8 @@ class Steering:
         run = self.runner.runs.get(chain.id)
         if request == "status":
             return self._status(turn, chain, run)
+        if request != "previewUndo" and not turn.caller.may_steer(chain.started_by):
+            raise Denied(reply("notYours"))
         if run and (run.undoing or chain.undoing or request in ("undo", "redo", "previewUndo")):
             raise NotNow(reply("busy"))
         if request in ("undo", "redo", "previewUndo"):
@@ -117,6 +120,7 @@ class Steering:
             run.controls.cancel()
             return following(turn, run)
         chain.session_id = turn.session_id
+        chain.consent.close("declined", self.runner.executor.clock(), turn.caller.actor)
         await self.runner.cancel_idle(chain)
         return Outcome(chain_answer(chain, transcript=turn.text))
 
@@ -132,7 +136,7 @@ class Steering:
         if run:
             run.controls.paused = False
             return self._tell(turn, "running", reply("goingOn"), about=chain)
-        chain.session_id = turn.session_id
+        chain.session_id, chain.actor = turn.session_id, turn.caller.actor
         if chain.undoing:
             return following(turn, self.runner.undo(chain))
         if self.runner.executor.clock() - (chain.stopped_at or 0) > self.runner.executor.limits.approval_seconds:
@@ -165,18 +169,22 @@ class Steering:
         if request == "previewUndo":
             obstacles = await runner.executor.reconciler.obstacles(chain)
             return self._tell(turn, "completed", *undo_preview(chain, obstacles), about=chain)
+        for step in {(step.server, step.tool): step for step in chain.steps.values() if step.undoable}.values():
+            await runner.executor.authorizer.authorize_undo(turn.caller.actor, step)
         if chain.id in runner.runs:
             raise NotNow(reply("busy"))
         if not chain.ended:
             chain = runner.paused.get(chain.id, chain)
             chain.session_id = turn.session_id
+        chain.actor = turn.caller.actor
         return following(turn, runner.undo(chain))
 
     async def _redo(self, turn: Turn, session: Session, chain: Chain) -> Outcome:
         plan = redo_plan(chain, self.runner.executor.catalog) if chain.redoable else None
         if plan is None:
             raise NotNow(reply("nothingTo", request="redo"))
-        again = session.new_chain(chain.transcript, plan, self.runner.executor.clock())
+        again = session.new_chain(chain.transcript, plan, self.runner.executor.clock(), turn.caller.actor)
+        await self.runner.executor.authorizer.admit(again)
         again.redo_of, again.redoes = (
             chain.id,
             {key for key, step in chain.steps.items() if step.undo_status == "undone"} - chain.redone,

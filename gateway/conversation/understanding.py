@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import anyio
 
+from chains.chain import Chain
 from chains.plan import Node
 from gateway.conversation.decisions import Turn
 from gateway.conversation.policies import PolicyFault, with_policy
 from gateway.conversation.session import Session
 from gateway.upstream.servers import Servers
 from security.confirmation import is_approval
+from voice.language.amendments import Amendment, amended
 from voice.language.discourse import Memory
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.names import NameIndex
@@ -28,6 +30,20 @@ class Understanding:
         """Raises PolicyFault."""
         names = await self._servers.names(session.context.working_directory)
         return await anyio.to_thread.run_sync(_read_with_policy, mapper or self.mapper, turn, session, names, now)
+
+    async def amend(
+        self, chain: Chain, amendment: Amendment, turn: Turn, session: Session
+    ) -> MultiCommandResult | None:
+        mapper, changed = self.mapper, chain.compensation_available or chain.past_rollback
+        # Once something has run, the sentence's "it" is no longer what the turn before left.
+        context, memory = (chain.context, Memory()) if changed else (chain.start_context, session.memory)
+        names = await self._servers.names(context.working_directory)
+
+        def read(text: str) -> MultiCommandResult:
+            return mapper.map(text, names, context, memory, turn.spoken)
+
+        catalog, lexicon = self._servers.catalog, mapper.idioms.lexicon
+        return await anyio.to_thread.run_sync(amended, chain, amendment, read, catalog, lexicon)
 
     async def vocabulary(self, session: Session, mapper: VoiceCommandMapper | None = None) -> str:
         cwd = session.context.working_directory

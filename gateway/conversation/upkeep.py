@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import anyio
 
 from chains.ports import JournalFailed
+from gateway.conversation.auditor import Auditor
 from gateway.conversation.runner import Runner
 from gateway.settings import Settings
 from gateway.upstream.servers import Servers
@@ -15,12 +16,14 @@ from voice.language.reports import interruption_report
 
 log = logging.getLogger("saychain.upkeep")
 _EVERY_SECONDS = 600
+_SECONDS_A_DAY = 86_400
 
 
 @dataclass
 class Upkeep:
     runner: Runner
     servers: Servers
+    auditor: Auditor
     settings: Settings
     trash_bytes: int = 0
 
@@ -35,7 +38,7 @@ class Upkeep:
                 chain.stop("paused", runner.executor.clock())
                 chain.interrupted = True
             if chain.interrupted:
-                chain.speech = interruption_report(chain)
+                chain.speech = runner.hub.redactor.text(interruption_report(chain))
                 log.warning("%s", chain.speech)
             if chain.status == "paused":
                 runner.paused[chain.id] = chain
@@ -58,6 +61,8 @@ class Upkeep:
                     idle = chain and chain.status in ("paused", "needs_confirmation") and chain.id not in runner.runs
                     if chain and idle and chain.stopped_at == stale.stopped_at:
                         await runner.cancel_idle(chain, aloud=False)
+        await self.auditor.flush()
+        await self.auditor.store.forget_before(runner.executor.clock() - limits.audit_days * _SECONDS_A_DAY)
         warned, self.trash_bytes = self.trash_is_large, await self.servers.prune(limits.trash_days)
         if self.trash_is_large and not warned:
             log.warning(

@@ -1,1 +1,1 @@
-"""The database: the journal, sessions and idempotency keys."""
+"""The database: the journal, sessions, tokens, standing approvals and the audit trail."""

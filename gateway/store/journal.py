@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, select
 
 from chains.chain import Chain, Step
+from gateway.store import audit
 from gateway.store.database import Database
 from gateway.store.rows import upsert
 from gateway.store.schema import chains, steps
+from security.audit import AuditEntry, stage_of
 
 
 class SqlJournal:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, audited: Callable[[Chain], AuditEntry]) -> None:
+        self._database, self._audited = database, audited
 
     async def save_chain(self, chain: Chain) -> None:
         row = {
@@ -28,7 +30,14 @@ class SqlJournal:
             "undone_at": chain.undone_at if chain.redoable else None,
             "record": chain.model_dump_json(exclude={"steps"}),
         }
-        await self._database.transact(lambda connection: upsert(connection, chains, {"id": chain.id}, row), "chain")
+        stage = stage_of(chain)
+
+        def save(connection: Connection) -> None:
+            upsert(connection, chains, {"id": chain.id}, row)
+            if stage and not audit.has_stage(connection, stage):
+                audit.append(connection, self._audited(chain), stage)
+
+        await self._database.transact(save, "chain")
 
     async def save_step(self, chain: Chain, step: Step) -> None:
         key, row = (
@@ -73,6 +82,9 @@ class SqlJournal:
             iter(await self._load([chains.c.user == user, chains.c.session_id == session_id, condition], 1, order)),
             None,
         )
+
+    async def waiting_for_consent(self, user: str) -> list[Chain]:
+        return await self._load([chains.c.user == user, chains.c.status == "needs_confirmation"], None)
 
     async def unfinished(self) -> list[Chain]:
         return await self._load([chains.c.status.in_(["running", "needs_confirmation", "paused"])], None)

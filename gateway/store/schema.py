@@ -49,3 +49,34 @@ idempotency_keys = Table(
     Column("answer", Text),
     Column("created_at", Float, nullable=False, index=True),
 )
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("digest", String, nullable=False, unique=True),
+    Column("record", Text, nullable=False),
+)
+
+allowances = Table(
+    "allowances",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("user", String, nullable=False),
+    Column("record", Text, nullable=False),
+)
+
+# Triggers refuse an update, and the deletion of any row but the oldest.
+audit = Table(
+    "audit",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=True),
+    Column("stage", String, unique=True),  # So that a chain that is saved twice at one stage is recorded once.
+    Column("time", Float, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("user", String),
+    Column("session_id", String),
+    Column("chain_id", String, index=True),
+    Column("details", Text, nullable=False),
+    sqlite_autoincrement=True,
+)

@@ -23,6 +23,8 @@ class Pack(Frozen):
     """The tool that lists what can be named."""
     versions: str | None = None
     """The tool that tells whether a target has changed."""
+    measure: str | None = None
+    """The tool that tells how many files some paths hold, and where they really lead."""
     prune: str | None = None
     """The tool that clears old things out of the server's trash."""
     vocabulary: tuple[str, ...] = ()

@@ -17,6 +17,8 @@ from chains.model import Json
 from chains.ports import OutcomeUnknown, ToolResult
 from gateway.upstream.packfile import Pack
 from gateway.workspace.server import CALL_ID_KEY
+from security.permissions import ToolPolicy
+from security.weighing import Measure
 from voice.language.names import Kind, NameIndex
 
 log = logging.getLogger("saychain.upstream")
@@ -62,6 +64,10 @@ class Servers:
         answer = await self._ask(server, tool, {"paths": list(targets)}) if tool else None
         return str(answer["version"]) if answer else None
 
+    async def measure(self, server: str, paths: list[str]) -> Measure:
+        tool = self.packs[server].measure if server in self.packs else None
+        return Measure.model_validate((await self._ask(server, tool, {"paths": paths}) if tool else None) or {})
+
     async def prune(self, kept_days: float) -> int:
         """Returns the bytes that the servers' trash still holds."""
         tools = [(pack.server, pack.prune) for pack in self.packs.values() if pack.prune]
@@ -78,7 +84,7 @@ class Servers:
 
 @asynccontextmanager
 async def connect(
-    servers: Mapping[str, MCPServer[Any]], packs: Mapping[str, Pack], seconds: float
+    servers: Mapping[str, MCPServer[Any]], packs: Mapping[str, Pack], seconds: float, policy: ToolPolicy | None = None
 ) -> AsyncIterator[Servers]:
     """One task must enter and leave this, as it must each client."""
     async with AsyncExitStack() as stack:
@@ -89,7 +95,7 @@ async def connect(
         }
         with anyio.fail_after(seconds):
             specs = [
-                spec(name, tool, packs.get(name))
+                (policy or ToolPolicy()).applied(spec(name, tool, packs.get(name)))
                 for name, client in clients.items()
                 for tool in await _all_tools(client)
             ]

@@ -1,5 +1,6 @@
 // Wires the page together: signing in, the talk button, typing, and what the state line says.
 
+import { Waiting } from "./confirmation.js";
 import { Connection } from "./connection.js";
 import { Microphone } from "./microphone.js";
 import { Player } from "./player.js";
@@ -18,6 +19,7 @@ let thinking = false;
 let reply = null;
 
 const turns = new Turns(byId("turns"), say);
+const waiting = new Waiting(byId("waiting"), notify);
 const player = new Player((replyId) => {
   connection.send({ type: "playback_done", replyId });
   drawState();
@@ -171,6 +173,7 @@ async function refreshStatus() {
     const { workspace, speech, interrupted, trash } = await response.json();
     byId("workspace").textContent = workspace;
     hearing = speech.hearing;
+    waiting.refresh();
     if (trash.large) notify(`The trash holds ${(trash.bytes / 1e9).toFixed(1)} GB.`);
     if (interrupted.length) notify(interrupted.at(-1).speech);
     if (speech.voice.state === "failed" && hearing.state === "ready") notify(speech.voice.message);

@@ -1,10 +1,9 @@
-// Draws the conversation. Whatever came from a person or a tool is set as text, never as markup.
+// Draws the conversation.
+
+import { confirmationCard } from "./confirmation.js";
+import { element } from "./elements.js";
 
 const MOST_ROWS = 200;
-
-function element(tag, className, text = "") {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
-}
 
 function describe(result) {
   if (typeof result.content === "string") return result.content;
@@ -39,6 +38,7 @@ export class Turns {
 
   #start({ chainId, transcript, steps }) {
     if (!this.#latest) this.#begin(transcript);
+    this.list.querySelector(`.confirmation[data-chain="${CSS.escape(chainId)}"]`)?.remove();
     // A chain that goes on after a confirmation moves down to the turn that confirmed it.
     this.#byChain.get(chainId)?.list.replaceChildren();
     this.#byChain.set(chainId, { list: this.#latest.querySelector(".steps"), rows: new Map() });
@@ -55,13 +55,11 @@ export class Turns {
     this.#latest = null;
   }
 
-  #ask({ id, phrase }) {
+  #ask(confirmation) {
     this.list.querySelector(".confirmation")?.remove();
-    const buttons = element("div", "confirmation row");
-    for (const [label, words] of [["Confirm", phrase], ["Cancel", "cancel"]]) {
-      buttons.append(Object.assign(element("button", "", label), { onclick: () => this.reply(words, id) }));
-    }
-    this.list.lastElementChild?.append(buttons);
+    const card = confirmationCard(confirmation, (words) => this.reply(words ?? "cancel", confirmation.id));
+    Object.assign(card.dataset, { id: confirmation.id, chain: confirmation.chainId });
+    this.list.lastElementChild?.append(card);
   }
 
   #drawStep(chainId, step) {

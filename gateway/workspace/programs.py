@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -25,6 +26,7 @@ from gateway.workspace.strays import Strays
 _SHELL_SIGNS = "|&;<>"
 _SIZE_CHECK_SECONDS = 0.1
 _GRACE_SECONDS = 2
+_ISSUED_TOKEN = re.compile(r"saychain_[\w-]{43}")
 
 
 class Programs:
@@ -65,12 +67,11 @@ async def start(command: str, folder: Path, out: IO[bytes], err: IO[bytes], stra
     found = shutil.which(str(folder / program) if os.path.dirname(program) else program)
     if found is None:
         raise Refused(f"There is no program called {program}.")
-    environment = {name: value for name, value in os.environ.items() if name.upper() != "SAYCHAIN_TOKEN"}
     with anyio.CancelScope(shield=True):  # A program that has started must reach a caller who will end it.
         process = await anyio.open_process(
             [found, *arguments],
             cwd=folder,
-            env=environment,
+            env=_environment(),
             stdin=subprocess.DEVNULL,
             stdout=out,
             stderr=err,
@@ -96,6 +97,16 @@ async def end(process: Process, strays: Strays) -> None:
                 child.kill()
         await process.wait()
         strays.forget(process.pid)
+
+
+def _environment() -> dict[str, str]:
+    """Without Saychain's token, under its own name or any other: with it, a program could approve its own commands."""
+    own = {value.strip() for name, value in os.environ.items() if name.upper() == "SAYCHAIN_TOKEN"} - {""}
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not (own.intersection([value.strip(), *value.split()]) or _ISSUED_TOKEN.search(value))
+    }
 
 
 def _signal_group(process: Process, force: bool) -> None:

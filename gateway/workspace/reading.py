@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from gateway.workspace import disk
 from gateway.workspace.sandbox import Refused, Sandbox, kind_of, printable
 from gateway.workspace.text import decode
 from gateway.workspace.walk import entries
+
+_MOST_COUNTED = 10_000
 
 
 class Reading:
@@ -54,3 +58,13 @@ class Reading:
         """Give a text that changes whenever one of these files or folders does."""
         found = map(self._sandbox.entry, paths)
         return {"version": " ".join(disk.quick_digest(path) if os.path.lexists(path) else "-" for path in found)}
+
+    def measure_paths(self, paths: list[str]) -> dict[str, Any]:
+        """Count the files in those that are folders, up to 10,000, and tell where each leads through any links."""
+        folders = [entry for entry in map(self._sandbox.entry, paths) if entry.is_dir() and not entry.is_symlink()]
+        names = (name for folder in folders for _, _, files in os.walk(folder) for name in files)
+        real = []
+        for path in paths:
+            with suppress(Refused):
+                real.append(self._sandbox.name(self._sandbox.content(path)))
+        return {"files": sum(1 for _ in islice(names, _MOST_COUNTED)) if folders else None, "real": real}

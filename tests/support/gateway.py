@@ -1,5 +1,6 @@
 import os
 import time
+import uuid
 from contextlib import asynccontextmanager
 
 import anyio
@@ -7,6 +8,9 @@ import anyio
 from gateway.assembly import open_core
 from gateway.conversation.decisions import Turn
 from gateway.settings import Settings
+from gateway.store.audit import AuditFilter
+from security.permissions import THE_OWNER
+from security.tokens import Token, new_token
 from tests.support import trees
 
 
@@ -31,8 +35,19 @@ class Gateway:
     def files(self):
         return trees.read(self.workspace)
 
-    async def begin(self, text, session="one", user="owner", **more):
-        return await self.core.conversation.take(Turn(user, session, text, more.pop("began_at", self.clock()), **more))
+    async def token(self, role="operator", user="owner", **lists):
+        """A caller with a token of their own, to pass as `caller`."""
+        token = Token(id=uuid.uuid4().hex, user=user, role=role, created_at=self.clock(), **lists)
+        await self.core.admission.tokens.add(token, new_token())
+        return token.caller
+
+    async def audit(self, **wanted):
+        return await self.core.auditor.store.page(AuditFilter(**wanted), 1000)
+
+    async def begin(self, text, session="one", user=None, caller=THE_OWNER, **more):
+        caller = await self.token(user=user) if user else caller
+        turn = Turn(caller, session, text, more.pop("began_at", self.clock()), **more)
+        return await self.core.conversation.take(turn)
 
     async def say(self, text, **more):
         with anyio.fail_after(30):

@@ -1,7 +1,7 @@
 """The executor on a real MCP server whose tools a test can hold up, with the real journal."""
 
 import time
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 from itertools import count
 from typing import Any
 
@@ -10,15 +10,11 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 from chains.chain import Chain
-from chains.executor import ChainExecutor
-from chains.limits import ChainLimits
 from chains.plan import Call, Plan
 from chains.references import Constant
-from gateway.store.database import Database
-from gateway.store.journal import SqlJournal
+from gateway.assembly import open_core
+from gateway.settings import Settings
 from gateway.upstream.packfile import Pack
-from gateway.upstream.servers import connect
-from security.gatekeeper import Gatekeeper
 
 READ = {"risk": "low", "readOnly": True, "reads": []}
 PACK = Pack.model_validate(
@@ -118,14 +114,9 @@ class Rig:
 
 @asynccontextmanager
 async def open_rig(folder, **limits):
-    rig, chosen = Rig(), ChainLimits(**limits)
-
-    def clock():
-        return time.time() + rig.ahead
-
-    with closing(Database(folder / "rig.db")) as database:
-        async with connect({"rig": rig.server()}, {"rig": PACK}, 10) as servers:
-            rig.journal, rig.catalog = SqlJournal(database), servers.catalog
-            gatekeeper = Gatekeeper(servers.catalog, servers.versions, chosen.approval_seconds, clock)
-            rig.executor = ChainExecutor(servers.catalog, servers, rig.journal, gatekeeper, chosen, clock)
-            yield rig
+    rig = Rig()
+    settings = Settings(home=folder / "rig-home", workspace=folder, speech={"enabled": False}, limits=limits)
+    async with open_core(settings, lambda: time.time() + rig.ahead, in_process=[(rig.server(), PACK)]) as core:
+        runner = core.conversation.runner
+        rig.journal, rig.catalog, rig.executor = runner.journal, core.servers.catalog, runner.executor
+        yield rig

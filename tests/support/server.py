@@ -1,15 +1,20 @@
+import logging
 import os
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import httpx2
 import psutil
+from typer.testing import CliRunner
 from websockets.sync.client import connect
+
+from gateway.cli import app
 
 TOKEN = "test-token"
 AUTH = {"Authorization": f"Bearer {TOKEN}"}
@@ -45,6 +50,13 @@ class Server:
         assert response.status_code == 200, response.text
         return response.json()
 
+    def cli(self, *arguments, **options):
+        return cli(self.workspace.parent, *arguments, **options)
+
+    def token(self, *options):
+        """The headers for a new token."""
+        return {"Authorization": f"Bearer {self.cli('token', 'create', *options).stdout.strip()}"}
+
     def upload(self, audio, path="/v1/commands", **fields):
         return self.http.post(path, files={"audio": ("clip", audio)}, data=fields)
 
@@ -57,11 +69,23 @@ def environment(folder, **more):
     return os.environ | {"SAYCHAIN_HOME": str(folder / "home"), "SAYCHAIN_TOKEN": TOKEN} | more
 
 
+def cli(folder, *arguments, input=None, env=None):
+    """In this process, to save the time that a new one takes to start."""
+    variables = {"SAYCHAIN_HOME": str(folder / "home"), "SAYCHAIN_TOKEN": TOKEN} | (env or {})
+    handlers = logging.root.handlers[:]
+    try:
+        with ThreadPoolExecutor(1) as pool:  # Commands start an event loop of their own.
+            invoke = CliRunner().invoke
+            return pool.submit(invoke, app, list(map(str, arguments)), input, variables, False).result(120)
+    finally:
+        logging.root.handlers[:] = handlers
+
+
 @contextmanager
-def running_server(folder, speech=False, env=None, program=(PROGRAM,)):
+def running_server(folder, speech=False, env=None, program=(PROGRAM,), flags=()):
     workspace, log = folder / "workspace", folder / "log"
     workspace.mkdir(exist_ok=True)
-    command = [*program, "serve", "--no-browser", "--port", "0", "--workspace", str(workspace)]
+    command = [*program, "serve", "--no-browser", "--port", "0", "--workspace", str(workspace), *map(str, flags)]
     variables = environment(folder, SAYCHAIN_SPEECH__ENABLED=str(speech)) | (env or {})
     with (
         log.open("w") as errors,
@@ -70,7 +94,7 @@ def running_server(folder, speech=False, env=None, program=(PROGRAM,)):
         try:
             url = next((line.split()[-1] for line in process.stdout if line.startswith("Open ")), None)
             assert url, log.read_text()
-            with httpx2.Client(base_url=url, headers=AUTH, timeout=60, trust_env=False) as http:
+            with httpx2.Client(base_url=url, headers=AUTH, timeout=60, trust_env=False, verify=False) as http:
                 wait_until(
                     lambda: all(m["state"] != "loading" for m in http.get("/v1/status").json()["speech"].values())
                 )

@@ -189,6 +189,9 @@ requests:
   resume: ["(resume [that|it|the chain]|continue|carry on|go on|keep going|unpause)"]
   skip: ["skip (next|[the] next (one|step|command))"]
   status: ["([what is the] status|how is it going|where are we|what are you doing|are you done [yet]|progress)"]
+  listAllowed: ["([list|show [me]|tell me] what is always allowed|what (do|did|have) i always (allow|allowed))"]
+  stopAllowing: ["(stop [always] allowing|do not always allow) (that|it|this|the last one)"]
+  stopAllowingAll: ["(stop [always] allowing (everything|anything|all of (them|that))|always ask [me] [again])"]
 
 # Replies to a question.
 answers:

@@ -12,7 +12,20 @@ from chains.dependencies import Timing
 from chains.model import Frozen, Json
 from chains.plan import OnFailure
 
-Request = Literal["cancel", "decline", "undo", "redo", "previewUndo", "pause", "resume", "skip", "status"]
+Request = Literal[
+    "cancel",
+    "decline",
+    "undo",
+    "redo",
+    "previewUndo",
+    "pause",
+    "resume",
+    "skip",
+    "status",
+    "listAllowed",
+    "stopAllowing",
+    "stopAllowingAll",
+]
 Control = Literal["if", "unless", "check", "otherwise", "each", "then"]
 
 

@@ -52,6 +52,8 @@ class Narrator:
             return [*sentences, reply("paused")]
         if chain.status == "cancelled":
             sentences.append(reply("cancelled"))
+        elif chain.failure and chain.failure.denied and not chain.steps:
+            sentences.append(reply("denied", error=chain.failure.message))
         elif chain.failure and not any(step.error == chain.failure.message for step in chain.steps.values()):
             sentences.append(reply("stopped", error=chain.failure.message))
         left = left_in_place(chain.steps.values())
@@ -106,17 +108,20 @@ def confirmation_question(request: ApprovalRequest, chain: Chain, phrasebook: Ph
             action = _action(
                 _common([chain.plan.calls[one.index] for one in group]), wording, [intent.arguments for intent in group]
             )
+            files = sum(intent.files or 0 for intent in group)
+            action = reply("holding", action=action, files=files) if files else action
             action = reply("upTo", action=action, tries=group[0].tries) if group[0].tries > 1 else action
             said.append(reply("conditionally", action=action) if group[0].conditional else action)
         return said
 
-    irreversible = any(phrasebook.catalog[call.server, call.tool].irreversible for call in request.calls)
+    flags = {flag for call in request.calls for flag in call.flags}
     return reply(
         "confirm",
         request=request,
         actions=actions(request.calls),
         later=actions(request.later),
-        irreversible=irreversible,
+        irreversible="irreversible" in flags,
+        secret="secret" in flags,
     )
 
 
@@ -159,7 +164,14 @@ def _action(call: Call, wording: Wording, arguments: list[dict[str, Any]]) -> st
         said = _rendered(wording.asks, arguments=arguments[0], **_about(call))
     else:
         said = _rendered(wording.asks_many, calls=[{"arguments": one} for one in arguments], **_about(call))
-    return said or reply("genericAction", tool=call.tool, count=len(arguments))
+    values = (
+        dict.fromkeys(
+            reply("argument", name=name, value=value) for one in arguments[:20] for name, value in one.items()
+        )
+        if not said
+        else {}
+    )
+    return said or reply("genericAction", server=call.server, tool=call.tool, count=len(arguments), values=values)
 
 
 def _about(call: Call) -> dict[str, str]:

@@ -50,11 +50,15 @@ confirm: >-
   This will {{ actions | listed('and', 6) }}.
   {% if irreversible %}{{ 'That' if actions | length == 1 else 'Not all of that' }}
   {{ "can't" if actions | length == 1 else 'can' }} be undone.{% endif %}
-  {% if request.mode == 'critical' %}It affects the whole machine.{% endif %}
+  {% if request.mode == 'critical' %}It is marked critical: it may affect the whole machine.{% endif %}
+  {% if secret %}That may reveal a secret.{% endif %}
   Say "{{ request.phrase }}" to go ahead{% if later %}, or "confirm all" to also {{ later | listed('and', 6) }}{% endif %}.
 conditionally: "{{ action }} if the condition holds"
 upTo: "{{ action }} up to {{ tries }} times"
-genericAction: "use {{ tool | replace('_', ' ') }}{{ ' ' ~ count ~ ' times' if count > 1 }}"
+genericAction: >-
+  use {{ tool | replace('_', ' ') }} on {{ server }}
+  {%- if count > 1 %} {{ count }} times{% endif %}{{ ', with ' ~ values | listed('and', 8) if values }}
+argument: "{{ name | replace('_', ' ') }} {{ value | string | excerpt(80) }}"
 tooWeak: >-
   For this one, say "{{ request.phrase }}", or say "cancel".
 stillWaiting: >-
@@ -62,6 +66,19 @@ stillWaiting: >-
 expired: That question has expired, so I didn't go ahead.
 anotherQuestion: That answer was for an earlier question.
 nothingToConfirm: Nothing is waiting to be confirmed.
+noSay: Only a person can approve, on the page or with a token that allows it.
+notYours: That chain was started with another token, so this one can't steer it.
+notYourSession: That session belongs to another token.
+notAmended: >-
+  I couldn't fit "{{ words | excerpt(80) }}" into that command.
+notAlways: >-
+  "Always" only covers one program line of your own, and never a critical one.
+nowAllowed: >-
+  I'll run {{ line | excerpt(120) }} here without asking, until you say "stop allowing that".
+allowed: "{% if lines %}I run {{ lines | listed('and', 8) }} without asking.{% else %}Nothing is always allowed here.{% endif %}"
+noLongerAllowed: I'll ask again before I run {{ lines | listed('or', 8) }}.
+holding: "{{ action }} ({{ files | counted('file') }}{{ ' or more' if files >= 10000 }})"
+denied: "{{ error | sentence }} I did none of it."
 superseded: I dropped the command that was waiting.
 
 # Results

@@ -7,7 +7,8 @@ MARGIN_SECONDS = 0.3
 
 
 class EchoGuard:
-    def __init__(self) -> None:
+    def __init__(self, headset: bool = False) -> None:
+        self._headset = headset
         self._playing: set[str] = set()
         self._margin_left = 0.0
 
@@ -16,7 +17,8 @@ class EchoGuard:
         return bool(self._playing) or self._margin_left > 0
 
     def started(self, reply_id: str) -> None:
-        self._playing.add(reply_id)
+        if not self._headset:
+            self._playing.add(reply_id)
 
     def finished(self, reply_id: str) -> None:
         if reply_id in self._playing:

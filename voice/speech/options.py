@@ -22,6 +22,8 @@ class SpeechOptions(BaseModel):
     """What Whisper encodes for a short utterance. Longer speech gets a longer one."""
     voice: str = "en_US-ljspeech-medium"
     """A name from rhasspy/piper-voices, or the path of a Piper .onnx file."""
+    headset: bool = False
+    """The microphone can't hear the replies, so the user may speak over them."""
     silence_seconds: float = Field(0.7, ge=0.2, le=10)
     """The pause that ends a hands-free turn."""
     cache: Path = Field(default_factory=lambda: user_cache_path("saychain") / "models")

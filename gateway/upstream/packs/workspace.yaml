@@ -2,6 +2,7 @@
 server: workspace
 names: list_names
 versions: path_versions
+measure: measure_paths
 prune: prune_trash
 
 # Words for Whisper to expect.
@@ -76,6 +77,7 @@ tools:
     risk: low
     readOnly: true
     reads: [path]
+    reveals: [path]
     yields: {content: content}
     phrases:
       - "<read> [the (contents|content|text) of] {files:path} [<aloud>]"
@@ -371,7 +373,7 @@ tools:
       - "<delete> {items:path}"
       - "(throw {items:path} (away|out)|(move|send|put) {items:path} (to|in|into) the (trash|bin))"
       - {say: "delete", ask: "What should I delete?"}
-    asks: "delete {{ 'the %s folder with all that it holds' % arguments.path if kind == 'folder' else arguments.path }}"
+    asks: "delete {{ 'the %s folder' % arguments.path if kind == 'folder' else arguments.path }}"
     asksMany: >-
       delete {{ calls | length | counted(noun) }} ({{ calls | map(attribute='arguments.path') | listed }})
     says: "Deleted {{ 'the %s folder' % result.path if result.kind == 'folder' else result.path }}."
@@ -383,11 +385,21 @@ tools:
     system: true
     program: true
     refusesCleanly: true
-    riskRules: &machine_wide
+    programLine: command
+    riskRules: &by_program
       - argument: command
         risk: critical
         matches: >-
-          (?i)(^|[\s/"';&|(])(sudo|doas|su|pkexec|shutdown|reboot|poweroff|halt|init\s+[06]|systemctl|launchctl|mkfs(\.\w+)?|fdisk|parted|diskutil|dd|killall)($|[\s"';&|)])|\brm\s.*\s["']?(/|~/?)\*?["']?(\s|$)
+          (?i)(^|[\s/\\"';&|(`])(sudo|doas|su|pkexec|runas|shutdown|reboot|poweroff|halt|(tel)?init\s+[016]|systemctl|loginctl|launchctl|(stop|restart)-computer|mkfs(\.\w+)?|mkswap|wipefs|[sc]?fdisk|parted|diskutil|diskpart|dd|u?mount|iptables|nft|ufw|killall|crontab\s+-r)(\.exe)?($|[\s"';&|)`])
+      - argument: command
+        risk: critical
+        matches: >-
+          (?i)\b(rm|chmod|chown|chgrp)\s(.*\s)?(/|/(bin|boot|etc|home|lib|opt|root|usr|var|Users)/?|(~|\$HOME)/?)\*?(\s|$)|\bkill\s+(-\S+\s+)*-?1(\s|$)
+      - argument: command
+        risk: high
+        destructive: true
+        matches: >-
+          (?i)(^|[\s/;&|(])(rm\s(.*\s)?(-[a-z]*r[a-z]*|--recursive)(\s|$)|shred\s|find\s.*\s-delete|git\s(.*\s)?(push\s(.*\s)?(-f\b|--force|--delete|--mirror)|reset\s(.*\s)?--hard|clean\s(.*\s)?-[a-z-]*f)|drop\s+(database|table)\s|terraform\s+destroy)
     here: [directory]
     yields: {content: content}
     phrases:
@@ -408,7 +420,8 @@ tools:
   start_service:
     risk: high
     system: true
-    riskRules: *machine_wide
+    programLine: command
+    riskRules: *by_program
     undo: {tool: stop_service, arguments: {name: "{arguments.name}", instance: "{result.instance}"}}
     phrases: ["((start [up]|launch|bring up|spin up|fire up) {partly_named_service:name}|run {named_service:name})"]
     asks: start the {{ arguments.name }}, which runs {{ arguments.command }}
@@ -417,7 +430,8 @@ tools:
   restart_service:
     risk: high
     system: true
-    riskRules: *machine_wide
+    programLine: command
+    riskRules: *by_program
     phrases: ["(restart|bounce|relaunch) {partly_named_service:name}"]
     asks: restart the {{ arguments.name }}
     says: "{{ 'Restarted' if result.wasRunning else 'Started' }} the {{ result.name }}."
@@ -505,8 +519,9 @@ tools:
       {% else %}No network is connected.{% endif %}
 
   # Saychain calls these itself.
-  undo_change: {risk: medium}
-  prune_trash: {risk: high, destructive: true}
-  find_change: {risk: low, readOnly: true}
-  list_names: {risk: low, readOnly: true}
-  path_versions: {risk: low, readOnly: true}
+  undo_change: {risk: medium, internal: true}
+  prune_trash: {risk: high, destructive: true, internal: true}
+  find_change: &own_read {risk: low, readOnly: true, internal: true}
+  list_names: *own_read
+  path_versions: *own_read
+  measure_paths: *own_read

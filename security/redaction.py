@@ -1,0 +1,83 @@
+"""Tell likely secrets by their look, and hide them. What they look like is in secrets.yaml."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+from pathspec import GitIgnoreSpec
+
+HIDDEN = "[hidden]"
+_SHORTEST_KNOWN = 6
+"""Hiding every "1" or "true" would garble everything, and protect nothing."""
+
+
+@dataclass(frozen=True)
+class _Signs:
+    files: GitIgnoreSpec
+    copies: re.Pattern[str]
+    name: re.Pattern[str]
+    patterns: tuple[re.Pattern[str], ...]
+
+
+@cache
+def _signs() -> _Signs:
+    data = yaml.safe_load(files("security").joinpath("secrets.yaml").read_bytes())
+    name = data["names"].replace("| ", "|")
+    return _Signs(
+        GitIgnoreSpec.from_lines(data["files"].splitlines()),
+        re.compile(data["copies"]),
+        re.compile(f"{name}$", re.IGNORECASE),
+        tuple(re.compile(pattern.replace("NAME", name)) for pattern in data["patterns"]),
+    )
+
+
+def is_secret_path(path: str) -> bool:
+    plain = path.replace("\\", "/").casefold()
+    return any(map(_signs().files.match_file, (plain, _signs().copies.sub("", plain))))
+
+
+def is_secret_name(name: str) -> bool:
+    return _signs().name.search(name) is not None
+
+
+class Redactor:
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        self._known: list[str] = []
+        self.learn(known)
+
+    def learn(self, secrets: Iterable[str]) -> None:
+        """These exact values are hidden from now on, wherever they stand."""
+        fresh = {secret.strip() for secret in secrets if len(secret.strip()) >= _SHORTEST_KNOWN}
+        self._known = sorted({*self._known, *fresh}, key=len, reverse=True)
+
+    def knowing(self, secrets: Iterable[str]) -> Redactor:
+        return Redactor([*self._known, *secrets])
+
+    def text(self, text: str) -> str:
+        for secret in self._known:
+            text = text.replace(secret, HIDDEN)
+        for pattern in _signs().patterns:
+            text = pattern.sub(_hidden, text)
+        return text
+
+    def data(self, value: Any) -> Any:
+        """JSON, with secrets hidden in its texts, and under keys such as `password`."""
+        if isinstance(value, dict):
+            return {key: HIDDEN if inner and is_secret_name(key) else self.data(inner) for key, inner in value.items()}
+        if isinstance(value, list | tuple):
+            return [self.data(inner) for inner in value]
+        return self.text(value) if isinstance(value, str) else value
+
+
+def _hidden(match: re.Match[str]) -> str:
+    if "secret" not in match.re.groupindex:
+        return HIDDEN
+    return (
+        match.string[match.start() : match.start("secret")] + HIDDEN + match.string[match.end("secret") : match.end()]
+    )

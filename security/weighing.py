@@ -1,0 +1,56 @@
+"""Raise a call's risk by what its targets really are: a secret, or a large tree."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+
+from chains.approval import Flag, Intent
+from chains.catalog import Catalog, RiskLevel, ToolSpec, highest
+from chains.model import Frozen
+from security.redaction import is_secret_path
+
+
+class Measure(Frozen):
+    files: int | None = None
+    """How many files the folders among some paths hold. None if there is no folder."""
+    real: tuple[str, ...] = ()
+    """Where the paths lead, through any links."""
+
+
+Measurer = Callable[[str, list[str]], Awaitable[Measure]]
+
+
+class Scales:
+    def __init__(self, catalog: Catalog, measure: Measurer, tree_files: int) -> None:
+        self._catalog, self._measure, self._tree_files = catalog, measure, tree_files
+
+    async def weigh(self, call: Intent) -> Intent:
+        spec = self._catalog[call.server, call.tool]
+        flags: set[Flag] = set()
+        files = None
+        if removed := _paths(call, spec.traits.removes):
+            files = (await self._measure(call.server, removed)).files
+        if files:
+            flags.add("tree")
+        if await self._exposes_a_secret(call, spec):
+            flags.add("secret")
+        weighty = "secret" in flags or (files or 0) > self._tree_files
+        least = RiskLevel.HIGH if weighty and not spec.risk_is_lowered else RiskLevel.LOW
+        return call.model_copy(
+            update={"risk": highest([call.risk, least]), "flags": call.flags | flags, "files": files}
+        )
+
+    async def _exposes_a_secret(self, call: Intent, spec: ToolSpec) -> bool:
+        product = spec.traits.produces
+        if product and product.of and any(map(is_secret_path, _paths(call, (product.of,)))):
+            # Under a plain name it could be read with nothing asked.
+            return not is_secret_path(product.path(call.arguments) or "")
+        shown = _paths(call, spec.traits.reveals)
+        if not shown or any(map(is_secret_path, shown)):
+            return bool(shown)
+        return any(map(is_secret_path, (await self._measure(call.server, shown)).real))
+
+
+def _paths(call: Intent, arguments: tuple[str, ...]) -> list[str]:
+    values = (call.arguments[name] for name in arguments if name in call.arguments)
+    return [str(path) for value in values for path in (value if isinstance(value, list) else [value])]

@@ -1,0 +1,14 @@
+# Replies to a request for consent that name another value. `new` takes the place of `old`, or of whatever it is most like.
+rules:
+  lead: "(no|nope|wait|sorry|oops|actually|no (wait|sorry|no)|oh no)"
+  meant: "(i meant|i mean|i said|make (it|that)|it should be|that should be)"
+
+# These say outright that a correction follows.
+explicit:
+  - "[<lead>] <meant> {text:new} [instead|please]"
+  - "[<lead>] [<meant>] {text:new} (not|instead of|rather than) {text:old}"
+  - "[<lead>] not {text:old} (but|<meant>) {text:new}"
+
+# "No way" has this shape too, so it only counts when it names something that exists.
+bare:
+  - "<lead> {text:new} [instead|please]"
