@@ -9,7 +9,7 @@ run: install .demo
 
 install: .venv/installed
 
-test: .venv/installed-dev
+test: .venv/installed-dev .venv/installed-sqlite $(if $(shell command -v npm),.venv/installed-npm)
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/installed-dev
@@ -39,3 +39,13 @@ pins:
 .venv/installed-dev: pyproject.toml constraints.txt | .venv/pyvenv.cfg
 	$(PIP) --editable '.[dev]'
 	touch .venv/installed $@
+
+# The SQLite reference server needs an older SDK, so it has an environment of its own.
+.venv/installed-sqlite: tests/reference/sqlite.txt | .venv/pyvenv.cfg
+	$(PYTHON) -m venv .venv/sqlite
+	.venv/sqlite/$(notdir $(BIN))/python -m pip install --disable-pip-version-check --quiet --requirement $<
+	touch $@
+
+.venv/installed-npm: tests/reference/package-lock.json | .venv/pyvenv.cfg
+	cd tests/reference && npm ci
+	touch $@

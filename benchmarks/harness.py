@@ -28,7 +28,7 @@ class Server:
 
 
 @contextmanager
-def running_server(speech: bool) -> Iterator[Server]:
+def running_server(speech: bool, *flags: str, **variables: str) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Path(shutil.copytree(_DEMO, Path(scratch, "workspace")))
         settings = {
@@ -37,9 +37,9 @@ def running_server(speech: bool) -> Iterator[Server]:
             "SAYCHAIN_SPEECH__ENABLED": str(speech),
             "SAYCHAIN_LIMITS__REQUESTS_PER_SECOND": "100000",
         }
-        command = [str(Path(sys.executable).with_name("saychain")), "serve", "--no-browser", "--port", "0"]
+        command = [str(Path(sys.executable).with_name("saychain")), "serve", "--no-browser", "--port", "0", *flags]
         with subprocess.Popen(
-            command, cwd=workspace, env=os.environ | settings, stdout=subprocess.PIPE, text=True
+            command, cwd=workspace, env=os.environ | settings | variables, stdout=subprocess.PIPE, text=True
         ) as process:
             try:
                 assert process.stdout

@@ -77,6 +77,8 @@ class ApprovalRequest(Frozen):
 
 class Grant(Record):
     uses: int = 0
+    undoable: bool = False
+    """The user was led to expect that it can be undone."""
     version: str | None = None
 
 
@@ -100,6 +102,8 @@ class Consent(Record):
     """Every change needs approval, since the plan is a guess at what was meant."""
     flags: set[Flag] = Field(default_factory=set)
     """Those of every call that has been weighed."""
+    past_undoing: set[str] = Field(default_factory=set)
+    """Calls, by digest, that were let go although their before-image showed that they have no undo."""
     worst: RiskLevel = RiskLevel.LOW
     results: list[ConfirmationResult] = Field(default_factory=list)
 

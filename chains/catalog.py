@@ -10,10 +10,15 @@ from functools import cached_property
 from typing import Any, Literal
 
 from jsonschema import Draft202012Validator
+from jsonschema.protocols import Validator
+from jsonschema.validators import validator_for
 from pydantic import Field
+from referencing import Registry
+from referencing.exceptions import Unresolvable
 
 from chains.model import Frozen, Json
-from chains.references import Context, dig, join_path
+from chains.references import Context, join_path
+from chains.templates import fill
 
 
 class RiskLevel(StrEnum):
@@ -51,10 +56,12 @@ class RiskRule(Frozen):
 
 
 class Recipe(Frozen):
-    """A call to make on the same server. An argument that reads `{arguments.x}` or `{result.x}` is filled in."""
+    """A call to make on the same server. Its arguments are templates over `arguments`, `result` and `before`."""
 
     tool: str
     arguments: Json = Field(default_factory=dict)
+    when: str | None = None
+    """For an undo: the call is only made if this expression holds."""
     then: tuple[Recipe, ...] = ()
     """For an undo: further calls to make after it."""
 
@@ -63,18 +70,11 @@ class Recipe(Frozen):
         return [self, *(call for later in self.then for call in later.calls)]
 
 
-_PLACEHOLDER = re.compile(r"\{(\w+(?:\.\w+)*)\}")
+class Watch(Recipe):
+    """A read that is made after a call, and again before its undo. If the two differ, undo leaves it."""
 
-
-def fill(template: Any, **sources: Any) -> Any:
-    """Fill in a pack's placeholder. Raises LookupError when there is no such value, or it is null."""
-    found = _PLACEHOLDER.fullmatch(template) if isinstance(template, str) else None
-    if found is None:
-        return template
-    value = dig(sources, found[1].split("."))
-    if value is None:
-        raise LookupError(template)
-    return value
+    part: str | None = None
+    """An expression for the part of the read, `now`, that matters."""
 
 
 class Product(Frozen):
@@ -129,7 +129,17 @@ class Traits(Frozen):
     """Only Saychain calls it: it can't be spoken, and isn't offered on /mcp."""
     refuses_cleanly: bool = False
     """An error that comes with no output means that nothing was done."""
+    fails_if: str | None = None
+    """An expression over `result`, for a tool that reports its errors as success."""
+    defaults: Json = Field(default_factory=dict)
+    """Values for arguments that a call leaves out."""
+    before: Recipe | None = None
+    """A read to make, and to record, just before the call."""
+    undoable: str | None = None
+    """An expression over `before`, which is none if that read failed. By default, undo needs it to have worked."""
     undo: Recipe | None = None
+    unchanged: Watch | None = None
+    """By default it is the whole of the `before` read."""
     reconcile: Recipe | None = None
     """A read that takes `{callId}`, and answers with `inEffect`, the lost `result`, and any `obstacle` to undo."""
     assigns: Assignment | None = None
@@ -138,6 +148,8 @@ class Traits(Frozen):
     changes: tuple[str, ...] = ()
     removes: tuple[str, ...] = ()
     produces: Product | None = None
+    confined: bool = False
+    """It changes only its own server's data, which no other server uses."""
 
 
 class ToolSpec(Frozen):
@@ -148,6 +160,8 @@ class ToolSpec(Frozen):
     traits: Traits = Traits()
     risk_is_lowered: bool = False
     """The user's settings vouch for it, whatever its targets are."""
+    seconds: float | None = None
+    """Its server's own deadline for a call."""
 
     def risk(self, arguments: Json) -> RiskLevel:
         return highest([self.traits.risk, *(rule.risk for rule in self.traits.risk_rules if rule.applies(arguments))])
@@ -157,13 +171,17 @@ class ToolSpec(Frozen):
         return not self.traits.read_only and self.traits.undo is None
 
     @cached_property
-    def _validator(self) -> Draft202012Validator:
-        return Draft202012Validator(self.input_schema)
+    def _validator(self) -> Validator:
+        # With an empty registry, a server's schema can't make us fetch an address.
+        return validator_for(self.input_schema, Draft202012Validator)(self.input_schema, registry=Registry())
 
     def argument_faults(self, arguments: Json, pending: Iterable[str] = ()) -> list[str]:
         """How the arguments break the tool's schema. `pending` names arguments whose values come later."""
         later = set(pending)
-        errors = self._validator.iter_errors(arguments | dict.fromkeys(later))
+        try:
+            errors = list(self._validator.iter_errors(arguments | dict.fromkeys(later)))
+        except (Unresolvable, re.error, RecursionError):  # Its server may manage what we can't, and checks them too.
+            return []
         return [
             f"{self.name}: {'.'.join(map(str, error.path)) or 'arguments'}: {error.message}"
             for error in errors
@@ -172,8 +190,11 @@ class ToolSpec(Frozen):
 
 
 class Catalog:
+    """It changes as servers do. A chain may outlive a tool, so one that has gone can still be looked up by key."""
+
     def __init__(self, tools: Iterable[ToolSpec]) -> None:
         self._tools = {(tool.server, tool.name): tool for tool in tools}
+        self._gone: dict[tuple[str, str], ToolSpec] = {}
 
     def __iter__(self) -> Iterator[ToolSpec]:
         return iter(self._tools.values())
@@ -185,4 +206,10 @@ class Catalog:
         return self._tools.get(key)
 
     def __getitem__(self, key: tuple[str, str]) -> ToolSpec:
-        return self._tools[key]
+        return self._tools.get(key) or self._gone.get(key) or ToolSpec(server=key[0], name=key[1])
+
+    def replace(self, server: str, tools: Iterable[ToolSpec]) -> None:
+        """With a new table, since another thread may be going through the old one."""
+        self._gone |= {key: tool for key, tool in self._tools.items() if tool.server == server}
+        others = {key: tool for key, tool in self._tools.items() if tool.server != server}
+        self._tools = others | {(tool.server, tool.name): tool for tool in tools}

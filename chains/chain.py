@@ -29,6 +29,9 @@ class Step(Record):
     arguments: Json
     status: StepStatus
     output: Json | None = None
+    blocks: tuple[Json, ...] = ()
+    """The content as MCP gave it, where `output` doesn't hold all of it."""
+    structured: bool = True
     error: str | None = None
     duration_ms: float = 0
     attempts: int = 0
@@ -38,6 +41,8 @@ class Step(Record):
     """It reached a tool that changes things and has no undo."""
     before: Json | None = None
     """What the read that its pack declares gave, just before the call."""
+    left_as: str | None = None
+    """A digest of what it changed, just after the call."""
     undo: Recipe | None = None
     undo_status: UndoStatus | None = None
     undo_note: str | None = None

@@ -2,27 +2,18 @@
 
 from __future__ import annotations
 
-from chains.catalog import Catalog, Recipe, ToolSpec, fill
+from dataclasses import replace
+
+from chains.catalog import Catalog, Recipe, ToolSpec
 from chains.chain import Chain, Step
 from chains.dispatch import Dispatcher
 from chains.events import Listener, StepEvent
 from chains.footprint import Footprint, footprint
-from chains.model import Json
+from chains.images import Images
 from chains.ports import Authorizer, Denied, Journal, OutcomeUnknown
 
 DEPENDS_ON_LEFT = "A later change that relies on it was left in place."
-
-
-def inverse(spec: ToolSpec, arguments: Json, output: Json | None) -> Recipe | None:
-    """The call that takes this one back. None if there is none, or the result shows that nothing changed."""
-    recipe = spec.traits.undo
-    if recipe is None:
-        return None
-    try:
-        filled = {name: fill(value, arguments=arguments, result=output) for name, value in recipe.arguments.items()}
-    except LookupError:
-        return None
-    return Recipe(tool=recipe.tool, arguments=filled)
+CHANGED_SINCE = "It has changed since, or its server can't say."
 
 
 def steps_to_undo(chain: Chain) -> list[Step]:
@@ -30,12 +21,13 @@ def steps_to_undo(chain: Chain) -> list[Step]:
 
 
 def written_by(step: Step, catalog: Catalog) -> Footprint:
-    return Footprint(step.server, writes=footprint(catalog[step.server, step.tool], step.arguments).writes)
+    return replace(footprint(catalog[step.server, step.tool], step.arguments), reads=())
 
 
 class Compensator:
     def __init__(self, catalog: Catalog, dispatcher: Dispatcher, journal: Journal, authorizer: Authorizer) -> None:
         self._catalog, self._dispatcher, self._journal, self._authorizer = catalog, dispatcher, journal, authorizer
+        self._images = Images(catalog, dispatcher)
 
     async def undo(self, chain: Chain, listener: Listener) -> list[Step]:
         """Returns the steps that it tried, each with its `undo_status`."""
@@ -55,17 +47,32 @@ class Compensator:
 
     async def _undo_step(self, chain: Chain, step: Step) -> None:
         assert step.undo is not None
-        spec, arguments = self._catalog[step.server, step.undo.tool], step.undo.arguments
         try:
             await self._authorizer.authorize_undo(chain.actor, step)
         except Denied as denial:
             step.undo_status, step.undo_note = "left", str(denial)
             return
-        async with self._dispatcher.turn(spec):
+        spec = self._catalog[step.server, step.tool]
+        async with self._dispatcher.turn(self._catalog[step.server, step.undo.tool]):
+            if await has_changed(step, spec, self._images):
+                step.undo_status, step.undo_note = "left", CHANGED_SINCE
+                return
             await self._journal.save_step(chain, step.model_copy(update={"undo_status": "sent"}))
             try:
-                result = await self._dispatcher.send(spec, arguments)
+                step.undo_note = await self._send_all(step.server, step.undo)
             except OutcomeUnknown as lost:
                 step.undo_status, step.undo_note = "unknown", str(lost)
             else:
-                step.undo_status, step.undo_note = ("undone" if result.error is None else "left"), result.error
+                step.undo_status = "undone" if step.undo_note is None else "left"
+
+    async def _send_all(self, server: str, undo: Recipe) -> str | None:
+        """The first error, if there is one."""
+        for call in undo.calls:
+            result = await self._dispatcher.send(self._catalog[server, call.tool], call.arguments)
+            if result.error is not None:
+                return result.error
+        return None
+
+
+async def has_changed(step: Step, spec: ToolSpec, images: Images) -> bool:
+    return step.left_as is not None and await images.state(spec, step.arguments, step.output) != step.left_as

@@ -4,8 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 import anyio
+
+from chains.chain import Step
+from chains.model import Json
+
+
+class Attendant(Protocol):
+    """Stands for the user while a tool is at work."""
+
+    def progress(self, step: Step, done: float, total: float | None, message: str | None) -> None: ...
+
+    async def ask(self, step: Step, message: str, schema: Json) -> Json | None: ...
 
 
 class Controls:
@@ -14,6 +26,7 @@ class Controls:
     def __init__(self) -> None:
         self.cancelled = False
         self.paused = False
+        self.attendant: Attendant | None = None
         self._cut = False
         self._stoppable: set[anyio.CancelScope] = set()
 

@@ -15,9 +15,10 @@ from chains.controls import Controls
 from chains.dispatch import Dispatcher
 from chains.events import Listener
 from chains.forecast import absorb
+from chains.images import Images
 from chains.limits import ChainLimits
 from chains.plan import Branch, Call, Fallback, ForEach, Node, OnFailure, Parallel, Sequence, calls_in
-from chains.ports import Authorizer, Denied, Journal, Tools
+from chains.ports import Authorizer, Denied, Journal
 from chains.reconciliation import Reconciler
 from chains.references import Scope, Unresolved, resolve
 from chains.stepping import Machinery, Stepper, Stop
@@ -27,16 +28,15 @@ class ChainExecutor:
     def __init__(
         self,
         catalog: Catalog,
-        tools: Tools,
+        dispatcher: Dispatcher,
         journal: Journal,
         authorizer: Authorizer,
         limits: ChainLimits,
         clock: Callable[[], float],
     ) -> None:
-        dispatcher = Dispatcher(tools, limits)
         self.catalog, self.authorizer, self.limits, self.clock = catalog, authorizer, limits, clock
         self.reconciler = Reconciler(catalog, dispatcher, journal)
-        self._parts = Machinery(catalog, dispatcher, journal, authorizer, limits, clock)
+        self._parts = Machinery(catalog, dispatcher, Images(catalog, dispatcher), journal, authorizer, limits, clock)
         self._compensator = Compensator(catalog, dispatcher, journal, authorizer)
 
     async def run(self, chain: Chain, listener: Listener, controls: Controls | None = None) -> None:

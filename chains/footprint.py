@@ -20,12 +20,15 @@ class Footprint:
     server: str
     reads: tuple[str, ...] = ()
     writes: tuple[str, ...] = ()
+    confined: bool = False
 
     def shared_path(self, other: Footprint) -> str | None:
         """A path that one of the two changes and the other uses."""
         if self.server != other.server:
             # Path names mean nothing across servers, but a call that may change anything may change theirs.
-            return ANYWHERE if ANYWHERE in self.writes + other.writes else None
+            return (
+                ANYWHERE if ANYWHERE in self.writes + other.writes and not (self.confined or other.confined) else None
+            )
         pairs = ((self.writes, other.reads + other.writes), (other.writes, self.reads))
         for written, used in pairs:
             for changed in written:
@@ -39,7 +42,7 @@ def footprint(spec: ToolSpec, arguments: Json, pending: Iterable[str] = ()) -> F
     """`pending` names arguments whose values aren't known yet: they could be any path."""
     traits, later = spec.traits, set(pending)
     if traits.reads is None and not (traits.changes or traits.removes or traits.produces):
-        return Footprint(spec.server, (ANYWHERE,), () if traits.read_only else (ANYWHERE,))
+        return Footprint(spec.server, (ANYWHERE,), () if traits.read_only else (ANYWHERE,), traits.confined)
 
     def paths(names: Iterable[str]) -> list[str]:
         return [str(arguments.get(name, ANYWHERE)) for name in names]
@@ -48,4 +51,4 @@ def footprint(spec: ToolSpec, arguments: Json, pending: Iterable[str] = ()) -> F
     if product := traits.produces:
         unknown = later & {product.at, product.of, product.into, product.named}
         writes.append(ANYWHERE if unknown else product.path(arguments) or ANYWHERE)
-    return Footprint(spec.server, tuple(paths(traits.reads or ())), tuple(writes))
+    return Footprint(spec.server, tuple(paths(traits.reads or ())), tuple(writes), traits.confined)

@@ -10,13 +10,14 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from chains.approval import Flag, Intent
-from chains.catalog import Catalog, RiskLevel, ToolSpec, fill
+from chains.catalog import Catalog, RiskLevel, ToolSpec
 from chains.chain import Chain, Step
 from chains.conditions import evaluate
 from chains.footprint import Footprint, footprint
 from chains.model import Json
 from chains.plan import Branch, Call, Fallback, ForEach, Node, children, inputs, walk
 from chains.references import Output, Scope, Unresolved, display, resolve, source
+from chains.templates import fill
 
 Peek = Callable[[Intent], Awaitable[Json | None]]
 """Makes a read-only call outside the journal, and gives its output if it worked."""

@@ -15,6 +15,20 @@ from chains.model import Json
 class ToolResult:
     output: Json | None
     error: str | None = None
+    answered: bool = True
+    """False if the error is ours: the call never reached the tool, or it was a read whose answer was lost."""
+    blocks: tuple[Json, ...] = ()
+    """The content as MCP gave it, where `output` doesn't hold all of it."""
+    structured: bool = True
+
+
+@dataclass(frozen=True)
+class Callbacks:
+    """How a tool reaches the user while it works."""
+
+    progress: Callable[[float, float | None, str | None], None]
+    ask: Callable[[str, Json], Awaitable[Json | None]]
+    """Takes a message and a schema, and gives the user's values, or None if they decline."""
 
 
 class OutcomeUnknown(Exception):
@@ -30,7 +44,9 @@ class Denied(Exception):
 
 
 class Tools(Protocol):
-    async def call(self, server: str, tool: str, arguments: Json, call_id: str | None = None) -> ToolResult:
+    async def call(
+        self, server: str, tool: str, arguments: Json, call_id: str | None = None, callbacks: Callbacks | None = None
+    ) -> ToolResult:
         """Make one call, once. `call_id` lets a server recognise it later. Raises OutcomeUnknown."""
 
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from chains.catalog import Catalog, fill
+from chains.catalog import Catalog
 from chains.chain import Chain, Step
-from chains.compensation import DEPENDS_ON_LEFT, inverse, steps_to_undo, written_by
+from chains.compensation import CHANGED_SINCE, DEPENDS_ON_LEFT, has_changed, steps_to_undo, written_by
 from chains.dispatch import Dispatcher
 from chains.footprint import Footprint
+from chains.images import Images, NoInverse, inverse
 from chains.model import Json
 from chains.ports import Journal
+from chains.templates import fill
 
 INTERRUPTED = "Saychain stopped before it had finished."
 _MOST_COMPARED = 200
@@ -26,6 +28,7 @@ class _Finding:
 class Reconciler:
     def __init__(self, catalog: Catalog, dispatcher: Dispatcher, journal: Journal) -> None:
         self._catalog, self._dispatcher, self._journal = catalog, dispatcher, journal
+        self._images = Images(catalog, dispatcher)
 
     async def reconcile(self, chain: Chain) -> None:
         """Settle every step that is in doubt, as far as its server can tell. One that never happened is forgotten."""
@@ -45,9 +48,13 @@ class Reconciler:
             touched = written_by(step, self._catalog)
             later = [obstacle for _, obstacle, other in seen[-_MOST_COMPARED:] if touched.shared_path(other)]
             # What a later step has changed can't be judged until that step is undone.
-            obstacle = (DEPENDS_ON_LEFT if any(later) else None) if later else (await self._find(chain, step)).obstacle
+            obstacle = (DEPENDS_ON_LEFT if any(later) else None) if later else await self._obstacle(chain, step)
             seen.append((step, obstacle, touched))
         return [(step, obstacle) for step, obstacle, _ in seen]
+
+    async def _obstacle(self, chain: Chain, step: Step) -> str | None:
+        changed = await has_changed(step, self._catalog[step.server, step.tool], self._images)
+        return CHANGED_SINCE if changed else (await self._find(chain, step)).obstacle
 
     async def _settle_call(self, chain: Chain, step: Step) -> None:
         spec = self._catalog.get((step.server, step.tool))
@@ -58,7 +65,10 @@ class Reconciler:
             return
         if spec and finding.in_effect:
             step.status, step.output, step.error = "completed", finding.result, None
-            step.undo = inverse(spec, step.arguments, finding.result)
+            try:
+                step.undo = inverse(spec, step.arguments, finding.result, step.before)
+            except NoInverse:
+                step.irreversible = True
         else:
             step.status, step.error = "unknown", step.error or INTERRUPTED
         await self._journal.save_step(chain, step)
@@ -68,7 +78,7 @@ class Reconciler:
         recipe = spec.traits.reconcile if spec else None
         if recipe is None:
             return _Finding()
-        arguments = {name: fill(value, callId=chain.call_id(step)) for name, value in recipe.arguments.items()}
+        arguments = fill(recipe.arguments, callId=chain.call_id(step))
         answer = await self._dispatcher.send(self._catalog[step.server, recipe.tool], arguments)
         found = answer.output or {}
         return _Finding(found.get("inEffect"), found.get("result"), found.get("obstacle"))

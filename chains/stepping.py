@@ -5,30 +5,35 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 
 import anyio
 
 from chains.approval import Intent
 from chains.catalog import Catalog, ToolSpec
 from chains.chain import Chain, ChainStatus, Failure, Step, StepStatus
-from chains.compensation import inverse
-from chains.controls import Controls
+from chains.controls import Attendant, Controls
 from chains.dispatch import Dispatcher
 from chains.events import Listener, StepEvent
 from chains.forecast import forecast, intent
+from chains.images import Images, NoInverse, inverse
 from chains.limits import ChainLimits
 from chains.model import Json
 from chains.plan import Call
-from chains.ports import Authorizer, Denied, Journal, JournalFailed, OutcomeUnknown, ToolResult
+from chains.ports import Authorizer, Callbacks, Denied, Journal, JournalFailed, OutcomeUnknown, ToolResult
 from chains.references import Scope, Unresolved, resolve_all
 
 STOPPED = "It was stopped."
+NO_IMAGE = "What it would replace can no longer be saved, so I didn't make the change."
+UNSEEN = "unseen"
+"""In place of a digest that couldn't be taken. It matches none, so undo leaves the step."""
 
 
 @dataclass(frozen=True)
 class Machinery:
     catalog: Catalog
     dispatcher: Dispatcher
+    images: Images
     journal: Journal
     authorizer: Authorizer
     limits: ChainLimits
@@ -91,13 +96,19 @@ class Stepper:
             refused = self._new_step(call, scope, arguments, "failed")
             refused.error = problem
             return await self._record(refused)
-        await self._authorize(intent(call, spec, arguments))
+        wanted = intent(call, spec, arguments)
+        await self._authorize(wanted)
         async with self._parts.dispatcher.turn(spec):
+            before = await self._parts.images.before(spec, arguments)
             self._check_may_go_on(call)
             if call.command in self._chain.skipped:
                 return await self.skip(call, scope)
             step = self._new_step(call, scope, arguments, "sent")
-            step.attempts, step.irreversible = (earlier.attempts if earlier else 0) + 1, spec.irreversible
+            if not (before.undoable or spec.irreversible or wanted.digest in self._chain.consent.past_undoing):
+                step.status, step.error = "failed", NO_IMAGE
+                return await self._record(step)
+            step.attempts, step.before = (earlier.attempts if earlier else 0) + 1, before.read
+            step.irreversible = not before.undoable
             await self._record(step)
             await self._send(step, spec)
             return await self._record(step)
@@ -139,25 +150,50 @@ class Stepper:
         return result.output if result.error is None else None
 
     async def _send(self, step: Step, spec: ToolSpec) -> None:
-        started = self._parts.clock()
+        started, attendant = self._parts.clock(), self._controls.attendant
+        callbacks = (
+            Callbacks(partial(attendant.progress, step), partial(self._ask, attendant, step)) if attendant else None
+        )
         result: ToolResult | None = None
         try:
             with self._controls.stoppable() if spec.traits.program else nullcontext():
-                result = await self._parts.dispatcher.send(spec, step.arguments, self._chain.call_id(step))
+                result = await self._parts.dispatcher.send(spec, step.arguments, self._chain.call_id(step), callbacks)
         except OutcomeUnknown as lost:
             step.status, step.error = "unknown", str(lost)
         else:
             if result is None:  # A program that the user didn't stop may have done any part of its work.
                 step.status, step.error = "failed" if self._controls.cancelled else "unknown", STOPPED
             else:
-                step.status = "completed" if result.error is None else "failed"
-                step.output, step.error = result.output, result.error
-                if spec.traits.refuses_cleanly and result.error and result.output is None and step.attempts == 1:
-                    step.irreversible = False
-                step.undo = inverse(spec, step.arguments, result.output) if result.error is None else None
+                await self._take(result, step, spec)
         step.duration_ms = self._since(started)
         if spec.traits.program:
             self._uncharged_ms += step.duration_ms
+
+    async def _take(self, result: ToolResult, step: Step, spec: ToolSpec) -> None:
+        step.status = "completed" if result.error is None else "failed"
+        step.output, step.error, step.blocks, step.structured = (
+            result.output,
+            result.error,
+            result.blocks,
+            result.structured,
+        )
+        if result.error is not None:
+            did_nothing = not result.answered or (spec.traits.refuses_cleanly and result.output is None)
+            step.irreversible &= not (did_nothing and step.attempts == 1)
+        elif not step.irreversible:
+            try:
+                step.undo = inverse(spec, step.arguments, result.output, step.before)
+            except NoInverse:
+                step.irreversible = True
+            if step.undo and (spec.traits.before or spec.traits.unchanged):
+                step.left_as = await self._parts.images.state(spec, step.arguments, result.output) or UNSEEN
+
+    async def _ask(self, attendant: Attendant, step: Step, message: str, schema: Json) -> Json | None:
+        started = self._parts.clock()
+        try:
+            return await attendant.ask(step, message, schema)
+        finally:
+            self._uncharged_ms += self._since(started)
 
     def _new_step(self, call: Call, scope: Scope, arguments: Json, status: StepStatus) -> Step:
         self._next_position += 1

@@ -12,7 +12,9 @@ import anyio
 from filelock import FileLock, Timeout
 from mcp.server.mcpserver import MCPServer
 
+from chains.dispatch import Dispatcher
 from chains.executor import ChainExecutor
+from chains.images import Images
 from gateway.conversation.admission import Admission
 from gateway.conversation.auditor import Auditor
 from gateway.conversation.core import Core
@@ -22,6 +24,7 @@ from gateway.conversation.service import Conversation
 from gateway.conversation.session import Sessions
 from gateway.conversation.understanding import Understanding
 from gateway.conversation.upkeep import Upkeep
+from gateway.running import find_running
 from gateway.settings import Settings, SettingsError, owner_token
 from gateway.store.allowances import AllowanceStore
 from gateway.store.audit import AuditStore
@@ -31,8 +34,10 @@ from gateway.store.journal import SqlJournal
 from gateway.store.sessions import SessionStore
 from gateway.store.tokens import TokenStore
 from gateway.upstream.packfile import Pack, built_in_packs
-from gateway.upstream.servers import connect
+from gateway.upstream.roster import Roster
+from gateway.upstream.servers import Servers, open_servers
 from gateway.upstream.session_server import build_session_server
+from gateway.upstream.surveys import Surveys
 from gateway.workspace.sandbox import Bounds, Sandbox
 from gateway.workspace.server import build_server
 from security.audit import chain_entry
@@ -47,10 +52,32 @@ from voice.speech.engine import SpeechEngine
 from voice.speech.synthesizer import pronounce
 
 
+class HomeInUse(SettingsError):
+    pass
+
+
 def sandbox_for(settings: Settings) -> Sandbox:
     limits = settings.limits
     bounds = Bounds(limits.output_bytes, limits.walk_entries, limits.walk_seconds)
     return Sandbox(settings.workspace, [settings.home], bounds)
+
+
+def built_in_servers(settings: Settings) -> list[tuple[MCPServer[Any], Pack]]:
+    packs = built_in_packs()
+    return [
+        (build_server(sandbox_for(settings), settings.home), packs["workspace"]),
+        (build_session_server(), packs["session"]),
+    ]
+
+
+def build_understanding(settings: Settings, servers: Servers, surveys: Surveys) -> Understanding:
+    phrasebook = Phrasebook(servers.wordings, servers.offered, english())
+    return Understanding(
+        VoiceCommandMapper(phrasebook, Idioms(english()), pronounce, settings.limits),
+        servers,
+        surveys,
+        settings.limits.spoken_characters,
+    )
 
 
 @contextmanager
@@ -59,8 +86,10 @@ def _only_user_of_home(settings: Settings) -> Iterator[None]:
     try:
         held = FileLock(settings.home / "lock").acquire(blocking=False)
     except Timeout:
-        raise SettingsError(
-            f"Another Saychain is using {settings.home}. Stop it, or give this one its own SAYCHAIN_HOME."
+        running = find_running(settings)
+        raise HomeInUse(
+            f"Another Saychain is using {settings.home}{f', at {running.url}' if running else ''}. "
+            "Stop it, or give this one its own SAYCHAIN_HOME."
         ) from None
     with held:
         yield
@@ -75,46 +104,43 @@ async def open_core(
 ) -> AsyncIterator[Core]:
     """`in_process` servers join the built-in ones."""
     limits, redactor = settings.limits, redactor or Redactor()
-    packs = built_in_packs() | {pack.server: pack for _, pack in in_process}
     with _only_user_of_home(settings), closing(Database(settings.database_file)) as database:
         token = owner_token(settings, new_token())
         redactor.learn([token, *(value for name, value in os.environ.items() if is_secret_name(name))])
-        built_in = {
-            "workspace": build_server(sandbox_for(settings), settings.home),
-            "session": build_session_server(),
-        } | {pack.server: server for server, pack in in_process}
-        async with (
-            connect(built_in, packs, 30, settings.tools) as servers,
-            anyio.create_task_group() as tasks,
-        ):
+        built_in = [*built_in_servers(settings), *in_process]
+        async with open_servers(settings, built_in) as servers, anyio.create_task_group() as tasks:
+            roster, surveys = Roster(settings, servers, redactor), Surveys(servers, limits.tool_seconds)
+            roster.load()
             catalog, auditor = servers.catalog, Auditor(AuditStore(database), redactor, clock)
             journal = SqlJournal(database, lambda chain: chain_entry(chain, catalog, redactor))
             admission = Admission(OwnerKey(token), TokenStore(database), limits, clock)
-            allowances, scales = AllowanceStore(database, redactor), Scales(catalog, servers.measure, limits.tree_files)
+            allowances, dispatcher = AllowanceStore(database, redactor), Dispatcher(servers, limits)
+            scales = Scales(catalog, Images(catalog, dispatcher), surveys.measure, limits.tree_files)
             gatekeeper = Gatekeeper(
                 catalog,
                 settings.tools,
                 scales,
-                servers.versions,
+                surveys.versions,
                 admission.by_id,
                 allowances.has,
                 limits.approval_seconds,
                 clock,
             )
-            executor = ChainExecutor(catalog, servers, journal, gatekeeper, limits, clock)
-            phrasebook = Phrasebook((pack.wording for pack in packs.values()), catalog, english())
-            understanding = Understanding(VoiceCommandMapper(phrasebook, Idioms(english()), pronounce, limits), servers)
+            executor = ChainExecutor(catalog, dispatcher, journal, gatekeeper, limits, clock)
+            understanding = build_understanding(settings, servers, surveys)
             sessions = Sessions(SessionStore(database), str(settings.workspace))
             hub = EventHub(limits.event_bytes, limits.unsent_event_bytes, clock(), redactor)
-            runner = Runner(executor, journal, sessions, hub, phrasebook, limits.spoken_characters, tasks)
+            runner = Runner(executor, journal, sessions, hub, understanding.narrator, tasks)
             conversation = Conversation(
                 sessions, understanding, runner, hub, allowances, auditor, limits.approval_seconds, clock
             )
-            upkeep = Upkeep(runner, servers, auditor, settings)
+            upkeep = Upkeep(runner, surveys, auditor, settings)
             await upkeep.recover()
             speech, idempotency = SpeechEngine(settings.speech), IdempotencyStore(database)
             try:
-                yield Core(settings, admission, auditor, scales, servers, conversation, speech, idempotency, upkeep)
+                yield Core(
+                    settings, admission, auditor, scales, servers, roster, conversation, speech, idempotency, upkeep
+                )
             finally:
                 with anyio.CancelScope(shield=True):
                     await runner.stop_all()

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from gateway.commands import allowed, audit, tokens
-from gateway.commands.common import Workspace, plain_errors
+from gateway.commands import allowed, audit, packs, servers, tokens
+from gateway.commands.common import McpConfig, Workspace, plain_errors
 
 app = typer.Typer(
     help="Say several things in one breath, hear them run, and take them back.",
@@ -16,6 +16,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.add_typer(servers.app, name="servers")
+app.add_typer(packs.app, name="pack")
 app.add_typer(tokens.app, name="token")
 app.add_typer(allowed.app, name="allowed")
 app.command()(audit.audit)
@@ -29,6 +31,7 @@ def serve(
     workspace: Workspace = None,
     host: Host = None,
     port: Annotated[int | None, typer.Option(help="0 picks a free one.", show_default="8765")] = None,
+    mcp_config: McpConfig = None,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
     https: Annotated[
         bool, typer.Option("--https", help="Serve HTTPS, with a certificate made for this machine.")
@@ -36,15 +39,27 @@ def serve(
     certificate: Annotated[File, typer.Option("--cert", metavar="FILE", help="Serve HTTPS with your own.")] = None,
     key: Annotated[File, typer.Option(metavar="FILE", help="That certificate's key.")] = None,
 ) -> None:
-    """Serve the page, REST, the voice WebSocket and Socket.IO."""
+    """Serve the page, REST, the voice WebSocket, Socket.IO and /mcp."""
     with plain_errors() as redactor:
         import anyio
 
         from gateway import serve, settings
 
         tls = {"https": https or None, "certificate": certificate, "key": key}
-        chosen = settings.load(True, workspace=workspace, host=host, port=port, **tls)
+        chosen = settings.load(True, workspace=workspace, host=host, port=port, mcp_config=mcp_config or None, **tls)
         anyio.run(serve.serve, chosen, redactor, browser, typer.echo)
+
+
+@app.command()
+def mcp(workspace: Workspace = None, mcp_config: McpConfig = None) -> None:
+    """Be an MCP server over stdio. It uses the Saychain that is running, or runs one while its client stays."""
+    with plain_errors() as redactor:
+        import anyio
+
+        from gateway import bridge, settings
+
+        flags = {name: value for name, value in (("workspace", workspace), ("mcp_config", mcp_config)) if value}
+        anyio.run(bridge.bridge, settings.load(True, **flags), set(flags), redactor)
 
 
 @app.command("workspace-server")

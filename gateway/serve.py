@@ -9,6 +9,7 @@ import webbrowser
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -21,9 +22,11 @@ from gateway.api.access import UNAUTHORIZED, bearer_of
 from gateway.api.app import build_app
 from gateway.api.edge import Edge
 from gateway.api.errors import ApiError
+from gateway.api.mcp_server.endpoint import McpEndpoint
 from gateway.api.socket_io import EventServer
 from gateway.assembly import open_core, sandbox_for
 from gateway.hosts import EVERYWHERE, is_loopback, network_addresses
+from gateway.running import noted
 from gateway.settings import Settings, SettingsError, owner_token
 from gateway.tls import certificate_files, fingerprint
 from gateway.workspace.server import build_server
@@ -64,32 +67,47 @@ class _Server(uvicorn.Server):
             signal.signal(number, self.handle_exit)
         yield
 
+    async def exit_on(self, event: anyio.Event) -> None:
+        await event.wait()
+        self.should_exit = True
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         if self._before_closing:
             await self._before_closing()
         await super().shutdown(sockets)
 
 
-async def serve(settings: Settings, redactor: Redactor, browser: bool, announce: Callable[[str], None]) -> None:
+async def serve(
+    settings: Settings,
+    redactor: Redactor,
+    browser: bool,
+    announce: Callable[[str], None],
+    until: anyio.Event | None = None,
+) -> None:
+    """With `until`, it is an editor's helper: it ends with that event too, and takes any port if its own is taken."""
     tls = certificate_files(settings, datetime.now(UTC))
-    with _listen(settings) as listener:
+    with _listen(settings, or_any_port=until is not None) as listener:
         settings = settings.model_copy(update={"port": listener.getsockname()[1]})
         async with open_core(settings, redactor=redactor) as core, anyio.create_task_group() as tasks:
-            events = EventServer(core, tasks)
+            events, mcp = EventServer(core, tasks), McpEndpoint(core)
+            mcp_sessions = await tasks.start(mcp.run)
 
             async def wind_down() -> None:
                 await core.conversation.runner.stop_all()
                 await events.close()
+                mcp_sessions.cancel()
 
             sign_in = f"/#token={quote(owner_token(settings, new_token()), safe='')}"
-            link = _address(settings, tls) + sign_in
-            # A token that the user chose stays out of logs.
-            announce(_greeting(settings, tls, "" if settings.token else sign_in))
             if browser:
-                threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+                threading.Thread(target=webbrowser.open, args=(_address(settings, tls) + sign_in,), daemon=True).start()
             core.speech.start()
-            tasks.start_soon(core.upkeep.keep_up)
-            await _Server(build_app(core, events), settings, tls, False, wind_down).serve([listener])
+            server = _Server(build_app(core, events, mcp), settings, tls, False, wind_down)
+            for job in (core.upkeep.keep_up, core.roster.follow, partial(server.exit_on, until or anyio.Event())):
+                tasks.start_soon(job)
+            with noted(settings, _address(settings, tls), tls and tls[0]):
+                # A token that the user chose stays out of logs.
+                announce(_greeting(settings, tls, "" if settings.token else sign_in))
+                await server.serve([listener])
             tasks.cancel_scope.cancel()
 
 
@@ -113,12 +131,14 @@ async def serve_workspace(settings: Settings, http: bool, announce: Callable[[st
         await _Server(app, settings, tls, True).serve([listener])
 
 
-def _listen(settings: Settings) -> socket.socket:
+def _listen(settings: Settings, or_any_port: bool = False) -> socket.socket:
     try:
         listener = socket.create_server(
             (settings.host, settings.port), family=socket.AF_INET6 if ":" in settings.host else socket.AF_INET
         )
     except OSError as error:
+        if or_any_port and settings.port:
+            return _listen(settings.model_copy(update={"port": 0}))
         reason = (error.strerror or str(error)).partition(" (")[0]
         raise SettingsError(
             f"Can't listen on {settings.host}:{settings.port}: {reason}. Try another --port or --host."

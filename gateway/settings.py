@@ -2,22 +2,41 @@
 
 from __future__ import annotations
 
+import json
 import os
 import tempfile
 import tomllib
+import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 from pydantic_settings import SettingsError as EnvironmentFault
 
 from chains.limits import ChainLimits
+from gateway.textfiles import FileFault, read_text
 from security.permissions import ToolPolicy
+from security.tokens import is_issued
 from voice.speech.options import SpeechOptions
 
 MIB = 2**20
+_HINTS = {
+    "“”‘’": "It has curly quotation marks: use straight ones.",
+    "\xa0": "It has no-break spaces: use plain ones.",
+    "\\": "Put a Windows path in single quotation marks.",
+}
 
 
 class SettingsError(Exception):
@@ -40,12 +59,30 @@ class Limits(ChainLimits):
     trash_warning_bytes: PositiveInt = 10 * 1024 * MIB
     requests_per_second: PositiveFloat = 100
     request_burst: PositiveInt = 500
+    connect_seconds: PositiveFloat = 60
     audit_days: PositiveFloat = 365
+
+
+class ServerOptions(BaseModel):
+    """What the settings say about one of the servers in an MCP config."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    trusted: bool = False
+    """Its own word that a tool only reads is taken."""
+    pack: str | None = None
+    tool_seconds: PositiveFloat | None = None
+    protocol: Literal["handshake", "newest"] = "handshake"
+    """Which to try first."""
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="SAYCHAIN_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid"
+        env_prefix="SAYCHAIN_",
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        extra="forbid",
+        str_strip_whitespace=True,
     )
 
     home: Path = Field(default_factory=lambda: user_data_path("saychain"))
@@ -58,13 +95,44 @@ class Settings(BaseSettings):
     https: bool = False
     certificate: Path | None = None
     key: Path | None = None
+    mcp_config: Annotated[tuple[Path, ...], NoDecode] = ()
+    servers: dict[str, ServerOptions] = Field(default_factory=dict)
     tools: ToolPolicy = ToolPolicy()
     speech: SpeechOptions = Field(default_factory=SpeechOptions)
     limits: Limits = Limits()
 
     @property
+    def given_token(self) -> str:
+        return self.token.get_secret_value().strip() if self.token else ""
+
+    @property
     def database_file(self) -> Path:
         return self.home / "saychain.db"
+
+    @property
+    def imported_servers_file(self) -> Path:
+        return self.home / "servers.json"
+
+    @property
+    def packs_folder(self) -> Path:
+        return self.home / "packs"
+
+    def options_for(self, server: str) -> ServerOptions:
+        """A variable can only give a server's name in lower case, and editors differ in how they store accents."""
+        wanted = _comparable(server)
+        return next((options for name, options in self.servers.items() if _comparable(name) == wanted), ServerOptions())
+
+    def unmatched_servers(self, names: Iterable[str]) -> list[str]:
+        known = set(map(_comparable, names))
+        return [name for name in self.servers if _comparable(name) not in known]
+
+    @field_validator("mcp_config", "allowed_hosts", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: Any) -> Any:
+        if isinstance(value, str) and value.lstrip().startswith("["):
+            value = json.loads(value)
+        values = value if isinstance(value, list | tuple) else [value]
+        return [one.strip() if isinstance(one, str) else one for one in values]
 
     @classmethod
     def settings_customise_sources(
@@ -91,25 +159,32 @@ def load(needs_workspace: bool = True, **flags: Any) -> Settings:
         settings = Settings(**_merged(_merged(read_toml(file), overrides), {"home": home}))
     except ValidationError as error:
         raise SettingsError(f"Check {file} and the SAYCHAIN_ variables. {describe(error)}") from None
+
+    def whole(name: str, path: Path) -> Path:
+        return Path(os.path.abspath((Path.cwd() if name in overrides else home) / path.expanduser()))
+
     workspace = settings.workspace.expanduser().resolve()
     if needs_workspace and not workspace.is_dir():
         raise SettingsError(f"The workspace {workspace} isn't a folder.")
     if needs_workspace and workspace == home:
         raise SettingsError(f"The workspace can't be Saychain's own home, {home}.")
-    return settings.model_copy(update={"workspace": workspace})
+    # A path in the file is from the home folder. One in a flag or a variable is from where Saychain was started.
+    paths = {"workspace": workspace, "mcp_config": tuple(whole("mcp_config", path) for path in settings.mcp_config)}
+    paths |= {name: whole(name, path) for name in ("certificate", "key") if (path := getattr(settings, name))}
+    return settings.model_copy(update=paths)
 
 
 def read_toml(file: Path) -> dict[str, Any]:
-    """Empty if there is no such file. Windows editors add a byte-order mark, or save as UTF-16."""
+    """Empty if there is no such file."""
     try:
-        data = file.read_bytes()
-        return tomllib.loads(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except UnicodeDecodeError:
-        raise SettingsError(f"{file} isn't saved as UTF-8 or UTF-16.") from None
-    except (tomllib.TOMLDecodeError, OSError) as error:
-        raise SettingsError(f"{file} can't be read: {error}") from None
+        text = read_text(file) if file.exists() else ""
+    except FileFault as fault:
+        raise SettingsError(str(fault)) from None
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        hint = next((hint for signs, hint in _HINTS.items() if set(signs) & set(text)), "")
+        raise SettingsError(f"{file} can't be read: {error}. {hint}".strip()) from None
 
 
 def describe(error: ValidationError) -> str:
@@ -125,8 +200,8 @@ def describe(error: ValidationError) -> str:
 
 def owner_token(settings: Settings, make: str) -> str:
     """The token from the settings, or the one kept in the home folder, which is `make` the first time."""
-    if settings.token and settings.token.get_secret_value().strip():
-        return settings.token.get_secret_value().strip()
+    if settings.given_token and not is_issued(settings.given_token):
+        return settings.given_token
     file = settings.home / "token"
     if not (file.exists() and file.read_text().strip()):
         write_privately(file, f"{make}\n".encode())
@@ -141,6 +216,10 @@ def write_privately(file: Path, data: bytes) -> None:
         draft.flush()
         os.fsync(draft.fileno())
     os.replace(draft.name, file)
+
+
+def _comparable(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:

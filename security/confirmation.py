@@ -79,7 +79,9 @@ def grant(consent: Consent, everything: bool, now: float, by: Actor) -> None:
     for call in calls:
         consent.grants.pop(call.digest, None)
     for call in calls:
-        consent.grants.setdefault(call.digest, Grant(version=call.version)).uses += call.tries
+        consent.grants.setdefault(
+            call.digest, Grant(version=call.version, undoable="irreversible" not in call.flags)
+        ).uses += call.tries
 
 
 def _among(reply: str, phrases: list[str]) -> bool:

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from chains.approval import Actor, ApprovalRequest, ConfirmationMode, ConfirmationResult, Intent
+from chains.approval import Actor, ApprovalRequest, ConfirmationMode, ConfirmationResult, Grant, Intent
 from chains.catalog import Catalog, RiskLevel, highest
 from chains.chain import Chain, Step
 from chains.ports import Denied, Forecast
@@ -53,13 +53,15 @@ class Gatekeeper:
         await self._permit(chain, {(call.server, call.tool)})
         consent, call = chain.consent, await self.scales.weigh(call)
         consent.flags, consent.worst = consent.flags | call.flags, highest([consent.worst, call.risk])
+        if "irreversible" in call.flags and self.catalog[call.server, call.tool].traits.before:
+            consent.past_undoing.add(call.digest)
         if self._is_plain_read(call):
             return None
         standing = await self._is_always_allowed(chain, call)
         if not consent.assessed or (self._needs_approval(call, chain) and not standing):
             # It is the chain's first change, which waits for any question, or a risky call.
             granted = consent.grants.pop(call.digest, None)
-            if granted and (granted.version is None or granted.version == await self._version(call)):
+            if granted and await self._is_as_approved(call, granted):
                 granted.uses -= 1
                 if granted.uses:
                     consent.grants[call.digest] = granted
@@ -148,8 +150,16 @@ class Gatekeeper:
             return not self._is_plain_read(call)
         return call.risk.rank >= (RiskLevel.MEDIUM if chain.consent.mediums_need_approval else RiskLevel.HIGH).rank
 
+    async def _is_as_approved(self, call: Intent, granted: Grant) -> bool:
+        if granted.undoable and "irreversible" in call.flags:
+            return False
+        return granted.version is None or granted.version == await self._version(call)
+
     async def _with_versions(self, calls: list[Intent]) -> tuple[Intent, ...]:
         return tuple([call.model_copy(update={"version": await self._version(call)}) for call in calls])
 
     async def _version(self, call: Intent) -> str | None:
-        return await self.versions(call.server, call.targets) if call.targets else None
+        if not call.targets:
+            return None
+        spec = self.catalog[call.server, call.tool]
+        return await self.versions(call.server, call.targets) or await self.scales.images.state(spec, call.arguments)

@@ -12,6 +12,7 @@ from pydantic import StringConstraints
 from chains.model import Frozen
 from security.permissions import Caller, Role
 
+_ISSUED = "saychain_issued_"
 UserName = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^\w[\w.@+-]{0,63}$")]
 
 
@@ -31,9 +32,14 @@ class Token(Frozen):
         return Caller(token=self.id, user=self.user, role=self.role, allow=self.allow, deny=self.deny)
 
 
-def new_token() -> str:
+def new_token(issued: bool = False) -> str:
     """The prefix lets redaction, and secret scanners, tell it by sight."""
-    return f"saychain_{secrets.token_urlsafe(32)}"
+    return f"{_ISSUED if issued else 'saychain_owner_'}{secrets.token_urlsafe(32)}"
+
+
+def is_issued(secret: str) -> bool:
+    """Whether `saychain token create` made it, even if it has since been revoked. Such a token is never the owner's."""
+    return secret.startswith(_ISSUED)
 
 
 def digest(secret: str) -> str:

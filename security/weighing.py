@@ -1,4 +1,4 @@
-"""Raise a call's risk by what its targets really are: a secret, or a large tree."""
+"""Raise a call's risk by what its targets really are: a secret, a large tree, or beyond undo."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from chains.approval import Flag, Intent
 from chains.catalog import Catalog, RiskLevel, ToolSpec, highest
+from chains.images import Images
 from chains.model import Frozen
 from security.redaction import is_secret_path
 
@@ -21,7 +22,8 @@ Measurer = Callable[[str, list[str]], Awaitable[Measure]]
 
 
 class Scales:
-    def __init__(self, catalog: Catalog, measure: Measurer, tree_files: int) -> None:
+    def __init__(self, catalog: Catalog, images: Images, measure: Measurer, tree_files: int) -> None:
+        self.images = images
         self._catalog, self._measure, self._tree_files = catalog, measure, tree_files
 
     async def weigh(self, call: Intent) -> Intent:
@@ -34,7 +36,9 @@ class Scales:
             flags.add("tree")
         if await self._exposes_a_secret(call, spec):
             flags.add("secret")
-        weighty = "secret" in flags or (files or 0) > self._tree_files
+        if spec.traits.before and not (call.resolved and (await self.images.before(spec, call.arguments)).undoable):
+            flags.add("irreversible")
+        weighty = bool(flags - {"tree"}) or (files or 0) > self._tree_files
         least = RiskLevel.HIGH if weighty and not spec.risk_is_lowered else RiskLevel.LOW
         return call.model_copy(
             update={"risk": highest([call.risk, least]), "flags": call.flags | flags, "files": files}

@@ -11,11 +11,13 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import HTTPConnection
+from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from gateway.api import audit, consent, history, rest, voice_socket
+from gateway.api import audit, consent, history, rest, upstreams, voice_socket
 from gateway.api.access import bearer_of, identify
 from gateway.api.edge import Edge
+from gateway.api.mcp_server.endpoint import McpEndpoint
 from gateway.api.refusals import handle_errors, record_at_edge
 from gateway.api.socket_io import EventServer
 from gateway.conversation.core import Core
@@ -27,14 +29,15 @@ _PAGE_HEADERS = {
 }
 
 
-def build_app(core: Core, events: EventServer) -> ASGIApp:
+def build_app(core: Core, events: EventServer, mcp: McpEndpoint) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text, which modules refuse.
     # FastAPI's own documentation pages load their scripts from a CDN.
     app = FastAPI(title="Saychain", version=version("saychain"), docs_url=None, redoc_url=None)
     app.state.core = core
     handle_errors(app, core)
-    for routes in (rest, consent, history, audit, voice_socket):
+    for routes in (rest, consent, history, audit, upstreams, voice_socket):
         app.include_router(routes.router)
+    app.router.routes += [Route("/mcp", mcp), Route("/mcp/", mcp)]
     app.mount("/socket.io", events.app)
     app.mount("/web", StaticFiles(directory=str(_WEB)))
 
@@ -46,5 +49,7 @@ def build_app(core: Core, events: EventServer) -> ASGIApp:
         """A Socket.IO token may come later, in `auth`. One that comes as a header gets its 401 now."""
         if connection.scope["path"].startswith("/socket.io") and bearer_of(connection) is not None:
             await identify(connection, core, "socketio")
+        elif connection.scope["path"].rstrip("/") == "/mcp":
+            await identify(connection, core, "mcp")
 
     return Edge(app, core.settings, check, partial(record_at_edge, core))

@@ -22,6 +22,11 @@ class Approval(Frozen):
     phrase: str = Field("confirm", max_length=200, description='The question\'s own, "confirm all" or "always allow".')
 
 
+class Filling(Frozen):
+    inquiry_id: str
+    values: dict[str, str | bool | int | float | list[str]] | None = Field(description="Null declines.")
+
+
 class Waiting(Frozen):
     chains: list[Answer]
 
@@ -57,6 +62,13 @@ async def confirm(chain_id: str, body: Approval, core: TheCore, caller: TheCalle
 @router.post("/v1/chains/{chain_id}/decline")
 async def decline(chain_id: str, core: TheCore, caller: Unmetered) -> Answer:
     return (await core.conversation.settle(caller, chain_id, None, None)).so_far
+
+
+@router.post("/v1/chains/{chain_id}/answer")
+async def answer(chain_id: str, body: Filling, core: TheCore, caller: TheCaller, wait: bool = True) -> Answer:
+    """Fill in the form that one of the chain's tools is asking for."""
+    outcome = await core.conversation.fill_in(caller, chain_id, body.inquiry_id, body.values)
+    return await outcome.answer() if wait else outcome.so_far
 
 
 @router.get("/v1/allowances")

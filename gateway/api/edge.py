@@ -72,11 +72,17 @@ class Edge:
         messages, size = [await receive()], 0
         while (size := size + len(messages[-1].get("body", b""))) <= self._most_bytes:
             if not messages[-1].get("more_body"):
-                whole = [{**messages[-1], "body": b"".join(one.get("body", b"") for one in messages)}]
-                return lambda: _just(whole.pop()) if whole else receive()
+                whole = messages[-1]["type"] == "http.request"
+                return replaying(b"".join(one.get("body", b"") for one in messages), receive) if whole else receive
             messages.append(await receive())
         raise past_limit("That message", f"{self._most_bytes:,} bytes")
 
 
-async def _just(message: Message) -> Message:
-    return message
+def replaying(body: bytes, receive: Receive) -> Receive:
+    """For a body that has been read already."""
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def again() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return again

@@ -16,6 +16,7 @@ from gateway.conversation.admission import TooOften
 from gateway.conversation.policies import PolicyFault
 from gateway.conversation.service import NoSuchChain
 from gateway.conversation.steering import NotNow
+from voice.language.forms import Misfit
 from voice.speech.audio import AudioTooLong, BadAudio
 from voice.speech.engine import SpeechUnavailable
 
@@ -47,6 +48,7 @@ FORESEEN: dict[type[Exception], tuple[int, str]] = {
     TooOften: (429, "rate_limited"),
     NoSuchChain: (404, "not_found"),
     NotNow: (409, "conflict"),
+    Misfit: (422, "invalid_request"),
     PolicyFault: (422, "invalid_request"),
     JournalFailed: (507, "storage_failed"),
 }

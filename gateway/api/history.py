@@ -53,7 +53,7 @@ async def history(
 
 @router.get("/v1/chains/{chain_id}")
 async def one_chain(chain_id: str, core: TheCore, caller: TheCaller) -> Answer:
-    return chain_answer(await core.conversation.find(caller.user, chain_id))
+    return core.conversation.view(await core.conversation.find(caller.user, chain_id))
 
 
 @router.get("/v1/chains/{chain_id}/undo")

@@ -11,7 +11,7 @@ from chains.model import Json
 from chains.ports import Denied
 from gateway.api.errors import ApiError
 from gateway.conversation.core import Core
-from gateway.upstream.servers import spec
+from gateway.upstream.binding import unvouched
 from security.permissions import Caller
 from security.risk import assess, intents_of
 from voice.language.mapper import VoiceCommandMapper
@@ -21,12 +21,9 @@ from voice.language.result import MultiCommandResult
 REQUEST_SERVER = "request"
 
 
-def mapper_for(tools: list[Tool] | None, core: Core) -> VoiceCommandMapper:
-    """The usual mapper, or one whose catalog is the request's tools. A tool that a server offers keeps its pack."""
-    usual = core.conversation.understanding.mapper
-    if tools is None:
-        return usual
-    offered = {known.name: known for known in core.servers.catalog}
+def mapper_for(tools: list[Tool], usual: VoiceCommandMapper) -> VoiceCommandMapper:
+    """A mapper whose catalog is the request's tools. A tool that a server offers keeps its pack."""
+    offered = {known.name: known for known in reversed(list(usual.phrasebook.catalog))}
     specs = []
     for tool in tools:
         try:
@@ -34,7 +31,7 @@ def mapper_for(tools: list[Tool] | None, core: Core) -> VoiceCommandMapper:
         except SchemaError as error:
             raise ApiError(422, "invalid_request", f"tools: {tool.name}: {error.message}") from None
         known = offered.get(tool.name)
-        specs.append(known if known and known.input_schema == tool.input_schema else spec(REQUEST_SERVER, tool, None))
+        specs.append(known if known and known.input_schema == tool.input_schema else unvouched(REQUEST_SERVER, tool))
     phrasebook = Phrasebook(usual.phrasebook.packs, Catalog(specs), usual.idioms.lexicon)
     return usual.with_phrasebook(phrasebook)
 

@@ -141,7 +141,8 @@ async def _repeat(stored: str | None, core: Core, user: str) -> Answer:
 async def plan(request: Request, core: TheCore, caller: TheCaller) -> JSONResponse:
     """How a turn would be understood. Nothing changes."""
     body = await read_turn(request, core.settings.limits, takes_tools=True)
-    mapper = await anyio.to_thread.run_sync(mapper_for, body.fields.tools, core)
+    tools, usual = body.fields.tools, await core.conversation.understanding.current()
+    mapper = None if tools is None else await anyio.to_thread.run_sync(mapper_for, tools, usual)
     conversation, session_id = core.conversation, body.fields.session_id or new_session_id()
     heard = await _heard(body, core, caller.user, session_id, mapper)
     if heard.complaint:
@@ -152,7 +153,9 @@ async def plan(request: Request, core: TheCore, caller: TheCaller) -> JSONRespon
             caller, session_id, heard.text, conversation.clock(), body.audio is not None, body.fields.on_failure
         )
         result = await conversation.understanding.read(turn, session, turn.began_at, mapper)
-    return JSONResponse(await preview(result, mapper.phrasebook.catalog, core, caller))
+    return JSONResponse(
+        await preview(result, mapper.phrasebook.catalog if mapper else core.servers.catalog, core, caller)
+    )
 
 
 async def _heard(

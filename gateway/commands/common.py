@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 Workspace = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The folder to work in.", show_default="the current one")
 ]
+McpConfig = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="An MCP config of Claude, Cursor, Windsurf or VS Code. It can be repeated."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -58,6 +62,13 @@ def open_database() -> Iterator[Database]:
         settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         with closing(Database(settings.database_file)) as database:
             yield database
+
+
+def print_lines(*lines: str) -> None:
+    from gateway.logs import printable
+
+    for line in lines:
+        typer.echo(printable(line))
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], if_empty: str) -> None:

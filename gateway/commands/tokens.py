@@ -41,7 +41,7 @@ def create(
         token = Token(id=secrets.token_hex(4), user=user, role=Role(role), name=name, created_at=time.time(), **lists)
     except ValidationError:
         raise fail("A user's name is up to 64 letters, digits and _.@+-") from None
-    secret = new_token()
+    secret = new_token(issued=True)
     with open_database() as database:
         anyio.run(TokenStore(database).add, token, secret)
     typer.echo(json.dumps(token.to_json() | {"token": secret}) if as_json else secret)

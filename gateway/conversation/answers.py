@@ -9,6 +9,7 @@ from chains.approval import ConfirmationMode
 from chains.catalog import RiskLevel, highest
 from chains.chain import Chain, Step
 from chains.model import Frozen, Json
+from gateway.conversation.runs import Inquiry, Run
 
 Status = Literal[
     "completed", "failed", "cancelled", "running", "paused", "needs_confirmation", "needs_input", "not_understood"
@@ -44,6 +45,14 @@ class Confirmation(Frozen):
     can_always_allow: bool = False
 
 
+class InquiryView(Frozen):
+    id: str
+    server: str
+    message: str
+    requested_schema: Json
+    expires_at: datetime
+
+
 class Answer(Frozen):
     session_id: str
     chain_id: str | None = None
@@ -52,9 +61,16 @@ class Answer(Frozen):
     speech: str
     steps: tuple[StepView, ...] = ()
     confirmation: Confirmation | None = None
+    inquiry: InquiryView | None = None
     compensation_available: bool = False
     interrupted: bool = False
     created_at: datetime | None = None
+
+
+def result_of(step: Step) -> Json | None:
+    """Its output, with any images, audio and resources as MCP gave them."""
+    attachments = [block for block in step.blocks if block["type"] != "text"]
+    return {"attachments": attachments} | (step.output or {}) if attachments else step.output
 
 
 def step_view(chain: Chain, step: Step) -> StepView:
@@ -68,7 +84,7 @@ def step_view(chain: Chain, step: Step) -> StepView:
         tool=step.tool,
         arguments=step.arguments,
         status="undone" if undone else "unknown" if in_doubt else "running" if step.status == "sent" else step.status,
-        result=step.output,
+        result=result_of(step),
         error=step.error or step.undo_note,
         attempts=step.attempts,
         duration=round(step.duration_ms, 1),
@@ -130,3 +146,19 @@ def chain_answer(chain: Chain, **changes: object) -> Answer:
         created_at=datetime.fromtimestamp(chain.created_at, UTC),
     )
     return answer.model_copy(update=changes)
+
+
+def inquiry_view(inquiry: Inquiry) -> InquiryView:
+    return InquiryView(
+        id=inquiry.id,
+        server=inquiry.server,
+        message=inquiry.message,
+        requested_schema=inquiry.form.schema,
+        expires_at=datetime.fromtimestamp(inquiry.expires_at, UTC),
+    )
+
+
+def run_answer(run: Run, **changes: object) -> Answer:
+    if run.inquiry:
+        changes |= {"status": "needs_input", "speech": run.inquiry.speech, "inquiry": inquiry_view(run.inquiry)}
+    return chain_answer(run.chain, **changes, **run.verdict)

@@ -10,6 +10,7 @@ from gateway.conversation.service import Conversation
 from gateway.conversation.upkeep import Upkeep
 from gateway.settings import Settings
 from gateway.store.idempotency import IdempotencyStore
+from gateway.upstream.roster import Roster
 from gateway.upstream.servers import Servers
 from security.weighing import Scales
 from voice.language.mapper import VoiceCommandMapper
@@ -32,6 +33,7 @@ class Core:
     auditor: Auditor
     scales: Scales
     servers: Servers
+    roster: Roster
     conversation: Conversation
     speech: SpeechEngine
     idempotency: IdempotencyStore

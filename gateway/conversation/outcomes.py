@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import anyio
 
 from chains.chain import Chain
-from gateway.conversation.answers import Answer, Status, chain_answer
+from gateway.conversation.answers import Answer, Status, chain_answer, run_answer
 from gateway.conversation.decisions import Turn
 from gateway.conversation.hub import EventHub
-from gateway.conversation.runner import Run
+from gateway.conversation.runs import Run
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Outcome:
         answer = self.so_far
         if self.run:
             with anyio.move_on_after(self.patience):
-                await self.run.stopped.wait()
-                answer = chain_answer(self.run.chain, transcript=answer.transcript, **self.run.verdict)
+                await self.run.needs_attention()
+                answer = run_answer(self.run, transcript=answer.transcript)
         return answer.model_copy(update={"speech": f"{self.preface} {answer.speech}".strip()})
 
 

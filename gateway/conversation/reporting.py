@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from chains.chain import Chain
 from chains.events import StepEvent
 from chains.timings import Timings
-from gateway.conversation.answers import chain_answer, confirmation_of, step_view, step_views
+from gateway.conversation.answers import chain_answer, confirmation_of, result_of, step_view, step_views
 from gateway.conversation.hub import EventHub
 from voice.language.narration import Narrator
 
@@ -22,24 +22,24 @@ class Reporter:
     def started(self) -> None:
         chain = self._chain
         steps = [view.to_json() for view in step_views(chain)]
-        self._publish("chain_started", transcript=chain.transcript, totalCommands=len(chain.plan.calls), steps=steps)
+        self.publish("chain_started", transcript=chain.transcript, totalCommands=len(chain.plan.calls), steps=steps)
 
     def follow(self, event: StepEvent) -> None:
         chain, step = self._chain, event.step
         view = step_view(chain, step).model_dump(mode="json", exclude={"result"})
         if event.stage in ("skipped", "undone"):
-            self._publish(f"step_{event.stage}", commandIndex=step.index, step=view)
+            self.publish(f"step_{event.stage}", commandIndex=step.index, step=view)
         else:
             if event.stage == "completed":
                 self._timings.record(step)
-            self._publish(
+            self.publish(
                 "chain_progress",
                 commandIndex=step.index,
                 totalCommands=len(chain.plan.calls),
                 currentCommand=chain.plan.calls[step.index].text,
                 status="failed" if event.stage == "unknown" else event.stage,
                 estimatedTimeRemaining=self._timings.remaining_ms(chain, step),
-                intermediateResult=step.output,
+                intermediateResult=result_of(step),
                 step=view,
             )
         self.say(self._narrator.follow(event))
@@ -47,6 +47,11 @@ class Reporter:
     def say(self, sentences: Iterable[str]) -> None:
         chain = self._chain
         self._said += [self._hub.narrate(chain.user, chain.session_id, chain.id, sentence) for sentence in sentences]
+
+    def aside(self, *sentences: str) -> str:
+        """Say something that won't be part of the run's last word, and return it."""
+        chain = self._chain
+        return " ".join(self._hub.narrate(chain.user, chain.session_id, chain.id, one) for one in sentences)
 
     def conclude(self) -> str:
         """Say what is left, and return all that this run said."""
@@ -57,14 +62,14 @@ class Reporter:
         return " ".join(self._said)
 
     def undone(self) -> None:
-        self._publish("chain_undone", compensationAvailable=self._chain.compensation_available)
+        self.publish("chain_undone", compensationAvailable=self._chain.compensation_available)
 
     def stopped(self) -> None:
         chain = self._chain
         steps = chain.steps.values()
         if chain.status == "completed":
             failed = {step.index for step in steps if step.status == "failed"}
-            self._publish(
+            self.publish(
                 "chain_completed",
                 totalCommands=len(chain.plan.calls),
                 successfulCommands=len({step.index for step in steps if step.status == "completed"} - failed),
@@ -73,7 +78,7 @@ class Reporter:
                 finalResult=chain_answer(chain).to_json(),
             )
         elif chain.status == "failed" and chain.failure:
-            self._publish(
+            self.publish(
                 "chain_failed",
                 failedAtCommand=chain.failure.index,
                 errorMessage=chain.failure.message,
@@ -81,9 +86,9 @@ class Reporter:
                 compensationAvailable=chain.compensation_available,
             )
         elif confirmation := confirmation_of(chain):
-            self._publish("chain_needs_confirmation", confirmation=confirmation.to_json())
+            self.publish("chain_needs_confirmation", confirmation=confirmation.to_json())
         else:
-            self._publish(f"chain_{chain.status}", compensationAvailable=chain.compensation_available)
+            self.publish(f"chain_{chain.status}", compensationAvailable=chain.compensation_available)
 
-    def _publish(self, kind: str, **fields: object) -> None:
+    def publish(self, kind: str, **fields: object) -> None:
         self._hub.publish(self._chain.user, self._chain.session_id, kind, {"chainId": self._chain.id, **fields})

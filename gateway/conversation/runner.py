@@ -4,26 +4,25 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 import anyio
 from anyio.abc import TaskGroup
 
 from chains.chain import Chain, Failure
-from chains.controls import Controls
 from chains.executor import ChainExecutor
-from chains.model import Json
 from chains.ports import JournalFailed
 from chains.rewriting import redo_plan
 from chains.timings import Timings
+from gateway.conversation.attending import RunAttendant
 from gateway.conversation.hub import EventHub
 from gateway.conversation.reporting import Reporter
+from gateway.conversation.runs import Run
 from gateway.conversation.session import Session, Sessions
 from gateway.store.journal import SqlJournal
 from voice.language.discourse import Memory
 from voice.language.narration import Narrator
-from voice.language.phrasebook import Phrasebook
 from voice.language.replies import reply
 from voice.language.reports import undo_report
 from voice.language.result import Focus
@@ -33,23 +32,12 @@ _PROGRAM_GRACE_SECONDS = 3
 
 
 @dataclass
-class Run:
-    chain: Chain
-    controls: Controls = field(default_factory=Controls)
-    stopped: anyio.Event = field(default_factory=anyio.Event)
-    undoing: bool = False
-    verdict: Json = field(default_factory=dict)
-    """Where the turn's answer differs from the chain's own, as it does for an undo."""
-
-
-@dataclass
 class Runner:
     executor: ChainExecutor
     journal: SqlJournal
     sessions: Sessions
     hub: EventHub
-    phrasebook: Phrasebook
-    spoken_characters: int
+    narrator: Callable[[], Narrator]
     tasks: TaskGroup
 
     def __post_init__(self) -> None:
@@ -125,7 +113,7 @@ class Runner:
             await next(iter(self.runs.values())).stopped.wait()
 
     def _reporter(self, chain: Chain) -> Reporter:
-        return Reporter(chain, self.hub, Narrator(self.phrasebook, self.spoken_characters), self.timings)
+        return Reporter(chain, self.hub, self.narrator(), self.timings)
 
     def _launch(self, run: Run, job: Callable[[Run, Reporter], Awaitable[None]]) -> Run:
         assert run.chain.id not in self.runs
@@ -158,7 +146,7 @@ class Runner:
             del self.runs[chain.id]
             if chain.status == "paused":
                 self.paused[chain.id] = chain
-            run.stopped.set()
+            run.finish()
         if run.undoing and chain.ended:
             reporter.undone()
         else:
@@ -166,6 +154,7 @@ class Runner:
 
     async def _go_forward(self, focus: Focus, opening: Sequence[str], run: Run, reporter: Reporter) -> None:
         chain, controls = run.chain, run.controls
+        controls.attendant = RunAttendant(run, reporter, self.executor.limits.approval_seconds, self.executor.clock)
         reporter.started()
         reporter.say(opening)
         while True:
@@ -182,6 +171,7 @@ class Runner:
                     # There is only ever one open question, so a "yes" can't go astray.
                     if await self.drop_waiting(session) or session.question:
                         reporter.say([reply("superseded")])
+                    session.opened_by = session.opened_by or chain.started_by
                     session.waiting_chain, session.waiting_focus, session.question = chain.id, focus, None
                 chain.speech = reporter.conclude()
                 await self.journal.save_chain(chain)

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from chains.chain import Chain
+from chains.model import Json
 from chains.plan import Plan
 from chains.ports import Denied
-from gateway.conversation.answers import Answer, Status, chain_answer, confirmation_of
+from gateway.conversation.answers import Answer, Status, chain_answer, confirmation_of, run_answer
 from gateway.conversation.auditor import Auditor
 from gateway.conversation.consenting import ALLOWANCE_REQUESTS, Consenting
 from gateway.conversation.decisions import Decision, Turn, decide, decide_approval
 from gateway.conversation.hub import EventHub
+from gateway.conversation.inquiring import answer_in_words, answer_with_values
 from gateway.conversation.outcomes import Outcome, following, tell
 from gateway.conversation.runner import Runner
 from gateway.conversation.session import Session, Sessions
@@ -58,10 +60,12 @@ class Conversation:
             pending, now = waiting.consent.pending if waiting else None, self.clock()
             if session.question and now > session.question_expires_at:
                 session.question, session.memory = None, Memory()
+            if outcome := self._to_a_tool(turn, session, pending.asked_at if pending else 0):
+                return outcome
             decision = decide(turn, pending, session.question is not None, self.understanding.mapper, now)
             if decision is Decision.IGNORE:
-                return Outcome(Answer(session_id=session.id, transcript=turn.text, status="not_understood", speech=""))
-            self.hub.publish(turn.user, session.id, "transcript", {"text": turn.text, "transcript": turn.text})
+                return _ignored(turn)
+            self._heard(turn)
             if isinstance(decision, Amendment):
                 assert waiting is not None
                 return await self._amend(decision, turn, session, waiting)
@@ -100,13 +104,35 @@ class Conversation:
                 return Outcome(chain_answer(chain))
             return await self._consenting.act(decide_approval(turn, pending, self.clock()), turn, session, chain)
 
-    async def run_plan(self, turn: Turn, plan: Plan) -> Outcome:
-        """For a plan that didn't come from words. It is assessed, journalled and undoable like any other."""
+    async def fill_in(self, caller: Caller, chain_id: str, inquiry_id: str, values: Json | None) -> Outcome:
+        """Answer a tool's question, or decline it with no values. Raises NoSuchChain, NotNow, Denied and Misfit."""
+        chain, run = await self.find(caller.user, chain_id), self.runner.runs.get(chain_id)
+        if not caller.may_steer(chain.started_by):
+            raise Denied(reply("notYours"))
+        if run is None or run.inquiry is None or run.inquiry.id != inquiry_id:
+            raise NotNow(reply("anotherQuestion"))
+        return answer_with_values(Turn(caller, chain.session_id, chain.transcript, self.clock()), run, values)
+
+    async def run_plan(self, turn: Turn, plan: Plan, alone: bool = False) -> Outcome:
+        """For a plan that didn't come from words. It is assessed, journalled and undoable like any other.
+
+        A session that is `alone` is new and only for this, so there is nothing to check or to keep.
+        """
         await self.runner.catch_up_journal()
-        async with self.sessions.edit(turn.user, turn.session_id) as session:
-            _enter(session, turn.caller)
-            chain = session.new_chain(turn.text, plan, self.clock(), turn.caller.actor)
+        await self.understanding.current()
+        if alone:
+            chain = self.sessions.blank(turn.user, turn.session_id).new_chain(
+                turn.text, plan, self.clock(), turn.caller.actor
+            )
+        else:
+            async with self.sessions.edit(turn.user, turn.session_id) as session:
+                _enter(session, turn.caller)
+                chain = session.new_chain(turn.text, plan, self.clock(), turn.caller.actor)
         return following(turn, self.runner.start(chain, Focus()))
+
+    def view(self, chain: Chain) -> Answer:
+        run = self.runner.runs.get(chain.id)
+        return run_answer(run) if run else chain_answer(chain)
 
     async def find(self, user: str, chain_id: str) -> Chain:
         chain = await self.runner.find(user, chain_id)
@@ -116,6 +142,23 @@ class Conversation:
 
     def tell(self, turn: Turn, status: Status, *sentences: str, about: Chain | None = None) -> Outcome:
         return tell(self.hub, turn, status, *sentences, about=about)
+
+    def _heard(self, turn: Turn) -> None:
+        self.hub.publish(turn.user, turn.session_id, "transcript", {"text": turn.text, "transcript": turn.text})
+
+    def _to_a_tool(self, turn: Turn, session: Session, confirmation_asked_at: float) -> Outcome | None:
+        """Take the turn as the answer to a tool's question, if that was the last thing asked."""
+        asking = [(run.inquiry.asked_at, run) for run in self.runner.running(session) if run.inquiry]
+        asked_at, run = max(asking, key=lambda pair: pair[0], default=(0, None))
+        if run is None or asked_at < confirmation_asked_at or turn.confirmation_id:
+            return None
+        request = self.understanding.mapper.request(turn.text)
+        if request == "cancel" or not turn.caller.may_steer(run.chain.started_by):
+            return None
+        if turn.may_be_echo:
+            return _ignored(turn)
+        self._heard(turn)
+        return answer_in_words(self.hub, turn, run, declining=request == "decline")
 
     def _news(self, session: Session) -> list[str]:
         """A session hears of its own interrupted chains once."""
@@ -199,6 +242,10 @@ class Conversation:
         chain = session.new_chain(result.transcript, plan, self.clock(), turn.caller.actor)
         chain.consent.ask_anyway = guessed
         return following(turn, self.runner.start(chain, result.focus, opening))
+
+
+def _ignored(turn: Turn) -> Outcome:
+    return Outcome(Answer(session_id=turn.session_id, transcript=turn.text, status="not_understood", speech=""))
 
 
 def _enter(session: Session, caller: Caller) -> None:

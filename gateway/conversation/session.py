@@ -104,8 +104,11 @@ class Sessions:
         session = Session.model_validate_json(record) if record else None
         # What a session remembers means nothing in another workspace.
         if session is None or session.workspace != self._workspace:
-            return Session(id=session_id, user=user, workspace=self._workspace)
+            return self.blank(user, session_id)
         return session
+
+    def blank(self, user: str, session_id: str) -> Session:
+        return Session(id=session_id, user=user, workspace=self._workspace)
 
     @asynccontextmanager
     async def edit(self, user: str, session_id: str) -> AsyncIterator[Session]:

@@ -10,7 +10,8 @@ from chains.rewriting import redo_plan
 from gateway.conversation.answers import Status, chain_answer
 from gateway.conversation.decisions import Turn
 from gateway.conversation.outcomes import Outcome, following, tell
-from gateway.conversation.runner import Run, Runner
+from gateway.conversation.runner import Runner
+from gateway.conversation.runs import Run
 from gateway.conversation.session import Session
 from voice.language.lexicon import Request
 from voice.language.replies import reply
@@ -118,6 +119,7 @@ class Steering:
     async def _cancel(self, turn: Turn, chain: Chain, run: Run | None) -> Outcome:
         if run:
             run.controls.cancel()
+            run.close_inquiry(None)
             return following(turn, run)
         chain.session_id = turn.session_id
         chain.consent.close("declined", self.runner.executor.clock(), turn.caller.actor)

@@ -10,34 +10,66 @@ from gateway.conversation.decisions import Turn
 from gateway.conversation.policies import PolicyFault, with_policy
 from gateway.conversation.session import Session
 from gateway.upstream.servers import Servers
+from gateway.upstream.surveys import Surveys
 from security.confirmation import is_approval
 from voice.language.amendments import Amendment, amended
 from voice.language.discourse import Memory
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.names import NameIndex
+from voice.language.narration import Narrator
+from voice.language.phrasebook import Phrasebook
+from voice.language.replies import reply
 from voice.language.result import MultiCommandResult
 from voice.language.tokens import Utterance
 from voice.language.vocabulary import vocabulary_prompt
 
 
 class Understanding:
-    def __init__(self, mapper: VoiceCommandMapper, servers: Servers) -> None:
-        self.mapper, self._servers = mapper, servers
+    def __init__(self, mapper: VoiceCommandMapper, servers: Servers, surveys: Surveys, spoken_characters: int) -> None:
+        self.mapper, self._servers, self._surveys, self._spoken_characters = mapper, servers, surveys, spoken_characters
+        self._revision, self._rebuilding = servers.revision, anyio.Lock()
+
+    async def current(self) -> VoiceCommandMapper:
+        """The mapper, once it has caught up with the servers' tools."""
+        if self._revision != self._servers.revision:
+            async with self._rebuilding:
+                if (revision := self._servers.revision) != self._revision:
+                    parts = self._servers.wordings, self._servers.offered, self.mapper.idioms.lexicon
+                    self.mapper = await anyio.to_thread.run_sync(
+                        lambda: self.mapper.with_phrasebook(Phrasebook(*parts))
+                    )
+                    self._revision = revision
+        return self.mapper
+
+    def narrator(self) -> Narrator:
+        return Narrator(self.mapper.phrasebook, self._spoken_characters)
 
     async def read(
         self, turn: Turn, session: Session, now: float, mapper: VoiceCommandMapper | None = None
     ) -> MultiCommandResult:
-        """Raises PolicyFault."""
-        names = await self._servers.names(session.context.working_directory)
-        return await anyio.to_thread.run_sync(_read_with_policy, mapper or self.mapper, turn, session, names, now)
+        """Raises PolicyFault. Words that come to nothing may be for a server that is about to be ready."""
+        result = await self._read_once(turn, session, now, mapper)
+        if result.status == "ready" or mapper or not self._servers.starting:
+            return result
+        await self._servers.just_started()
+        result, starting = await self._read_once(turn, session, now, None), [one.name for one in self._servers.starting]
+        if starting and result.status == "not_understood":
+            return result.model_copy(update={"speech": f"{result.speech} {reply('stillStarting', servers=starting)}"})
+        return result
+
+    async def _read_once(
+        self, turn: Turn, session: Session, now: float, mapper: VoiceCommandMapper | None
+    ) -> MultiCommandResult:
+        names, mapper = await self._surveys.names(session.context.working_directory), mapper or await self.current()
+        return await anyio.to_thread.run_sync(_read_with_policy, mapper, turn, session, names, now)
 
     async def amend(
         self, chain: Chain, amendment: Amendment, turn: Turn, session: Session
     ) -> MultiCommandResult | None:
-        mapper, changed = self.mapper, chain.compensation_available or chain.past_rollback
+        mapper, changed = await self.current(), chain.compensation_available or chain.past_rollback
         # Once something has run, the sentence's "it" is no longer what the turn before left.
         context, memory = (chain.context, Memory()) if changed else (chain.start_context, session.memory)
-        names = await self._servers.names(context.working_directory)
+        names = await self._surveys.names(context.working_directory)
 
         def read(text: str) -> MultiCommandResult:
             return mapper.map(text, names, context, memory, turn.spoken)
@@ -47,9 +79,9 @@ class Understanding:
 
     async def vocabulary(self, session: Session, mapper: VoiceCommandMapper | None = None) -> str:
         cwd = session.context.working_directory
-        names = await self._servers.names(cwd)
+        names = await self._surveys.names(cwd)
         return await anyio.to_thread.run_sync(
-            vocabulary_prompt, (mapper or self.mapper).phrasebook, names, cwd, is_approval
+            vocabulary_prompt, (mapper or await self.current()).phrasebook, names, cwd, is_approval
         )
 
 

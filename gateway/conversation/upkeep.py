@@ -11,7 +11,7 @@ from chains.ports import JournalFailed
 from gateway.conversation.auditor import Auditor
 from gateway.conversation.runner import Runner
 from gateway.settings import Settings
-from gateway.upstream.servers import Servers
+from gateway.upstream.surveys import Surveys
 from voice.language.reports import interruption_report
 
 log = logging.getLogger("saychain.upkeep")
@@ -22,7 +22,7 @@ _SECONDS_A_DAY = 86_400
 @dataclass
 class Upkeep:
     runner: Runner
-    servers: Servers
+    surveys: Surveys
     auditor: Auditor
     settings: Settings
     trash_bytes: int = 0
@@ -63,7 +63,7 @@ class Upkeep:
                         await runner.cancel_idle(chain, aloud=False)
         await self.auditor.flush()
         await self.auditor.store.forget_before(runner.executor.clock() - limits.audit_days * _SECONDS_A_DAY)
-        warned, self.trash_bytes = self.trash_is_large, await self.servers.prune(limits.trash_days)
+        warned, self.trash_bytes = self.trash_is_large, await self.surveys.prune(limits.trash_days)
         if self.trash_is_large and not warned:
             log.warning(
                 "The trash holds %.1f GB. The limits.trash_days setting says how long it is kept.",

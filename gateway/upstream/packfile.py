@@ -2,23 +2,49 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
 import yaml
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from chains.catalog import Traits
 from chains.model import Frozen, Json
+from gateway.settings import describe
+from gateway.textfiles import FileFault, line_at, read_text
 from voice.language.phrasebook import ServerWording, Wording
+
+SUFFIXES = (".yaml", ".yml")
+_ODD_SPACE = re.compile(r"^ *[\t\xa0][ \t\xa0]*\S|^[ -]*\w+:\xa0", re.MULTILINE)
 
 
 class ToolEntry(Traits, Wording):
     """All that a pack says about one tool."""
 
 
+class ExpectedCall(Frozen):
+    tool: str
+    arguments: Json = Field(default_factory=dict)
+    """Any that are left out may be anything."""
+
+
+class PackTest(Frozen):
+    say: str
+    calls: tuple[ExpectedCall, ...]
+    """With none, the sentence must not become a plan."""
+
+
 class Pack(Frozen):
     server: str
+    """The server's name in the MCP config."""
+    launches: tuple[str, ...] = ()
+    """It also serves any server whose command has one of these as a word: a package, a program or an image."""
+    needs_naming: bool = False
+    """Its phrases only count when the server is named, since the workspace has the same ones."""
+    defaults: Json = Field(default_factory=dict)
+    """For every tool that has such an argument. Values are templates over `workspace` and the command's `options`."""
     names: str | None = None
     """The tool that lists what can be named."""
     versions: str | None = None
@@ -28,9 +54,11 @@ class Pack(Frozen):
     prune: str | None = None
     """The tool that clears old things out of the server's trash."""
     vocabulary: tuple[str, ...] = ()
+    """Words for Whisper to expect."""
     rules: dict[str, str] = Field(default_factory=dict)
     lists: dict[str, dict[str, Json]] = Field(default_factory=dict)
     tools: dict[str, ToolEntry] = Field(default_factory=dict)
+    tests: tuple[PackTest, ...] = ()
 
     @property
     def wording(self) -> ServerWording:
@@ -39,10 +67,62 @@ class Pack(Frozen):
         )
 
 
+class _Loader(yaml.SafeLoader):
+    """Only true and false are booleans, so that "no" and "on" stay words, and 12:30 stays a time."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is there twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        tag = super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+        sort = tag.rpartition(":")[2]
+        surprising = sort == "timestamp" or (sort == "bool" and value.lower() not in ("true", "false"))
+        surprising |= sort in ("int", "float") and re.search(r":|^0\d", value) is not None
+        return self.DEFAULT_SCALAR_TAG if surprising else tag
+
+
+def read_pack(file: Path) -> Pack:
+    """Raises FileFault."""
+    text = read_text(file)
+    if (odd := _ODD_SPACE.search(text)) and "\xa0" in odd[0]:
+        raise FileFault(file, line_at(text, odd.start()), "It has a no-break space. Use plain spaces.")
+    try:
+        return Pack.model_validate(yaml.load(text, _Loader))
+    except yaml.MarkedYAMLError as error:
+        hint = " Indent with spaces, not tabs." if odd else ""
+        raise FileFault(
+            file, error.problem_mark.line + 1 if error.problem_mark else None, f"{error.problem}.{hint}"
+        ) from None
+    except yaml.YAMLError as error:
+        raise FileFault(file, None, str(error).splitlines()[0]) from None
+    except ValidationError as error:
+        raise FileFault(
+            file, _line_of(error.errors()[0]["loc"], yaml.compose(text, _Loader)), describe(error)
+        ) from None
+
+
+def _line_of(place: tuple[int | str, ...], node: yaml.Node | None) -> int:
+    line = 0
+    for step in place:
+        if isinstance(node, yaml.MappingNode) and (pair := next((p for p in node.value if p[0].value == step), None)):
+            line, node = pair[0].start_mark.line, pair[1]
+        elif isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+            node = node.value[step]
+            line = node.start_mark.line if node else line
+    return line + 1
+
+
+def pack_files(folder: Path) -> list[Path]:
+    found = folder.iterdir() if folder.is_dir() else ()
+    return sorted(file for file in found if file.suffix.lower() in SUFFIXES and not file.name.startswith("."))
+
+
 @cache
 def built_in_packs() -> dict[str, Pack]:
-    found = (file for file in files("gateway.upstream").joinpath("packs").iterdir() if file.name.endswith(".yaml"))
-    packs = (
-        Pack.model_validate(yaml.safe_load(file.read_bytes())) for file in sorted(found, key=lambda file: file.name)
-    )
-    return {pack.server: pack for pack in packs}
+    folder = Path(__file__).with_name("packs")
+    return {pack.server: pack for pack in map(read_pack, pack_files(folder))}

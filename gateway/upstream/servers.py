@@ -1,122 +1,139 @@
-"""The connected MCP servers, as the executor's Tools."""
+"""All the MCP servers, built in and configured, as the executor's Tools and as one catalog."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import Any, cast
+from functools import partial
+from typing import Any
 
 import anyio
+from anyio.abc import TaskGroup
 from mcp import Client
 from mcp.server.mcpserver import MCPServer
-from mcp.types import RequestParamsMeta, TextContent, Tool
 
-from chains.catalog import Catalog, ToolSpec, Traits
+from chains.catalog import Catalog
 from chains.model import Json
-from chains.ports import OutcomeUnknown, ToolResult
-from gateway.upstream.packfile import Pack
-from gateway.workspace.server import CALL_ID_KEY
-from security.permissions import ToolPolicy
-from security.weighing import Measure
-from voice.language.names import Kind, NameIndex
+from chains.ports import Callbacks, ToolResult
+from chains.templates import holds
+from gateway.settings import Settings
+from gateway.upstream.binding import Binding, bind, bind_built_in, pack_for
+from gateway.upstream.calling import Line, Request
+from gateway.upstream.configs import BUILT_IN
+from gateway.upstream.launch import Launch
+from gateway.upstream.listing import ToolLister
+from gateway.upstream.packfile import Pack, built_in_packs
+from gateway.upstream.supervisor import Supervisor
+from voice.language.phrasebook import ServerWording
 
 log = logging.getLogger("saychain.upstream")
+_START_PATIENCE_SECONDS = 8
 
 
 class Servers:
-    def __init__(self, clients: Mapping[str, Client], packs: Mapping[str, Pack], catalog: Catalog) -> None:
-        self._clients, self.packs, self.catalog = clients, packs, catalog
-        self._last_names: tuple[list[Json], NameIndex] = [], NameIndex({})
+    def __init__(self, settings: Settings, tasks: TaskGroup) -> None:
+        self._settings, self._tasks = settings, tasks
+        self.catalog, self.revision = Catalog([]), 0
+        self.packs: dict[str, Pack] = {}
+        """By the name of the server that each is bound to."""
+        self.bindings: dict[str, Binding] = {}
+        self.supervisors: dict[str, Supervisor] = {}
+        self.listeners: list[Callable[[], None]] = []
+        self._built_in: dict[str, tuple[Client, Line]] = {}
+        self._own_packs: Mapping[str, Pack] = {}
 
-    async def call(self, server: str, tool: str, arguments: Json, call_id: str | None = None) -> ToolResult:
-        meta = cast(RequestParamsMeta, {CALL_ID_KEY: call_id}) if call_id else None
-        try:
-            result = await self._clients[server].call_tool(tool, arguments, meta=meta)
-        except Exception as error:  # The SDK raises the same errors whether or not the call arrived.
-            log.warning("No answer from %s.%s: %r", server, tool, error)
-            raise OutcomeUnknown(f"The {server} server gave no answer.") from error
-        text = "\n".join(block.text for block in result.content if isinstance(block, TextContent))
-        structured = result.structured_content if isinstance(result.structured_content, dict) else None
-        if result.is_error:
-            return ToolResult(structured, text or "The tool failed.")
-        return ToolResult({"content": text} if structured is None else structured)
+    @property
+    def wordings(self) -> list[ServerWording]:
+        return [binding.wording for binding in self.bindings.values() if binding.wording]
 
-    async def names(self, working_directory: str) -> NameIndex:
-        """What exists now. The index is only built again when that has changed."""
-        listings = []
-        for pack in self.packs.values():
-            if pack.names:
-                listing = await self._ask(pack.server, pack.names, {"near": working_directory})
-                listings.append(listing or {"files": [], "folders": [], "unexplored": ["."]})
-        if listings != self._last_names[0]:
-            kinds: dict[str, Kind] = {}
-            for listing in listings:
-                kinds |= dict.fromkeys(listing["folders"], "folder") | dict.fromkeys(listing["files"], "file")
-            unexplored = (path for one in listings for path in one["unexplored"])
-            lists = {kind: names for one in listings for kind, names in one.get("lists", {}).items()}
-            problem = next((one["problem"] for one in listings if "problem" in one), None)
-            self._last_names = listings, NameIndex(kinds, unexplored, lists, problem)
-        return self._last_names[1]
+    @property
+    def offered(self) -> Catalog:
+        """The tools that people and programs may ask for."""
+        return Catalog(spec for spec in self.catalog if not spec.traits.internal)
 
-    async def versions(self, server: str, targets: tuple[str, ...]) -> str | None:
-        tool = self.packs[server].versions if server in self.packs else None
-        answer = await self._ask(server, tool, {"paths": list(targets)}) if tool else None
-        return str(answer["version"]) if answer else None
+    @property
+    def starting(self) -> list[Supervisor]:
+        return [one for one in self.supervisors.values() if one.state == "starting"]
 
-    async def measure(self, server: str, paths: list[str]) -> Measure:
-        tool = self.packs[server].measure if server in self.packs else None
-        return Measure.model_validate((await self._ask(server, tool, {"paths": paths}) if tool else None) or {})
+    async def call(
+        self, server: str, tool: str, arguments: Json, call_id: str | None = None, callbacks: Callbacks | None = None
+    ) -> ToolResult:
+        spec = self.catalog[server, tool]
+        request = Request(tool, spec.traits.defaults | arguments, call_id, callbacks)
+        if server in self._built_in:
+            client, line = self._built_in[server]
+            return await line.call(client, request)
+        if server not in self.supervisors:
+            return ToolResult(None, f"No server called {server} is configured.", answered=False)
+        result = await self.supervisors[server].call(request, spec.seconds or self._settings.limits.tool_seconds)
+        if result.error is None and spec.traits.fails_if and holds(spec.traits.fails_if, result=result.output):
+            return ToolResult(None, str((result.output or {}).get("content") or "The tool failed."))
+        return result
 
-    async def prune(self, kept_days: float) -> int:
-        """Returns the bytes that the servers' trash still holds."""
-        tools = [(pack.server, pack.prune) for pack in self.packs.values() if pack.prune]
-        answers = [await self._ask(server, tool, {"kept_days": kept_days}) for server, tool in tools]
-        return sum(answer["bytes"] for answer in answers if answer)
+    async def just_started(self) -> None:
+        """For what can't be answered well without them: give the servers that are starting a moment. Not a mute one."""
+        for supervisor in self.starting:
+            with anyio.CancelScope(deadline=supervisor.started_at + _START_PATIENCE_SECONDS):
+                await supervisor.settled()
 
-    async def _ask(self, server: str, tool: str, arguments: Json) -> Json | None:
-        try:
-            result = await self.call(server, tool, arguments)
-        except OutcomeUnknown:
-            return None
-        return result.output if result.error is None else None
+    async def add_built_in(self, client: Client, pack: Pack) -> None:
+        self._built_in[pack.server], self.packs[pack.server] = (client, Line(pack.server)), pack
+        self._publish(pack.server, bind_built_in(await ToolLister().all_tools(client), pack))
+
+    def apply(self, launches: Mapping[str, Launch], own_packs: Mapping[str, Pack]) -> None:
+        """Start, stop and restart only what differs. It doesn't wait for any of that."""
+        repacked, self._own_packs = own_packs != self._own_packs, own_packs
+        for name in {*self.supervisors, *launches}:
+            old, launch = self.supervisors.get(name), launches.get(name)
+            if old and old.launch == launch:
+                if repacked:
+                    self._rebind(name)
+                continue
+            if old:
+                self.supervisors.pop(name).stop()
+                self._rebind(name)
+            if launch:
+                new = self.supervisors[name] = Supervisor(name, launch, self._settings, partial(self._rebind, name))
+                self._tasks.start_soon(new.run, old)
+
+    def _rebind(self, name: str) -> None:
+        supervisor, options = self.supervisors.get(name), self._settings.options_for(name)
+        self.packs.pop(name, None)
+        if supervisor is None:
+            self._publish(name, Binding())
+            return
+        shipped = {key: pack for key, pack in built_in_packs().items() if key not in BUILT_IN}
+        pack = pack_for(name, supervisor.launch, options, self._own_packs, shipped)
+        given = supervisor.launch.given | {"workspace": str(self._settings.workspace), "cwd": supervisor.launch.cwd}
+        binding = bind(name, supervisor.tools, pack, options, given)
+        if pack:
+            self.packs[name] = pack
+        elif options.pack:
+            binding.faults.append(f"The settings name the pack {options.pack}, and there is none.")
+        for fault in binding.faults:
+            log.warning("%s: %s", name, fault)
+        self._publish(name, binding)
+
+    def _publish(self, name: str, binding: Binding) -> None:
+        self.bindings[name] = binding
+        self.catalog.replace(name, map(self._settings.tools.applied, binding.specs))
+        self.revision += 1
+        for listener in self.listeners:
+            listener()
 
 
 @asynccontextmanager
-async def connect(
-    servers: Mapping[str, MCPServer[Any]], packs: Mapping[str, Pack], seconds: float, policy: ToolPolicy | None = None
-) -> AsyncIterator[Servers]:
+async def open_servers(settings: Settings, built_in: Sequence[tuple[MCPServer[Any], Pack]]) -> AsyncIterator[Servers]:
     """One task must enter and leave this, as it must each client."""
     async with AsyncExitStack() as stack:
         # A result that misses its output schema would raise after the tool has already run.
-        clients = {
-            name: await stack.enter_async_context(Client(server, validate_tool_results=False))
-            for name, server in servers.items()
-        }
-        with anyio.fail_after(seconds):
-            specs = [
-                (policy or ToolPolicy()).applied(spec(name, tool, packs.get(name)))
-                for name, client in clients.items()
-                for tool in await _all_tools(client)
-            ]
-        yield Servers(clients, packs, Catalog(specs))
-
-
-def spec(server: str, tool: Tool, pack: Pack | None) -> ToolSpec:
-    traits = pack.tools.get(tool.name) if pack else None
-    return ToolSpec(
-        server=server,
-        name=tool.name,
-        description=tool.description or "",
-        input_schema=tool.input_schema,
-        traits=traits or Traits(),
-    )
-
-
-async def _all_tools(client: Client) -> list[Tool]:
-    page = await client.list_tools()
-    tools = list(page.tools)
-    while page.next_cursor:
-        page = await client.list_tools(cursor=page.next_cursor)
-        tools += page.tools
-    return tools
+        clients = [await stack.enter_async_context(Client(one, validate_tool_results=False)) for one, _ in built_in]
+        async with anyio.create_task_group() as tasks:
+            servers = Servers(settings, tasks)
+            for client, (_, pack) in zip(clients, built_in, strict=True):
+                await servers.add_built_in(client, pack)
+            try:
+                yield servers
+            finally:
+                tasks.cancel_scope.cancel()

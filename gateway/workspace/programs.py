@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Annotated
@@ -81,7 +82,7 @@ async def start(command: str, folder: Path, out: IO[bytes], err: IO[bytes], stra
     return process
 
 
-async def end(process: Process, strays: Strays) -> None:
+async def end(process: Process, strays: Strays, known_family: Sequence[psutil.Process] = ()) -> None:
     """End the program and its children: politely, then by force."""
     with anyio.CancelScope(shield=True):
         family: list[psutil.Process] = []
@@ -92,7 +93,7 @@ async def end(process: Process, strays: Strays) -> None:
             with anyio.move_on_after(_GRACE_SECONDS):
                 await process.wait()
         _signal_group(process, force=True)
-        for child in family:
+        for child in (*known_family, *family):
             with suppress(psutil.Error):
                 child.kill()
         await process.wait()

@@ -29,7 +29,7 @@ class Strays:
         """Only programs whose server is gone. A process id may have been reused, so start times must match."""
         for note in list(self._folder.iterdir()):
             try:
-                server, program = (_same_process(*identity) for identity in json.loads(note.read_bytes()))
+                server, program = (same_process(*identity) for identity in json.loads(note.read_bytes()))
             except (ValueError, TypeError, OSError):
                 server = program = None
             if server is None:
@@ -38,7 +38,7 @@ class Strays:
                 note.unlink(missing_ok=True)
 
 
-def _same_process(pid: int, started: float) -> psutil.Process | None:
+def same_process(pid: int, started: float) -> psutil.Process | None:
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         if abs(process.create_time() - started) < 1 and process.status() != psutil.STATUS_ZOMBIE:

@@ -5,6 +5,8 @@ from contextlib import asynccontextmanager
 
 import anyio
 
+from chains.plan import Call, Plan, in_sequence
+from chains.references import Constant
 from gateway.assembly import open_core
 from gateway.conversation.decisions import Turn
 from gateway.settings import Settings
@@ -58,6 +60,21 @@ class Gateway:
         answer = await self.say(text, **more)
         while answer.status == "needs_confirmation":
             answer = await self.say(answer.confirmation.phrase, **more)
+        return answer
+
+    async def call(self, *calls, session="one", confirm=True):
+        """Run a chain of (server, tool, arguments), without words."""
+        nodes = [
+            Call(
+                index=n, command=n, server=server, tool=tool, arguments={k: Constant(value=v) for k, v in given.items()}
+            )
+            for n, (server, tool, given) in enumerate(calls)
+        ]
+        turn = Turn(THE_OWNER, session, "", self.clock())
+        with anyio.fail_after(60):
+            answer = await (await self.core.conversation.run_plan(turn, Plan(root=in_sequence(nodes)))).answer()
+        while confirm and answer.status == "needs_confirmation":
+            answer = await self.say(answer.confirmation.phrase, session=session)
         return answer
 
     def events(self, session="one", user="owner"):

@@ -19,6 +19,7 @@ from voice.language.naming import Wanted
 from voice.language.parts import Close, Do, Each, If, OnFail, OnlyIf, Otherwise, Part
 from voice.language.phrasebook import Entry, Use
 from voice.language.replies import reply
+from voice.language.rivals import Rivals
 from voice.language.sentence import Sentence
 from voice.language.slots import WANTED, Filled, SlotReader, group_name
 
@@ -103,6 +104,7 @@ class ClauseReader:
     ) -> Iterator[tuple[Match[Entry], Filled]]:
         """The cheapest way to read a template up to each place where one can end."""
         sentence, best = self._sentence, dict[int, tuple[Match[Entry], Filled]]()
+        rivals = Rivals()
         for match in sentence.matches(sentence.phrasebook.grammars[use], start, sentence.clause_ends, implied):
             filled = self._slots.fill(match, start, discourse) if match.end > start else None
             if filled is None:
@@ -124,7 +126,8 @@ class ClauseReader:
                 filled = replace(filled, doubts=(Doubt("incomplete", "", (0, 0), answerable=False, ask=refusal),))
             if match.end not in best or filled.cost < best[match.end][1].cost:
                 best[match.end] = match, filled
-        yield from best.values()
+            rivals.add(match, filled)
+        yield from ((match, rivals.with_doubt(match, filled, sentence)) for match, filled in best.values())
 
     def _build(
         self, match: Match[Entry], filled: Filled, start: int, discourse: Discourse, implied: Sequence[str] = ()

@@ -9,6 +9,7 @@ from chains.conditions import AllOf, Compare, Predicate, Succeeded
 from chains.model import Json
 from chains.plan import Call, ForEach, Node, calls_in, in_sequence
 from chains.references import Constant, Item, Output, Value, source
+from voice.language.building import built
 from voice.language.discourse import Discourse, Thing
 from voice.language.grammar import Match
 from voice.language.names import Kind
@@ -64,6 +65,9 @@ class CommandBuilder:
         variants = [fixed | {subject: one} for one in slots[subject]] if subject else [fixed]
         focus = _gathered([self._act(match, things, subject, group) for things in variants])
         self.discourse = self.discourse.mentioning(*focus, *(fixed[name] for name in nouns if name != subject))
+
+        if entry.given and not nouns:  # After another server's things, "it" is no longer an earlier file.
+            self.discourse = replace(self.discourse, things=())
 
         made = [call.index for node in self.nodes[first:] for call in calls_in(node)]
         success: Predicate = (
@@ -157,7 +161,7 @@ class CommandBuilder:
             command=discourse.next_command,
             server=entry.spec.server,
             tool=entry.spec.name,
-            arguments=arguments,
+            arguments=built(entry, arguments),
             text=self._text,
             group=group,
             target_kind=kind,

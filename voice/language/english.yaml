@@ -88,6 +88,8 @@ rules:
   inside: "(in|inside|inside of|within|under|from)"
   within: "(<inside> {place:within}|{adverb:within})"
   that: "(that|it|this|they|those|all that|that command|the command)"
+  # Names the server that a command is for. "In git" could end a commit message, so it needs the word "server".
+  on_server: "((on|in|with|from|to) [the|my] <this_server> server|(using|via) [the|my] <this_server> [server|one])"
   on_failure: "([even] if {failing} (fails|fail|goes wrong|does not work)|on (failure|error|errors))"
   retry: "(retry [it|that]|try [it|that] again) [[up to] ({number:times} [more] (time|times)|{times})]"
 

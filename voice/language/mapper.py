@@ -18,7 +18,6 @@ from voice.language.clauses import ClauseReader
 from voice.language.discourse import Discourse, Memory, Remembered
 from voice.language.grammar import Exhausted
 from voice.language.lexicon import Request
-from voice.language.listed import is_listed
 from voice.language.mishearings import alternatives
 from voice.language.names import NameIndex, Pronounce
 from voice.language.parts import assemble
@@ -27,7 +26,7 @@ from voice.language.questions import Question
 from voice.language.replies import reply
 from voice.language.result import Focus, MappingResult, MultiCommandResult
 from voice.language.sentence import Sentence
-from voice.language.slots import SLOT_TYPES, SlotReader
+from voice.language.slots import SlotReader
 from voice.language.splitter import Reading, best_reading
 
 _SYMBOLIC_MARKS = (">>", "@")
@@ -38,12 +37,6 @@ _MOST_MENDED, _MOST_ALTERNATIVES = 3, 8
 class VoiceCommandMapper:
     def __init__(self, phrasebook: Phrasebook, idioms: Idioms, pronounce: Pronounce, limits: ChainLimits) -> None:
         self.phrasebook, self.idioms, self._pronounce, self._limits = phrasebook, idioms, pronounce, limits
-        for entry, kind, name in phrasebook.slots:
-            test = entry.phrase.test
-            if kind not in SLOT_TYPES and not is_listed(kind):
-                raise ValueError(f"{entry.spec.name}: {kind} is not a type of slot, in: {entry.phrase.say}")
-            if name not in entry.spec.input_schema.get("properties", {}) and not (test and test.slot == name):
-                raise ValueError(f"{entry.spec.name} has no argument called {name}, in: {entry.phrase.say}")
 
     def with_phrasebook(self, phrasebook: Phrasebook) -> VoiceCommandMapper:
         return VoiceCommandMapper(phrasebook, self.idioms, self._pronounce, self._limits)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from jinja2 import TemplateError
@@ -15,6 +17,8 @@ from chains.plan import Call, Fallback, calls_in, walk
 from voice.language.phrasebook import Phrasebook, Wording
 from voice.language.replies import render, reply
 from voice.language.reports import left_in_place, quoted
+
+_MOST_VALUES = 6
 
 
 class Narrator:
@@ -145,7 +149,20 @@ def _results(call: Call, wording: Wording, steps: list[Step]) -> Iterable[str]:
         return
     for step in steps:
         said = _rendered(wording.says, arguments=step.arguments, result=step.output, **_about(call))
-        yield said or reply("genericResult", **generic)
+        yield said or reply("genericResult", gist=_gist(step), attached=_attached(step), **generic)
+
+
+def _gist(step: Step) -> str:
+    """What a tool with no wording gave: its text, or else the plain values in its data."""
+    output = step.output or {}
+    if isinstance(output.get("content"), str):
+        return str(output["content"])
+    plain = ((name, value) for name, value in output.items() if isinstance(value, str | int | float))
+    return ", ".join(reply("argument", name=name, value=value) for name, value in islice(plain, _MOST_VALUES))
+
+
+def _attached(step: Step) -> list[str]:
+    return [block["type"].partition("_")[0] for block in step.blocks if block["type"] != "text"]
 
 
 def _failure(call: Call, wording: Wording, steps: list[Step]) -> str:
@@ -194,5 +211,5 @@ def _rendered(template: str | None, **values: Any) -> str | None:
     """A template that doesn't fit the result must not stop the chain."""
     try:
         return render(template, **values) if template else None
-    except (TemplateError, TypeError, ValueError):
+    except (TemplateError, TypeError, ValueError, LookupError, ArithmeticError, re.error):
         return None

@@ -31,6 +31,8 @@ class Test(Frozen):
 class Phrase(Frozen):
     say: str
     sets: Json = Field(default_factory=dict)
+    builds: Json = Field(default_factory=dict)
+    """Arguments as templates over `slots` and the server's `given` values. If they can't be built, it doesn't match."""
     implies: dict[str, str] = Field(default_factory=dict)
     """Arguments that stand for "it", each with its slot type; or for the folder above, with `parent`."""
     cost: float = 0
@@ -70,6 +72,8 @@ class Wording(Frozen):
     """Names for the set of things that the tool finds: "all the log files"."""
     texts: tuple[Phrase, ...] = ()
     """Names for the text that the tool reads: "the contents of a.txt"."""
+    examples: tuple[str, ...] = ()
+    """Requests for the tool, in plain words, which help the router to choose it."""
     here: tuple[str, ...] = ()
     """Arguments that default to the working directory."""
     when_existing: Json = Field(default_factory=dict)
@@ -89,6 +93,7 @@ class ServerWording(Frozen):
     lists: dict[str, dict[str, Json]] = Field(default_factory=dict)
     vocabulary: tuple[str, ...] = ()
     tools: dict[str, Wording] = Field(default_factory=dict)
+    given: Json = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -96,6 +101,7 @@ class Entry:
     spec: ToolSpec
     wording: Wording
     phrase: Phrase
+    given: Json
 
 
 Use = Literal["phrases", "conditions", "groups", "texts"]
@@ -120,7 +126,7 @@ class Phrasebook:
     def _add(self, pack: ServerWording, spec: ToolSpec, wording: Wording, lexicon: Lexicon) -> None:
         for use, grammar in self.grammars.items():
             for phrase in getattr(wording, use):
-                entry = Entry(spec, wording, phrase)
+                entry = Entry(spec, wording, phrase, pack.given)
                 slots = grammar.add(phrase.say, entry, lexicon.rules | pack.rules, pack.lists)
                 self.slots += [(entry, kind, name) for kind, name in slots]
 

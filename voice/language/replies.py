@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from jinja2 import Template
+from jinja2 import Template, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from chains.templates import FILTERS
 from voice.language.lexicon import read_data
 
 _MOST_LISTED = 4
@@ -30,6 +31,14 @@ def reply(name: str, /, **values: Any) -> str:
 def render(template: str, /, **values: Any) -> str:
     """Values are only ever data: what a tool returned is never read as a template."""
     return " ".join(_compiled(template).render(**values).split())
+
+
+def syntax_fault(template: str) -> str | None:
+    try:
+        _compiled(template)
+    except TemplateError as error:
+        return f"{error}, in: {template}"
+    return None
 
 
 def _counted(number: int, noun: str) -> str:
@@ -62,7 +71,7 @@ def _size(count: float) -> str:
 
 
 _ENVIRONMENT = ImmutableSandboxedEnvironment()
-_ENVIRONMENT.filters |= {
+_ENVIRONMENT.filters |= FILTERS | {
     "counted": _counted,
     "listed": _listed,
     "excerpt": _excerpt,

@@ -82,7 +82,10 @@ denied: "{{ error | sentence }} I did none of it."
 superseded: I dropped the command that was waiting.
 
 # Results
-genericResult: "Finished {{ tool | replace('_', ' ') }}{{ ' ' ~ count ~ ' times' if count > 1 }}."
+genericResult: >-
+  {% if gist %}{{ tool | replace('_', ' ') | replace('-', ' ') | capitalize }}: {{ gist | excerpt | sentence }}
+  {% else %}Finished {{ tool | replace('_', ' ') | replace('-', ' ') }}{{ ' ' ~ count ~ ' times' if count > 1 }}.{% endif %}
+  {% if attached %}It gave {{ attached | length | counted(attached[0] if attached | unique | list | length == 1 else 'attachment') }}.{% endif %}
 failed: >-
   I couldn't {{ action }}. {{ error | excerpt | sentence }}
 failedMany: >-
@@ -99,6 +102,18 @@ cancelled: Cancelled.
 keptChanges: >-
   I kept what was already done. Say "undo that" to take it back.
 crashed: Something went wrong inside Saychain, and the chain stopped.
+
+# A server's own question
+serverAsks: "The {{ server }} server asks: {{ message | excerpt(300) | sentence }}"
+field: >-
+  {{ label | excerpt(160) | sentence }}
+  {% if options %}{{ options | listed('or', 8) }}?{% elif yes_or_no %}Yes or no?{% endif %}
+  {% if optional %}Or say "skip".{% endif %}
+fieldRefused: That doesn't fit. {{ reason | excerpt(120) | sentence }}
+unanswered: No answer came, so I declined the server's question.
+answerElsewhere: That question is for the user, so it can't be answered here.
+stillStarting: "{{ servers | listed }} {{ 'is' if servers | length == 1 else 'are' }} still starting."
+whichServer: "Which server: {{ servers | listed('or') }}?"
 
 # Undo
 rolledBack: I put back what had been changed.

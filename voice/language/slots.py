@@ -8,6 +8,7 @@ from itertools import product
 
 from chains.references import Constant
 from voice.language import costs
+from voice.language.building import can_build
 from voice.language.discourse import Discourse, Doubt, Lookup, Meaning, Thing
 from voice.language.grammar import Match, Slot
 from voice.language.lexicon import Reference
@@ -85,6 +86,8 @@ class SlotReader:
             read.setdefault(name, Meaning((Thing(Constant(value=value)),)))
         for name in entry.wording.here:
             read.setdefault(name, Meaning((default or discourse.at(discourse.cwd, "folder"),)))
+        if entry.phrase.builds and not can_build(entry, read):
+            return None
         return Filled(
             read,
             entry.phrase.cost + sum(meaning.cost for meaning in read.values()),

@@ -1,0 +1,106 @@
+"""Fill in a pack's templates: `{result.path}` is a value, and `{{ … }}` is a Jinja expression.
+
+Only a pack's own text is ever a template. What fills it stays data.
+"""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import StrictUndefined, TemplateError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from chains.references import dig
+
+_PLACEHOLDER = re.compile(r"\{(\w+(?:\.\w+)*)\}")
+_EXPRESSION = re.compile(r"\{\{((?:(?!\}\}\s*\S).)*)\}\}\s*", re.DOTALL)
+
+
+class NoValue(LookupError):
+    """The placeholder's value is there, and is null."""
+
+
+def parsed(text: str) -> Any:
+    """Data that a tool has given as text: JSON, or Python's way of writing it."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        try:
+            return ast.literal_eval(text)
+        except (SyntaxError, MemoryError, RecursionError) as error:
+            raise ValueError("That text holds no data.") from error
+
+
+def found(text: str, pattern: str) -> str | None:
+    """What the pattern's last group matches, or all that it matches if it has none."""
+    match = re.search(pattern, text, re.MULTILINE)
+    return match and match[match.lastindex or 0]
+
+
+def matching(text: str, pattern: str) -> str:
+    """The text itself, if it fits. Otherwise the template can't be filled."""
+    if re.search(pattern, text) is None:
+        raise ValueError(f"it doesn't match {pattern}")
+    return text
+
+
+def reshaped(items: list[dict[str, Any]], **fields: str) -> list[dict[str, Any]]:
+    """Each item with new names for its fields: `reshaped(observations='added')`."""
+    return [{new: item[old] for new, old in fields.items()} for item in items]
+
+
+FILTERS: dict[str, Callable[..., Any]] = {"parsed": parsed, "found": found, "matching": matching, "reshaped": reshaped}
+_ENVIRONMENT = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
+_ENVIRONMENT.filters |= FILTERS
+
+
+def fill(template: Any, /, **sources: Any) -> Any:
+    """Lists and tables are filled all through. Raises LookupError when the values don't fit the template."""
+    if isinstance(template, dict):
+        return {key: fill(inner, **sources) for key, inner in template.items()}
+    if isinstance(template, list | tuple):
+        return [fill(inner, **sources) for inner in template]
+    if not isinstance(template, str):
+        return template
+    if placeholder := _PLACEHOLDER.fullmatch(template):
+        value = dig(sources, placeholder[1].split("."))
+        if value is None:
+            raise NoValue(template)
+        return value
+    try:
+        # The trip through JSON turns up any value that was undefined.
+        return json.loads(json.dumps(_compiled(template)(**sources))) if "{{" in template else template
+    except (TemplateError, TypeError, ValueError, ArithmeticError, re.error) as error:
+        raise LookupError(f"{template}: {error}") from None
+
+
+def holds(condition: str, /, **sources: Any) -> bool:
+    """One that can't be worked out doesn't hold."""
+    try:
+        return bool(fill(condition, **sources))
+    except LookupError:
+        return False
+
+
+def syntax_faults(template: Any) -> Iterator[str]:
+    if isinstance(template, dict | list | tuple):
+        for inner in template.values() if isinstance(template, dict) else template:
+            yield from syntax_faults(inner)
+    elif isinstance(template, str) and "{{" in template:
+        try:
+            _compiled(template)
+        except TemplateError as error:
+            yield f"{error}, in: {template}"
+
+
+@lru_cache(maxsize=1024)
+def _compiled(template: str) -> Callable[..., Any]:
+    """One expression alone keeps its type. Anything else makes text."""
+    if whole := _EXPRESSION.fullmatch(template):
+        return _ENVIRONMENT.compile_expression(whole[1], undefined_to_none=False)
+    return _ENVIRONMENT.from_string(template).render

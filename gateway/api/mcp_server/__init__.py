@@ -1,0 +1,1 @@
+"""Saychain as an MCP server."""

@@ -1,0 +1,167 @@
+"""Carry out one tools/call. Whatever it runs is a chain like any other."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from itertools import count
+
+import anyio
+from mcp.types import CallToolRequestParams, CallToolResult, ElicitResult
+
+from chains.catalog import ToolSpec
+from chains.model import Json
+from chains.plan import Call, Plan
+from chains.ports import Denied
+from chains.references import Constant
+from gateway.api.mcp_server.asking import Context, Reply, can_ask, phrase_in, question_for
+from gateway.api.mcp_server.offer import own_tools
+from gateway.api.mcp_server.results import chain_result, data_result, direct_result, error_result
+from gateway.api.previews import preview
+from gateway.api.refusals import recorded
+from gateway.api.requests import check_text, new_session_id
+from gateway.conversation.answers import Answer, confirmation_of
+from gateway.conversation.core import Core
+from gateway.conversation.decisions import Turn
+from gateway.conversation.hub import Subscription
+from gateway.conversation.outcomes import Outcome
+from security.permissions import Caller
+from voice.language.replies import reply
+
+log = logging.getLogger("saychain.mcp")
+
+
+class ToolCall:
+    def __init__(self, core: Core, context: Context, caller: Caller, spec: ToolSpec) -> None:
+        self._core, self._conversation, self._context, self._caller, self._spec = (
+            core,
+            core.conversation,
+            context,
+            caller,
+            spec,
+        )
+        self._is_direct = spec is not own_tools().get(spec.name)
+
+    async def __call__(self, params: CallToolRequestParams) -> Reply:
+        try:
+            if params.request_state:
+                return await self._follow(await self._answered(params.request_state, params.input_responses or {}))
+            arguments = params.arguments or {}
+            if faults := self._spec.argument_faults(arguments):
+                return error_result(" ".join(faults))
+            return await (self._direct(arguments) if self._is_direct else self._own(arguments))
+        except Exception as error:
+            known = await recorded(self._core, self._caller, error, tool=self._spec.name)
+            if known.status == 500:
+                log.exception("A call of %s failed", self._spec.name)
+            return error_result(str(known))
+
+    async def _direct(self, arguments: Json) -> Reply:
+        spec, words = self._spec, f"{self._spec.server}.{self._spec.name}"
+        values = {name: Constant(value=value) for name, value in (spec.traits.defaults | arguments).items()}
+        call = Call(index=0, command=0, server=spec.server, tool=spec.name, arguments=dict(values), text=words)
+        # A session of its own, since a session has one open question and an agent makes many calls at once.
+        return await self._follow(await self._conversation.run_plan(self._turn(words), Plan(root=call), alone=True))
+
+    async def _own(self, arguments: Json) -> Reply:
+        conversation, caller, chain_id = self._conversation, self._caller, arguments.get("chainId", "")
+        check_text(arguments.get("text", ""), self._core.settings.limits)
+        turn = self._turn(arguments.get("text", ""), arguments.get("sessionId"))
+        match self._spec.name:
+            case "plan_chain":
+                session = await conversation.sessions.read(caller.user, turn.session_id)
+                result = await conversation.understanding.read(turn, session, turn.began_at)
+                return data_result(await preview(result, self._core.servers.catalog, self._core, caller))
+            case "run_chain":
+                return await self._follow(await conversation.take(turn))
+            case "get_chain":
+                return chain_result(await self._ended(chain_id, arguments.get("waitSeconds", 0)), judged=False)
+            case "list_chains":
+                return await self._listing(int(arguments.get("limit", 10)))
+            case "cancel_chain":
+                return chain_result(await (await conversation.steer(caller, chain_id, "cancel")).answer(), judged=False)
+        return chain_result(await (await conversation.steer(caller, chain_id, "undo")).answer())
+
+    async def _listing(self, most: int) -> CallToolResult:
+        chains = await self._conversation.runner.journal.history(self._caller.user, None, None, most)
+        shown = {"chain_id", "session_id", "transcript", "status", "compensation_available", "created_at"}
+        return data_result(
+            {"chains": [self._conversation.view(c).model_dump(mode="json", include=shown) for c in chains]}
+        )
+
+    async def _answered(self, chain_id: str, responses: Json) -> Outcome:
+        """The client program sets these, from what its user entered. A model only chooses a tool's arguments."""
+        conversation, caller = self._conversation, self._caller
+        chain, run = await conversation.find(caller.user, chain_id), conversation.runner.runs.get(chain_id)
+        if chain.started_by != caller.actor:
+            raise Denied(reply("notYours"))
+        if run and run.inquiry and isinstance(given := responses.get(run.inquiry.id), ElicitResult):
+            values = dict(given.content or {}) if given.action == "accept" else None
+            return await conversation.fill_in(caller, chain_id, run.inquiry.id, values)
+        confirmation = None if run else confirmation_of(chain)
+        if confirmation and isinstance(given := responses.get(confirmation.id), ElicitResult):
+            return await conversation.settle(caller, chain_id, confirmation.id, phrase_in(given, confirmation))
+        return Outcome(conversation.view(chain), run)  # It was answered on the page meanwhile.
+
+    async def _follow(self, outcome: Outcome) -> Reply:
+        async with self._passing_on_progress(outcome.so_far.session_id):
+            answer = await outcome.answer()
+            while answer.inquiry and not can_ask(self._context):
+                declined = await self._conversation.fill_in(
+                    self._caller, answer.chain_id or "", answer.inquiry.id, None
+                )
+                answer = await declined.answer()
+        if answer.inquiry or (
+            answer.confirmation and answer.chain_id and self._caller.has_a_say and can_ask(self._context)
+        ):
+            return question_for(answer)
+        if not self._is_direct:
+            return chain_result(answer)
+        chain = (
+            outcome.run.chain
+            if outcome.run
+            else await self._conversation.find(self._caller.user, answer.chain_id or "")
+        )
+        return direct_result(answer, chain)
+
+    @asynccontextmanager
+    async def _passing_on_progress(self, session_id: str) -> AsyncIterator[None]:
+        if "progress_token" not in (self._context.meta or {}):
+            yield
+            return
+        with self._conversation.hub.subscribe(self._caller.user, session_id) as events:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(self._report, events)
+                yield
+                with anyio.move_on_after(1):
+                    await events.drained()
+                tasks.cancel_scope.cancel()
+
+    async def _report(self, events: Subscription) -> None:
+        """A chain's steps each count from nothing, but progress must only rise, so there it counts the news."""
+        news = count(1)
+        async for event in events:
+            body = event.body
+            if event.type == "step_progress" and self._is_direct:
+                await self._context.session.report_progress(body["progress"], body["total"], body["message"])
+            elif event.type in ("step_progress", "chain_progress") and not self._is_direct:
+                await self._context.session.report_progress(
+                    next(news), None, body.get("message") or body.get("currentCommand")
+                )
+
+    async def _ended(self, chain_id: str, seconds: float) -> Answer:
+        conversation, user = self._conversation, self._caller.user
+        with conversation.hub.subscribe(user, None) as events:
+            if not (await conversation.find(user, chain_id)).ended:
+                with anyio.move_on_after(seconds):
+                    async for event in events:
+                        if event.body.get("chainId") == chain_id and event.type in _ENDINGS:
+                            break
+        return conversation.view(await conversation.find(user, chain_id))
+
+    def _turn(self, text: str, session_id: str | None = None) -> Turn:
+        return Turn(self._caller, session_id or new_session_id(), text, self._conversation.clock())
+
+
+_ENDINGS = ("chain_completed", "chain_failed", "chain_cancelled", "chain_undone")

@@ -1,0 +1,48 @@
+"""Take the user's reply to a tool's question: in words, a field at a time, or as values."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from chains.model import Json
+from gateway.conversation.answers import inquiry_view
+from gateway.conversation.decisions import Turn
+from gateway.conversation.hub import EventHub
+from gateway.conversation.outcomes import Outcome, following, tell
+from gateway.conversation.runs import Run
+from voice.language.forms import Misfit, fault_in
+from voice.language.replies import reply
+
+
+def answer_in_words(hub: EventHub, turn: Turn, run: Run, declining: bool) -> Outcome:
+    inquiry = run.inquiry
+    assert inquiry is not None
+
+    def ask(*sentences: str) -> Outcome:
+        told = tell(hub, turn, "needs_input", *sentences, about=run.chain)
+        return replace(told, so_far=told.so_far.model_copy(update={"inquiry": inquiry_view(inquiry)}))
+
+    form = inquiry.form
+    if turn.caller.channel == "mcp":
+        return ask(reply("answerElsewhere"))
+    if turn.began_at < inquiry.asked_at:
+        return ask(reply("anotherQuestion"), inquiry.speech)
+    try:
+        form.take(turn.text, turn.spoken) if form.takes_a_no or not declining else form.decline()
+    except Misfit as misfit:
+        if not declining:
+            return ask(reply("fieldRefused", reason=str(misfit)), form.question())
+        form.decline()
+    if not form.done:
+        return ask(form.question())
+    run.close_inquiry(None if form.declined else form.values)
+    return following(turn, run)
+
+
+def answer_with_values(turn: Turn, run: Run, values: Json | None) -> Outcome:
+    """Raises Misfit."""
+    assert run.inquiry is not None
+    if values is not None and (fault := fault_in(values, run.inquiry.form.schema)):
+        raise Misfit(fault)
+    run.close_inquiry(values)
+    return following(turn, run)

@@ -1,0 +1,59 @@
+"""A chain at work, and the question that one of its tools may be asking."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import anyio
+
+from chains.chain import Chain
+from chains.controls import Controls
+from chains.model import Json
+from voice.language.forms import Form
+
+
+@dataclass
+class Inquiry:
+    """A server's elicitation. Its call stays in flight meanwhile, so it lives in memory only."""
+
+    id: str
+    server: str
+    message: str
+    form: Form
+    asked_at: float
+    expires_at: float
+    speech: str = ""
+    values: Json | None = None
+    closed: anyio.Event = field(default_factory=anyio.Event)
+
+
+@dataclass
+class Run:
+    chain: Chain
+    controls: Controls = field(default_factory=Controls)
+    stopped: anyio.Event = field(default_factory=anyio.Event)
+    undoing: bool = False
+    verdict: Json = field(default_factory=dict)
+    """Where the turn's answer differs from the chain's own, as it does for an undo."""
+    inquiry: Inquiry | None = None
+    _moved: anyio.Event = field(default_factory=anyio.Event)
+
+    async def needs_attention(self) -> None:
+        """Wait until it stops, or a tool asks something."""
+        while not (self.stopped.is_set() or self.inquiry):
+            await self._moved.wait()
+
+    def finish(self) -> None:
+        self.stopped.set()
+        self._moved.set()
+
+    def open_inquiry(self, inquiry: Inquiry) -> None:
+        self.inquiry = inquiry
+        self._moved.set()
+        self._moved = anyio.Event()
+
+    def close_inquiry(self, values: Json | None) -> None:
+        """With no values, the user declines."""
+        if inquiry := self.inquiry:
+            self.inquiry, inquiry.values = None, values
+            inquiry.closed.set()

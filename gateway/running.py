@@ -1,0 +1,64 @@
+"""A note in the home folder of where its server listens, so that other commands can use that server."""
+
+from __future__ import annotations
+
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import httpx2
+import psutil
+from pydantic import ValidationError
+
+from chains.model import Frozen
+from gateway.settings import Settings, owner_token, write_privately
+from gateway.workspace.strays import same_process
+from security.tokens import new_token
+
+
+class Running(Frozen):
+    url: str
+    certificate: Path | None
+    workspace: Path
+    mcp_config: tuple[Path, ...]
+    pid: int
+    started_at: float
+
+    def client_options(self, settings: Settings) -> dict[str, Any]:
+        """For an httpx2 client. It trusts only the very certificate that the server was given, by any name."""
+        trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        trust.check_hostname, trust.verify_flags = False, ssl.VERIFY_X509_PARTIAL_CHAIN
+        if self.certificate:
+            trust.load_verify_locations(self.certificate)
+        headers = {"Authorization": f"Bearer {settings.given_token or owner_token(settings, new_token())}"}
+        return {"headers": headers, "verify": trust, "trust_env": False, "timeout": httpx2.Timeout(10, read=None)}
+
+
+@contextmanager
+def noted(settings: Settings, url: str, certificate: Path | None) -> Iterator[None]:
+    process, file = psutil.Process(), _file(settings)
+    place = {"workspace": settings.workspace, "mcp_config": settings.mcp_config}
+    note = Running.model_validate(
+        place | {"url": url, "certificate": certificate, "pid": process.pid, "started_at": process.create_time()}
+    )
+    with suppress(OSError):  # A full disk is no reason not to serve.
+        write_privately(file, note.model_dump_json().encode())
+    try:
+        yield
+    finally:
+        file.unlink(missing_ok=True)
+
+
+def find_running(settings: Settings) -> Running | None:
+    """A crash leaves its note behind, and the token mustn't go to whatever has that port now."""
+    try:
+        note = Running.model_validate_json(_file(settings).read_bytes())
+    except (OSError, ValidationError):
+        return None
+    return note if same_process(note.pid, note.started_at) else None
+
+
+def _file(settings: Settings) -> Path:
+    return settings.home / "running.json"

@@ -1,0 +1,136 @@
+"""Read the MCP configs of Claude Desktop, Claude Code, Cursor, Windsurf and VS Code."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from gateway.settings import describe
+from gateway.textfiles import FileFault, line_at, read_text
+from gateway.upstream import jsonc
+from gateway.upstream.launch import Entry, Launch, launch_of
+from gateway.upstream.variables import Unset, Variables
+
+BUILT_IN = ("workspace", "session")
+_TABLES = (("mcpServers",), ("servers",), ("mcp", "servers"))
+_ITSELF = "That is Saychain itself, so it isn't started."
+
+
+@dataclass(frozen=True)
+class Configured:
+    name: str
+    file: Path
+    line: int
+    written: Any = None
+    """The entry, with its variables as they stand in the file."""
+    launch: Launch | None = None
+    """None if it is disabled, or has a fault."""
+    fault: str | None = None
+
+
+@dataclass
+class Config:
+    file: Path
+    project: Path
+    servers: list[Configured] = field(default_factory=list)
+    inputs: dict[str, Any] = field(default_factory=dict)
+    """VS Code's, by id."""
+    fault: str | None = None
+    """One that isn't any one server's. Servers before it have still been read."""
+    is_empty: bool = False
+    """It is sound, but is about something other than servers."""
+
+
+def read_config(file: Path, workspace: Path, environment: Mapping[str, str] = os.environ) -> Config:
+    config, text = Config(file, _project_of(file, workspace)), ""
+    try:
+        root = jsonc.document(text := read_text(file))
+        config.inputs = _inputs(root)
+        defaults = {name: str(one["default"]) for name, one in config.inputs.items() if "default" in one}
+        variables, found = Variables(environment, config.project, defaults), False
+        for table in _tables(root, workspace):
+            found, names = True, set[str]()
+            for member in table.members():
+                config.servers.append(_configured(member, file, variables, member.key in names))
+                names.add(member.key)
+        list(root.members())
+        if not found:
+            config.is_empty = True
+            raise FileFault(file, None, 'It has no "mcpServers" or "servers".')
+    except jsonc.Malformed as error:
+        config.fault = str(FileFault(file, line_at(text, error.offset), str(error)))
+    except FileFault as fault:
+        config.fault = str(fault)
+    return config
+
+
+def _tables(root: jsonc.Node, workspace: Path) -> Iterator[jsonc.Node]:
+    """Claude Code keeps a table for each project too."""
+    for member in root.members():
+        for keys in (*_TABLES, ("projects", str(workspace), "mcpServers")):
+            if member.key == keys[0] and (table := member.find(*keys[1:]) if keys[1:] else member):
+                yield table
+
+
+def _inputs(root: jsonc.Node) -> dict[str, Any]:
+    try:
+        listed = root.find("inputs") or root.find("mcp", "inputs")
+        found = listed.value() if listed else []
+    except jsonc.Malformed:  # It will be met again, and reported, on the way to the servers.
+        return {}
+    return {one["id"]: one for one in found if isinstance(one, dict) and "id" in one} if isinstance(found, list) else {}
+
+
+def _configured(member: jsonc.Node, file: Path, variables: Variables, twin: bool) -> Configured:
+    name, line, written = (
+        " ".join(unicodedata.normalize("NFC", member.key).split()),
+        line_at(member.text, member.key_at),
+        None,
+    )
+    at = line
+    try:
+        written = member.value()
+        entry = Entry.model_validate(written)
+        if twin or name.casefold() in BUILT_IN or not name:
+            raise ValueError("Another server has that name. Give this one its own.")
+        launch = None if entry.is_off else launch_of(entry, variables)
+        if launch and _is_saychain(launch):
+            raise ValueError(_ITSELF)
+        return Configured(name, file, line, written, launch)
+    except jsonc.Malformed as error:
+        message, at = str(error), line_at(member.text, error.offset)
+    except ValidationError as error:
+        key = next((inner for inner in error.errors()[0]["loc"][:1]), None)
+        place = next((inner.key_at for inner in member.members() if inner.key == key), None) if key else None
+        message, at = (
+            describe(error).replace("Value error, ", "").replace("?.", "?"),
+            line_at(member.text, place or member.key_at),
+        )
+    except (ValueError, Unset, FileFault, OSError) as error:
+        message = str(error)
+    return Configured(name, file, line, written, fault=str(FileFault(file, at, f'server "{name}": {message}')))
+
+
+def _is_saychain(launch: Launch) -> bool:
+    """An editor's config lists Saychain beside the servers that it should front."""
+    words = [re.sub(r"\.exe$", "", re.split(r"[/\\]", word)[-1]) for word in launch.command]
+    return ("saychain", "mcp") in pairwise(words)
+
+
+def is_a_projects(file: Path) -> bool:
+    return _project_of(file, file) != file
+
+
+def _project_of(file: Path, workspace: Path) -> Path:
+    """A project's own config is about that project, wherever Saychain works."""
+    folder = file.parent.parent if file.parent.name in (".vscode", ".cursor") else None
+    folder = file.parent if file.name == ".mcp.json" else folder
+    return folder if folder and folder != Path.home() else workspace

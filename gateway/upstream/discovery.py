@@ -1,0 +1,72 @@
+"""Where MCP clients keep their configs, and how a server is copied from one of them to Saychain's own."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from gateway.settings import write_privately
+from gateway.textfiles import FileFault, line_at, read_text
+from gateway.upstream import jsonc
+from gateway.upstream.launch import Entry
+from gateway.upstream.variables import Variables
+
+
+def client_configs(workspace: Path, home: Path, environment: Mapping[str, str]) -> list[tuple[str, Path]]:
+    """Those that exist, each with its client's name."""
+    settings = {
+        "win32": Path(environment.get("APPDATA") or home / "AppData/Roaming"),
+        "darwin": home / "Library/Application Support",
+    }.get(sys.platform, Path(environment.get("XDG_CONFIG_HOME") or home / ".config"))
+    places = [
+        ("Claude Desktop", settings / "Claude/claude_desktop_config.json"),
+        ("Claude Code", home / ".claude.json"),
+        ("Cursor", home / ".cursor/mcp.json"),
+        ("Windsurf", home / ".codeium/windsurf/mcp_config.json"),
+        *(("VS Code", settings / name / "User/mcp.json") for name in ("Code", "Code - Insiders", "VSCodium")),
+        ("VS Code", settings / "Code/User/settings.json"),
+        ("Claude Code, in this project", workspace / ".mcp.json"),
+        ("Cursor, in this project", workspace / ".cursor/mcp.json"),
+        ("VS Code, in this project", workspace / ".vscode/mcp.json"),
+    ]
+    return [
+        (client, file) for file, client in {file: client for client, file in reversed(places)}.items() if file.is_file()
+    ][::-1]
+
+
+def copy_of(written: Any, variables: Variables, of_a_project: bool) -> Any:
+    """Variables stay variables, so that no key is copied out of the environment. A project's paths are made whole."""
+
+    def pinned(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: pinned(inner) for key, inner in value.items()}
+        if isinstance(value, list):
+            return [pinned(inner) for inner in value]
+        return variables.pin(value, of_a_project) if isinstance(value, str) else value
+
+    copy = pinned(written)
+    if of_a_project and Entry.model_validate(copy).command:
+        paths = {"cwd": copy.get("cwd") or ".", "envFile": copy.get("envFile")}
+        copy |= {key: str(variables.project / path) for key, path in paths.items() if path and path[0] not in "~$"}
+    return copy
+
+
+def add_servers(file: Path, servers: Mapping[str, Any]) -> None:
+    """By insertion, so that the user's comments and layout stay. Raises FileFault."""
+    text = read_text(file) if file.exists() else '{\n  "mcpServers": {\n  }\n}\n'
+    try:
+        table = jsonc.document(text).find("mcpServers")
+        members = list(table.members()) if table else None
+    except jsonc.Malformed as error:
+        raise FileFault(file, line_at(text, error.offset), str(error)) from None
+    if table is None or members is None:
+        raise FileFault(file, None, 'It has no "mcpServers".')
+    entries = (
+        f"{json.dumps(name, ensure_ascii=False)}: {json.dumps(one, indent=2, ensure_ascii=False)}"
+        for name, one in servers.items()
+    )
+    added = ("\n" + ",\n".join(entries)).replace("\n", "\n    ") + "," * bool(members)
+    write_privately(file, (text[: table.start + 1] + added + text[table.start + 1 :]).encode())

@@ -1,0 +1,157 @@
+# mcp-server-git. It has no inverse for a commit, a new branch or unstaging, so those are asked about.
+server: git
+launches: [mcp-server-git, mcp_server_git, mcp/git]
+defaults:
+  repo_path: "{{ options.repository | default(options.r | default(workspace)) }}"
+vocabulary: [show git status, stage, commit with message]
+
+rules:
+  show: "(show [me]|display|give me|get|check|list|tell me|what is|what are)"
+  message: "((with|using) [the|a] [commit] message [of]|message|saying)"
+  changes: "(everything|it all|all [of] [the|my] [changes|files|changed files]|(the|my) changes)"
+
+tools:
+  git_status:
+    risk: low
+    readOnly: true
+    yields: &text {content: content}
+    phrases:
+      - "[<show>] [the] (git|repo|repository) status"
+      - "<show> the status of (git|the (repo|repository))"
+      - "(what|which) branch (am i|are we) on"
+    examples: [show git status, what branch am I on]
+    asks: check git's status
+    says: >-
+      {% set changed = result.content.count('\n\t') %}
+      {{ result.content | found('^(On branch .+|HEAD detached .+)$') or 'In git' }},
+      {{ 'with %s' % (changed | counted('change')) if changed else 'with nothing to commit' }}.
+
+  git_diff_unstaged:
+    risk: low
+    readOnly: true
+    yields: *text
+    phrases: ["[<show>] [the|my] (git diff|unstaged (changes|diff))", "<show> the diff", "what (have i|did i) (changed|change)"]
+    examples: [show the diff]
+    asks: look at the unstaged changes
+    says: &diff >-
+      {% set files = result.content.count('diff --git ') %}
+      {{ 'The diff covers %s.' % (files | counted('file')) if files else 'There are no such changes.' }}
+
+  git_diff_staged:
+    risk: low
+    readOnly: true
+    yields: *text
+    phrases: ["<show> [the|my] staged (changes|diff)", "[show [me]] what is staged"]
+    examples: [show the staged changes]
+    asks: look at the staged changes
+    says: *diff
+
+  git_diff:
+    risk: low
+    readOnly: true
+    yields: *text
+    phrases: ["([<show>] [the] [git] diff|compare) (against|with) [[the] branch] {loose_name:target}"]
+    examples: [show the diff against main]
+    asks: compare with {{ arguments.target }}
+    says: *diff
+
+  git_log:
+    risk: low
+    readOnly: true
+    yields: *text
+    phrases:
+      - "([<show>] [the] git (log|history)|<show> [the] (commit (log|history)|(recent|latest) commits))"
+      - "<show> the (last|latest) {number:max_count} commits"
+      - {say: "(<show>|what was) the (last|latest) commit", sets: {max_count: 1}}
+    examples: [show the git log, show the last three commits]
+    asks: read git's log
+    says: >-
+      {% set latest = result.content | found('^Message: (.+)$') %}
+      {{ 'The latest commit is: %s' % (latest | excerpt(120) | sentence) if latest else 'There are no commits.' }}
+
+  git_show:
+    risk: low
+    readOnly: true
+    yields: *text
+    phrases: ["(show [me] [the] commit|git show) {loose_name:revision}"]
+    examples: [show commit HEAD]
+    asks: show the commit {{ arguments.revision }}
+    says: "That commit is: {{ result.content | found('^    (.+)$') | string | excerpt(120) | sentence }}"
+
+  git_branch:
+    risk: low
+    readOnly: true
+    yields: *text
+    defaults: {branch_type: local}
+    phrases: ["(<show> [all] [the|my] [git] branches|(what|which) branches (are there|do (i|we) have))"]
+    examples: [list the branches]
+    asks: list the branches
+    says: "The branches are {{ result.content.replace('*', '').splitlines() | map('trim') | listed or 'none' }}."
+
+  # git_reset unstages everything, so it is only an inverse when nothing was staged before.
+  git_add:
+    risk: medium
+    refusesCleanly: true
+    before: {tool: git_diff_staged}
+    undoable: "{{ before is not none and 'diff --git' not in before.content }}"
+    undo: {tool: git_reset, when: "{{ not result.content.startswith('No changes') }}"}
+    phrases:
+      - {say: "(stage|git add) <changes>", sets: {files: ["."]}}
+      - say: "(stage|git add) {items:path}"
+        cost: 0.2
+        builds: {files: ["{{ slots.path if repo_path == workspace else workspace ~ '/' ~ slots.path }}"]}
+    examples: [stage everything]
+    asks: "stage {{ 'everything' if arguments.files == ['.'] else arguments.files | listed }}"
+    says: >-
+      {% if result.content.startswith('No changes') %}There was nothing to stage.
+      {% else %}Staged {{ 'everything' if arguments.files == ['.'] else arguments.files | listed }}.{% endif %}
+
+  git_reset:
+    risk: high
+    phrases: ["unstage <changes>"]
+    examples: [unstage everything]
+    asks: unstage everything
+    says: Unstaged everything.
+
+  git_commit:
+    risk: high
+    refusesCleanly: true
+    phrases:
+      - "([git] commit [it|that|them|this|(the|my) [staged] changes]|(make|create) a commit) <message> {text:message}"
+      - say: "([git] commit [it|that|them|this|(the|my) [staged] changes]|(make|create) a commit)"
+        ask: What should the message be?
+        then: with message {answer}
+        dictated: true
+    examples: [commit with message fix typo]
+    asks: commit with the message "{{ arguments.message }}"
+    says: Committed "{{ arguments.message | excerpt(80) }}".
+
+  git_create_branch:
+    risk: high
+    refusesCleanly: true
+    phrases:
+      - say: "(create|make|start) [a|the] [new] [git] branch [called|named] {loose_name:branch_name} [(from|off [of]) {loose_name:base_branch}]"
+        builds: &hyphenated {branch_name: "{{ slots.branch_name.split() | join('-') }}"}
+    examples: [create a branch called fix login from main]
+    asks: create the branch {{ arguments.branch_name }}
+    says: Created the branch {{ arguments.branch_name }}.
+
+  git_checkout:
+    risk: medium
+    before: {tool: git_status}
+    undoable: "{{ before is not none and before.content | found('^On branch (.+)$') }}"
+    unchanged: {tool: git_status, part: "{{ now.content | found('^(On branch .+|HEAD detached .+)$') }}"}
+    undo: {tool: git_checkout, arguments: {branch_name: "{{ before.content | found('^On branch (.+)$') }}"}}
+    phrases:
+      - say: "((switch|change|go) [back] to|[git] (check out|checkout)) ([the] branch {loose_name:branch_name}|the {loose_name:branch_name} branch)"
+        builds: *hyphenated
+      - {say: "[git] (check out|checkout) {loose_name:branch_name}", cost: 0.5, builds: *hyphenated}
+    examples: [switch to the main branch]
+    asks: switch to the branch {{ arguments.branch_name }}
+    says: "{{ result.content | replace(\"'\", '') | sentence }}"
+
+tests:
+  - say: show git status, then stage everything and commit with message fix typo
+    calls: [{tool: git_status}, {tool: git_add, arguments: {files: ["."]}}, {tool: git_commit, arguments: {message: fix typo}}]
+  - {say: commit with message fix a bug in git, calls: [{tool: git_commit, arguments: {message: fix a bug in git}}]}
+  - {say: don't commit with message oops, calls: []}

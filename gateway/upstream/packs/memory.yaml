@@ -1,0 +1,143 @@
+# @modelcontextprotocol/server-memory. It passes over duplicates in silence, so undo is built from results, never from arguments.
+server: memory
+launches: ["@modelcontextprotocol/server-memory", mcp-server-memory, mcp/memory]
+vocabulary: [remember that]
+
+rules:
+  graph: "[the|my|your] (memory|knowledge graph)"
+
+lists:
+  sort:
+    entity: {entityType: thing}
+    person: {entityType: person}
+    organization: {entityType: organization}
+    place: {entityType: place}
+
+tools:
+  read_graph:
+    risk: low
+    readOnly: true
+    confined: true
+    phrases: ["((show [me]|read|list) [everything in] [the|my] [whole] knowledge graph|what is in <graph>|what do you remember)"]
+    examples: [show the knowledge graph]
+    asks: read the memory
+    says: >-
+      {% if result.entities %}The memory holds {{ result.entities | map(attribute='name') | listed }}.
+      {% else %}The memory is empty.{% endif %}
+
+  search_nodes:
+    risk: low
+    readOnly: true
+    confined: true
+    phrases: ["(search <graph> for|what do you (know|remember) about) {text:query}"]
+    examples: [what do you know about Ada]
+    asks: search the memory
+    says: &found >-
+      {% for one in result.entities[:3] %}{{ one.name }}{{ ': ' ~ one.observations | listed if one.observations else ' is in the memory' }}.
+      {% else %}The memory has nothing on that.{% endfor %}
+
+  open_nodes:
+    risk: low
+    readOnly: true
+    confined: true
+    phrases: [{say: "(open|show [me]) the entity [called|named] {loose_name:name}", builds: {names: ["{slots.name}"]}}]
+    examples: [show the entity Ada]
+    says: *found
+
+  create_entities:
+    risk: low
+    confined: true
+    refusesCleanly: true
+    undo:
+      tool: delete_entities
+      when: "{result.entities}"
+      arguments: {entityNames: &made "{{ result.entities | map(attribute='name') | list }}"}
+    unchanged: {tool: open_nodes, arguments: {names: *made}}
+    phrases:
+      - say: "((create|add|remember) (a|an) [new] {sort} (called|named)|create [the] {sort}) {loose_name:name} [(in|to) <graph>]"
+        builds: {entities: [{name: "{slots.name}", entityType: "{slots.entityType}", observations: []}]}
+    examples: [create a person called Ada]
+    asks: add {{ arguments.entities | map(attribute='name') | listed }} to the memory
+    says: >-
+      {% if result.entities %}Added {{ result.entities | map(attribute='name') | listed }} to the memory.
+      {% else %}The memory already has that.{% endif %}
+
+  add_observations:
+    risk: low
+    confined: true
+    refusesCleanly: true
+    undo:
+      tool: delete_observations
+      when: "{{ result.results | selectattr('addedObservations') | list }}"
+      arguments: {deletions: "{{ result.results | reshaped(entityName='entityName', observations='addedObservations') }}"}
+    phrases:
+      - say: "(remember that {loose_name:name} {text:fact}|remember (about|for) {loose_name:name} that {text:fact})"
+        builds: &observed {observations: [{entityName: "{slots.name}", contents: ["{slots.fact}"]}]}
+      - {say: "add (the|an) observation {text:fact} to {loose_name:name}", builds: *observed}
+    examples: [remember that Ada likes tea]
+    asks: remember something about {{ arguments.observations | map(attribute='entityName') | listed }}
+    says: "{{ 'Remembered.' if result.results | selectattr('addedObservations') | list else 'I knew that already.' }}"
+
+  create_relations:
+    risk: low
+    confined: true
+    refusesCleanly: true
+    undo: {tool: delete_relations, when: "{result.relations}", arguments: {relations: "{result.relations}"}}
+    phrases:
+      - say: "(relate|link) {loose_name:source} to {loose_name:target} as {text:how}"
+        builds: {relations: [{from: "{slots.source}", to: "{slots.target}", relationType: "{slots.how}"}]}
+    examples: [relate Ada to Acme as works at]
+    says: "{{ 'Linked them.' if result.relations else 'They were linked already.' }}"
+
+  # Deleting an entity deletes its relations too.
+  delete_entities:
+    risk: high
+    destructive: true
+    confined: true
+    before: {tool: read_graph}
+    unchanged: {tool: open_nodes, arguments: {names: "{arguments.entityNames}"}, part: "{now.entities}"}
+    undo:
+      tool: create_entities
+      arguments: {entities: "{{ before.entities | selectattr('name', 'in', arguments.entityNames) | list }}"}
+      then:
+        - tool: create_relations
+          arguments: {relations: "{{ before.relations | selectattr('from', 'in', arguments.entityNames) | list }}"}
+        - tool: create_relations
+          arguments: {relations: "{{ before.relations | selectattr('to', 'in', arguments.entityNames) | list }}"}
+    phrases:
+      - say: "(forget (everything|all) about {loose_name:name}|(delete|remove|forget) the entity [called|named] {loose_name:name})"
+        builds: &named {entityNames: ["{slots.name}"]}
+      - {say: "(delete|remove) {loose_name:name} from <graph>", builds: *named}
+    examples: [forget everything about Ada]
+    asks: delete {{ arguments.entityNames | listed }} from the memory
+    says: "{{ arguments.entityNames | listed }} {{ 'is' if arguments.entityNames | length == 1 else 'are' }} not in the memory now."
+
+  delete_observations:
+    risk: high
+    destructive: true
+    confined: true
+    before: {tool: open_nodes, arguments: {names: "{{ arguments.deletions | map(attribute='entityName') | list }}"}}
+    undoable: "{{ before is not none and arguments.deletions | length == 1 }}"
+    undo:
+      tool: add_observations
+      when: "{before.entities}"
+      arguments:
+        observations:
+          - entityName: "{arguments.deletions.0.entityName}"
+            contents: "{{ before.entities[0].observations | select('in', arguments.deletions[0].observations) | list }}"
+    phrases:
+      - say: "forget that {loose_name:name} {text:fact}"
+        builds: {deletions: [{entityName: "{slots.name}", observations: ["{slots.fact}"]}]}
+    examples: [forget that Ada likes tea]
+    asks: >-
+      forget {% for one in arguments.deletions %}"{{ one.observations | listed }}" about {{ one.entityName }}{{ ', ' if not loop.last }}{% endfor %}
+    says: Those exact words are not in the memory now.
+
+  delete_relations:
+    risk: high
+    destructive: true
+    confined: true
+    before: {tool: read_graph}
+    unchanged: {tool: read_graph, part: "{{ now.relations | select('in', arguments.relations) | list }}"}
+    undo: {tool: create_relations, arguments: {relations: "{{ before.relations | select('in', arguments.relations) | list }}"}}
+    says: Removed the links.

@@ -1,0 +1,72 @@
+# mcp-server-sqlite. It reports errors as success, and no statement has an inverse.
+server: sqlite
+launches: [mcp-server-sqlite, mcp_server_sqlite, mcp/sqlite]
+
+rules:
+  table: "([the] table {loose_name:table}|the {loose_name:table} table)"
+  run: "((run|execute) [the|this] (sql [query|statement]|query|statement)|query the database [with])"
+
+tools:
+  list_tables: &read
+    risk: low
+    readOnly: true
+    confined: true
+    failsIf: &errs "{{ result.content.startswith(('Error: ', 'Database error: ')) }}"
+    phrases: ["((list|show [me]) [all] [the] [database] tables|(what|which) tables are there) [in the database]"]
+    examples: [list the tables]
+    asks: list the tables
+    says: >-
+      {% set names = result.content | parsed | map(attribute='name') | list %}
+      {{ 'The tables are %s.' % (names | listed) if names else 'The database has no tables.' }}
+
+  describe_table:
+    <<: *read
+    phrases:
+      - say: "(describe|(show [me]|list|what are) the columns (of|in)) <table>"
+        builds: {table_name: "{{ slots.table.split() | join('_') }}"}
+    examples: [describe the users table]
+    asks: describe the table {{ arguments.table_name }}
+    says: >-
+      {% set names = result.content | parsed | map(attribute='name') | list %}
+      {{ '%s has the columns %s.' % (arguments.table_name, names | listed('and', 8)) if names else 'There is no such table.' }}
+
+  read_query:
+    <<: *read
+    yields: {content: content}
+    phrases:
+      - {say: "<run> {text:sql}", builds: {query: "{{ slots.sql | matching('(?i)^select ') }}"}}
+      - say: "(how many rows are [there] in|count the rows (in|of)) <table>"
+        builds: {query: "SELECT count(*) AS count FROM \"{{ slots.table.split() | join('_') | matching('^[^\"]+$') }}\""}
+      - say: "(show [me]|list) ([all] [the] rows|everything) (in|of|from) <table>"
+        builds: {query: "SELECT * FROM \"{{ slots.table.split() | join('_') | matching('^[^\"]+$') }}\""}
+    examples: ['run the query "SELECT 1"', how many rows are in the users table]
+    asks: run that query
+    says: >-
+      {% set rows = result.content | parsed %}
+      {% if rows | length == 1 %}{% for name, value in rows[0].items() %}{{ name }} is {{ value | string | excerpt(60) }}{{ '.' if loop.last else ', ' }}{% endfor %}
+      {% else %}Found {{ rows | length | counted('row') }}.{% endif %}
+
+  write_query: &write
+    risk: high
+    confined: true
+    refusesCleanly: true
+    failsIf: *errs
+    phrases: [{say: "<run> {text:sql}", builds: {query: "{{ slots.sql | matching('(?i)^(?!select |create table )') }}"}}]
+    examples: [run the statement "DELETE FROM users WHERE id = 3"]
+    asks: run the statement {{ arguments.query }}
+    says: >-
+      {% set rows = (result.content | parsed | first or {}).affected_rows | default(-1) %}
+      {{ 'That changed %s.' % (rows | counted('row')) if rows >= 0 else 'Ran the statement.' }}
+
+  create_table:
+    <<: *write
+    phrases: [{say: "<run> {text:sql}", builds: {query: "{{ slots.sql | matching('(?i)^create table ') }}"}}]
+    examples: [run the statement "CREATE TABLE notes (body TEXT)"]
+    says: Created the table.
+
+  append_insight:
+    <<: *write
+    phrases: ["(add|append|record) (the|an) insight [that|saying] {text:insight}"]
+    examples: [add the insight that sales are up]
+    asks: add that insight to the memo
+    says: Added it to the memo.

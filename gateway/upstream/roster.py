@@ -1,0 +1,187 @@
+"""Which servers and packs the user's files ask for. It follows those files as they change."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Collection
+from pathlib import Path
+from typing import Literal
+
+import anyio
+
+from chains.model import Frozen
+from gateway.settings import Settings
+from gateway.textfiles import FileFault
+from gateway.upstream.configs import BUILT_IN, Configured, read_config
+from gateway.upstream.launch import Launch
+from gateway.upstream.packfile import Pack, pack_files, read_pack
+from gateway.upstream.servers import Servers
+from gateway.upstream.supervisor import State
+from security.redaction import Redactor
+
+log = logging.getLogger("saychain.upstream")
+_CHECK_SECONDS = 1
+_HELD = "Its config has changed, and is in the workspace. Check the file, then run `saychain servers reload`."
+
+
+class ServerStatus(Frozen):
+    name: str
+    state: State | Literal["disabled", "invalid", "held"]
+    transport: str | None = None
+    launch: str | None = None
+    file: str | None = None
+    protocol: str | None = None
+    pack: str | None = None
+    tools: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+    stderr: tuple[str, ...] = ()
+
+
+class Status(Frozen):
+    servers: list[ServerStatus]
+    problems: list[str]
+    """Those that aren't any one server's."""
+
+
+class Roster:
+    def __init__(self, settings: Settings, servers: Servers, redactor: Redactor) -> None:
+        self._settings, self._servers, self._redactor = settings, servers, redactor
+        self._configured: dict[Path, list[Configured]] = {}
+        self.packs: dict[Path, Pack] = {}
+        self._faults: list[str] = []
+        self._held: set[str] = set()
+        self._seen: object = None
+
+    @property
+    def entries(self) -> dict[str, Configured]:
+        """A later file's server takes the place of an earlier one's. In one file, a twin is the one at fault."""
+        return {
+            one.name: one
+            for listed in self._configured.values()
+            for one in sorted(listed, key=lambda one: not one.fault)
+        }
+
+    def load(self, asked: bool = True, only: Collection[str] | None = None, packs: Collection[Path] = ()) -> None:
+        """Unless the user `asked`, nothing new starts from a file in the workspace, which any call can edit."""
+        told, self._seen, self._faults = self._problems(), self._stamps(), []
+        self._configured = {file: self._read(file) for file in self._files}
+        own_packs = self._read_packs([*pack_files(self._settings.packs_folder), *packs])
+        launches, self._held = dict[str, Launch](), set()
+        for name, entry in self.entries.items():
+            running = self._servers.supervisors.get(name)
+            launch = entry.launch if only is None or name in only else None
+            if launch and not asked and self._is_exposed(entry) and not (running and running.launch == launch):
+                self._held.add(name)
+                launch = None
+            if launch is None and running and (entry.fault or name in self._held):
+                launch = running.launch  # Half an edit shouldn't stop what works.
+            if launch:
+                launches[name] = launch
+                self._redactor.learn(launch.secrets)
+        self._servers.apply(launches, own_packs)
+        for problem in (problem for problem in self._problems() if problem not in told):
+            log.warning("%s", problem)
+
+    async def follow(self) -> None:
+        await self._servers.just_started()
+        for problem in self._unmatched():
+            log.warning("%s", problem)
+        while True:
+            await anyio.sleep(_CHECK_SECONDS)
+            if self._stamps() != self._seen:
+                self.load(asked=False)
+
+    def status(self) -> Status:
+        names = [*(name for name in self._servers.packs if name in BUILT_IN), *self.entries]
+        servers = [self._status_of(name) for name in dict.fromkeys(names)]
+        twins = (
+            one.fault
+            for listed in self._configured.values()
+            for one in listed
+            if one is not self.entries[one.name] or one.name in BUILT_IN
+        )
+        status = Status(servers=servers, problems=[*self._faults, *filter(None, twins), *self._unmatched()])
+        return Status.model_validate(self._redactor.data(status.to_json()))
+
+    def _status_of(self, name: str) -> ServerStatus:
+        tools = tuple(spec.name for spec in self._servers.offered if spec.server == name)
+        if name in BUILT_IN:
+            return ServerStatus(name=name, state="ready", transport="built in", pack=name, tools=tools)
+        entry, running, pack = self.entries[name], self._servers.supervisors.get(name), self._servers.packs.get(name)
+        problems = [entry.fault, _HELD if name in self._held else None]
+        if running is None:
+            state: Literal["held", "invalid", "disabled"] = (
+                "held" if name in self._held else "invalid" if entry.fault else "disabled"
+            )
+            return ServerStatus(name=name, state=state, file=str(entry.file), problems=tuple(filter(None, problems)))
+        binding = self._servers.bindings.get(name)
+        return ServerStatus(
+            name=name,
+            state=running.state,
+            transport=running.transport,
+            launch=running.launch.shown,
+            file=str(entry.file),
+            protocol=running.protocol,
+            pack=pack and pack.server,
+            tools=tools,
+            problems=tuple(
+                filter(
+                    None, [*problems, running.problem, *running.lister.dropped, *(binding.faults if binding else ())]
+                )
+            ),
+            stderr=tuple(running.stderr),
+        )
+
+    @property
+    def _files(self) -> list[Path]:
+        imported = self._settings.imported_servers_file
+        return [*[imported] * imported.exists(), *self._settings.mcp_config]
+
+    def _read(self, file: Path) -> list[Configured]:
+        config = read_config(file, self._settings.workspace)
+        if config.fault is None:
+            return config.servers
+        self._faults.append(config.fault)
+        read = {one.name for one in config.servers}
+        return [*config.servers, *(one for one in self._configured.get(file, ()) if one.name not in read)]
+
+    def _read_packs(self, files: list[Path]) -> dict[str, Pack]:
+        earlier, self.packs = self.packs, {}
+        for file in files:
+            try:
+                self.packs[file] = read_pack(file)
+            except FileFault as fault:
+                self._faults.append(str(fault))
+                self.packs |= {file: earlier[file]} if file in earlier else {}
+        by_server = {pack.server.strip(): file for file, pack in self.packs.items()}
+        for file, pack in self.packs.items():
+            if pack.server.strip() in BUILT_IN:
+                self._faults.append(f"{file}: A built-in server's pack can't be replaced. See the tools settings.")
+            elif by_server[pack.server.strip()] != file:
+                self._faults.append(f"{file}: {by_server[pack.server.strip()]} is for the same server, and is used.")
+        return {name: self.packs[file] for name, file in by_server.items()}
+
+    def _is_exposed(self, entry: Configured) -> bool:
+        files = [entry.file, *(entry.launch.files if entry.launch else ())]
+        home, workspace = self._settings.home, self._settings.workspace
+        inside = (path for file in files for path in (Path(file), Path(file).resolve()))
+        return any(path.is_relative_to(workspace) and not path.is_relative_to(home) for path in inside)
+
+    def _problems(self) -> list[str]:
+        faults = (one.fault for listed in self._configured.values() for one in listed)
+        return [*self._faults, *filter(None, faults), *(f"{name}: {_HELD}" for name in sorted(self._held))]
+
+    def _unmatched(self) -> list[str]:
+        """A slip in a deny list would otherwise deny nothing, and say nothing."""
+        tools = [] if self._servers.starting else self._settings.tools.unmatched(self._servers.catalog)
+        servers = self._settings.unmatched_servers(self.entries)
+        return [f"The settings name {name}, which is no tool or server here." for name in (*tools, *servers)]
+
+    def _stamps(self) -> object:
+        def stamp(file: Path) -> object:
+            try:
+                return file, file.stat().st_mtime_ns, file.stat().st_size
+            except OSError:
+                return file
+
+        return [stamp(file) for file in (*self._files, *pack_files(self._settings.packs_folder))]

@@ -1,0 +1,259 @@
+"""Keep one long-lived connection to one configured server. One task enters and leaves each client, as the SDK needs."""
+
+from __future__ import annotations
+
+import logging
+import math
+from collections import deque
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from importlib.metadata import version
+from typing import Any, Literal
+
+import anyio
+from mcp import Client
+from mcp.client.oauth import AuthorizationRequiredError
+from mcp.shared.exceptions import MCPError
+from mcp.types import METHOD_NOT_FOUND, ElicitationCapability, Implementation, Tool, ToolListChangedNotification
+
+from chains.ports import OutcomeUnknown, ToolResult
+from gateway.settings import Settings
+from gateway.upstream.breaker import Breaker
+from gateway.upstream.calling import Line, NotSent, Request
+from gateway.upstream.children import Child
+from gateway.upstream.launch import Launch, Transport
+from gateway.upstream.listing import ToolLister
+from gateway.upstream.remote import sse_streams, streamable_streams
+from gateway.workspace.strays import Strays
+
+log = logging.getLogger("saychain.upstream")
+State = Literal["starting", "ready", "reconnecting", "unavailable", "needs_login"]
+Way = tuple[Transport, Literal["legacy", "auto"]]
+_KEPT_LINES = 50
+_MOST_PATIENCE_SECONDS = 10
+_RELIST_SECONDS, _RELIST_AFTER_CALL_SECONDS = 60, 1
+
+
+class Supervisor:
+    def __init__(self, name: str, launch: Launch, settings: Settings, changed: Callable[[], None]) -> None:
+        self.name, self.launch, self._settings, self._changed = name, launch, settings, changed
+        self.state: State = "starting"
+        self.problem: str | None = None
+        self.protocol: str | None = None
+        self.tools: list[Tool] = []
+        self.lister, self.stderr, self.started_at = ToolLister(), deque[str](maxlen=_KEPT_LINES), anyio.current_time()
+        self.stopped = anyio.Event()
+        self._breaker, self._ways = Breaker(), self._ways_in(settings)
+        self._line = Line(name, launch.transport != "stdio", settings.limits.output_bytes)
+        self._client: Client | None = None
+        self._scope, self._woken, self._moved = anyio.CancelScope(), anyio.Event(), anyio.Event()
+        self._loss: str | None = None
+        self._relist_at = math.inf
+
+    async def run(self, after: Supervisor | None = None) -> None:
+        """`after` is the one that it replaces, which may hold a port or a lock that this one needs."""
+        try:
+            with anyio.CancelScope(shield=True):
+                await after.stopped.wait() if after else None
+            with self._scope:
+                while True:
+                    await self._connect_and_serve()
+                    self._breaker.disconnected(anyio.current_time())
+                    if self.state != "needs_login":
+                        self._become("unavailable" if self._breaker.is_open else "reconnecting")
+                    self._woken = anyio.Event()
+                    with anyio.move_on_after(self._breaker.wait_seconds):
+                        await self._woken.wait()
+        finally:
+            self._client = None
+            self.stopped.set()
+
+    @property
+    def transport(self) -> Transport:
+        return self._ways[0][0]
+
+    def stop(self) -> None:
+        self._scope.cancel()
+
+    def retry_now(self) -> None:
+        if self.state in ("unavailable", "needs_login"):
+            self._breaker.answered()
+            self.started_at = anyio.current_time()
+            self._become("starting")
+        self._relist(0)
+
+    async def settled(self) -> None:
+        """Wait until its first try has ended, well or not."""
+        while self.state == "starting":
+            await self._moved.wait()
+
+    async def call(self, request: Request, seconds: float) -> ToolResult:
+        """A call that certainly wasn't received is sent once more, on a new connection. Raises OutcomeUnknown."""
+        give_up_at = anyio.current_time() + min(_MOST_PATIENCE_SECONDS, seconds / 2)
+        for _ in range(2):
+            client = await self._connected_by(give_up_at)
+            if client is None:
+                break
+            try:
+                result = await self._line.call(client, request)
+            except NotSent as failure:
+                self._drop(client, str(failure))
+            except (OutcomeUnknown, anyio.get_cancelled_exc_class()):
+                self._strike(client)
+                raise
+            else:
+                self._breaker.answered()
+                self._relist(_RELIST_AFTER_CALL_SECONDS)
+                return result
+        return ToolResult(None, f"The {self.name} server isn't available. {self.problem or ''}".strip(), answered=False)
+
+    async def _connected_by(self, moment: float) -> Client | None:
+        if self._client is None and not self._breaker.is_open:
+            self._woken.set()
+        with anyio.CancelScope(deadline=moment):
+            while self._client is None and self.state in ("starting", "ready", "reconnecting"):
+                await self._moved.wait()
+        return self._client
+
+    def _strike(self, client: Client) -> None:
+        if client is self._client:
+            self._breaker.unanswered()
+            if self._breaker.is_open:
+                self._drop(client, "It has stopped answering.")
+
+    def _drop(self, client: Client | None, reason: str) -> None:
+        if client is self._client:
+            self._client, self._loss = None, self._loss or reason
+            self.problem = self._loss
+            self._woken.set()
+
+    def _lost(self, reason: str) -> None:
+        self._drop(self._client, reason)
+
+    async def _connect_and_serve(self) -> None:
+        problems = []
+        for way in list(self._ways):
+            self._loss, self.protocol = None, None
+            try:
+                with anyio.move_on_after(self._settings.limits.connect_seconds) as deadline:
+                    await self._serve(way, deadline)
+            except Exception as error:
+                problems.append(self._explain(error))
+            finally:
+                self._client = None
+            if deadline.cancelled_caught:
+                problems = [f"It didn't answer within the limit of {self._settings.limits.connect_seconds:g} seconds."]
+            if self.protocol or deadline.cancelled_caught or self.state == "needs_login":
+                problems = [self._loss or problems[-1]] if self.protocol else problems[-1:]
+                break
+        if problems[0] != self.problem or self.state == "ready":
+            log.warning("The %s server isn't available. %s", self.name, problems[0])
+        self.problem = problems[0]
+
+    async def _serve(self, way: Way, deadline: anyio.CancelScope) -> None:
+        if self.state == "needs_login":
+            self.state = "unavailable"
+        async with AsyncExitStack() as stack:
+            client = await stack.enter_async_context(self._new_client(way))
+            await self._list(client)
+            deadline.deadline = math.inf
+            self._ways.sort(key=way.__ne__)
+            self._breaker.connected(anyio.current_time())
+            self.protocol, self._relist_at = client.protocol_version, anyio.current_time() + _RELIST_SECONDS
+            tasks = await stack.enter_async_context(anyio.create_task_group())
+            tasks.start_soon(self._listen, client)
+            if self._loss is None:
+                self._client, self.problem = client, None
+                self._become("ready")
+            await self._keep_listed(client)
+            tasks.cancel_scope.cancel()
+
+    async def _keep_listed(self, client: Client) -> None:
+        """Not every server announces a change, so the list is also fetched after calls, and now and then."""
+        while self._loss is None:
+            self._woken = anyio.Event()
+            with anyio.CancelScope(deadline=self._relist_at):
+                await self._woken.wait()
+            if self._loss is None and anyio.current_time() >= self._relist_at:
+                self._relist_at = anyio.current_time() + _RELIST_SECONDS
+                with anyio.move_on_after(_MOST_PATIENCE_SECONDS):  # It may just be busy.
+                    try:
+                        await self._list(client)
+                    except Exception as error:
+                        if self._line.is_idle:
+                            self._lost(self._explain(error))
+
+    def _relist(self, seconds: float) -> None:
+        if (moment := anyio.current_time() + seconds) < self._relist_at or not seconds:
+            self._relist_at = moment
+            self._woken.set()
+
+    async def _list(self, client: Client) -> None:
+        try:
+            tools = await self.lister.all_tools(client)
+        except MCPError as error:
+            if error.code != METHOD_NOT_FOUND:
+                raise
+            tools = []
+        tools = [tool for tool in tools if tool.name not in self.launch.hidden_tools]
+        if tools != self.tools:
+            self.tools = tools
+            self._changed()
+
+    async def _listen(self, client: Client) -> None:
+        with suppress(Exception):  # An old server tells `_notified` instead.
+            async with client.listen(tools_list_changed=True) as changes:
+                async for _ in changes:
+                    self._relist(0)
+
+    async def _notified(self, message: Any) -> None:
+        if isinstance(message, ToolListChangedNotification):
+            self._relist(0)
+
+    def _new_client(self, way: Way) -> Client:
+        # Room for a result at the limit, given both as text and as data, with its escapes.
+        launch, home, most = self.launch, self._settings.home, 4 * self._settings.limits.output_bytes + 2**20
+        transports: dict[Transport, Callable[[], Any]] = {
+            "stdio": lambda: Child(launch, Strays(home / "programs"), most, self._heard, self._lost).streams(),
+            "http": partial(streamable_streams, launch, home, most),
+            "sse": partial(sse_streams, launch, home, most, self._lost),
+        }
+        return Client(
+            transports[way[0]](),
+            mode=way[1],
+            client_info=Implementation(name="saychain", version=version("saychain")),
+            elicitation_callback=self._line.elicit,
+            elicitation_capabilities=ElicitationCapability(),
+            message_handler=self._notified,
+            middleware=[self.lister.middleware],
+            validate_tool_results=False,  # A result that misses its schema would raise after the tool has run.
+        )
+
+    def _ways_in(self, settings: Settings) -> list[Way]:
+        """The handshake comes first, since the newest protocol's probe makes some old servers hang, or exit."""
+        kinds: list[Transport] = [self.launch.transport] if self.launch.transport else ["http", "sse"]
+        ways: list[Way] = [
+            (kind, mode) for kind in kinds for mode in ("legacy", "auto") if (kind, mode) != ("sse", "auto")
+        ]
+        first = "auto" if settings.options_for(self.name).protocol == "newest" else "legacy"
+        usual = "sse" if self.launch.url.rstrip("/").endswith("/sse") else "http"
+        return sorted(ways, key=lambda way: (way[0] != usual, way[1] != first))
+
+    def _explain(self, error: BaseException) -> str:
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        if isinstance(error, AuthorizationRequiredError):
+            self._become("needs_login")
+            return f'It needs a sign-in: run `saychain servers login "{self.name}"`.'
+        said = " ".join(str(error.__cause__ or error).split()) or type(error).__name__
+        return self._loss or f"{said[:300].rstrip('.')}."
+
+    def _heard(self, line: str) -> None:
+        if line.strip():
+            self.stderr.append(line.rstrip())
+
+    def _become(self, state: State) -> None:
+        self.state = state
+        self._moved.set()
+        self._moved = anyio.Event()

@@ -1,0 +1,155 @@
+"""Chains on the real filesystem, git, memory, time and sqlite servers, through their shipped packs."""
+
+import json
+
+import pytest
+
+from gateway.trial import try_sentences
+from tests.support import trees
+from tests.support.upstreams import fronting, git, reference_servers
+
+MEMORY = "my notes"
+KNOWN = [
+    {"type": "entity", "name": "Ada", "entityType": "person", "observations": ["likes tea"]},
+    {"type": "entity", "name": "Acme", "entityType": "organization", "observations": []},
+    {"type": "relation", "from": "Ada", "to": "Acme", "relationType": "works at"},
+]
+SHARED = {"plan.txt": "tea, then\r\nmore coffee\r\n", "old.txt": "keep"}
+
+
+@pytest.fixture(scope="module")
+async def five(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("five")
+    async with fronting(folder, reference_servers(folder)) as gateway:
+        gateway.folder = folder
+        yield gateway
+
+
+@pytest.fixture(autouse=True)
+def _as_it_was(five):
+    five.lay({"a.txt": "one\n"})
+    for command in (["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "first"]):
+        git(five.workspace, *command)
+    (five.workspace / "a.txt").write_text("two\n")
+    trees.lay(five.folder / "shared", SHARED)
+    (five.folder / "memory.jsonl").write_text("\n".join(map(json.dumps, KNOWN)))
+
+
+def state(five):
+    remembered = map(json.loads, (five.folder / "memory.jsonl").read_text().splitlines())
+    staged = git(five.workspace, "status", "--short", "--branch")
+    return sorted(remembered, key=str), trees.read(five.folder / "shared"), staged
+
+
+async def test_each_pack_fits_its_server_and_understands_its_own_sentences(five):
+    servers, status = five.core.servers, five.core.roster.status()
+    assert [(one.state, one.problems) for one in status.servers] == [("ready", ())] * 7
+    for name in servers.supervisors:
+        assert servers.packs[name].tools.keys() == {tool.name for tool in servers.supervisors[name].tools}
+        verdicts = await try_sentences(five.core.settings, servers, name, servers.packs[name])
+        assert ([verdict for verdict in verdicts if verdict.fault], len(verdicts) > 3) == ([], True)
+
+
+async def test_status_stage_and_commit(five):
+    asked = await five.say("Show git status, then stage everything and commit with message fix typo.")
+    assert asked.speech == (
+        'On branch main, with 1 change. This will commit with the message "fix typo". '
+        'That can\'t be undone. Say "confirm" to go ahead.'
+    )
+    assert (await five.say("confirm")).speech == 'Staged everything. Committed "fix typo".'
+    assert git(five.workspace, "log", "-1", "--format=%s", "--name-only").split("\n")[::2] == ["fix typo", "a.txt"]
+
+
+async def test_a_chain_across_three_servers_fails_and_rolls_back(five):
+    before = state(five)
+    answer = await five.do(
+        "create a person called Ada, then create a person called Bo, then remember that Ada likes tea, "
+        "then remember that Ada plays chess, then stage a.txt, then replace tea with coffee in plan.txt on the "
+        'filesystem server, then forget everything about Acme, then run the query "SELECT * FROM nowhere"'
+    )
+    assert [step.status for step in answer.steps] == ["completed", "undone", "completed", *["undone"] * 4, "failed"]
+    assert "no such table: nowhere" in answer.speech
+    assert state(five) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "write hello to old.txt on the filesystem server",
+        "rename old.txt to new.txt using filesystem",
+        "forget everything about Ada",
+        "forget that Ada likes tea",
+        "link Acme to Ada as employs",
+        "stage everything",
+    ],
+)
+async def test_undo_puts_it_back(five, text):
+    before = state(five)
+    assert ((await five.do(text)).status, state(five) != before) == ("completed", True)
+    assert ((await five.say("undo that")).status, state(five)) == ("completed", before)
+
+
+async def test_a_switch_of_branch_is_undone(five):
+    await five.do("create a branch called fix login and switch to the fix login branch")
+    assert state(five)[2].startswith("## fix-login")
+    assert 'I can\'t undo "create a branch called fix login"' in (await five.say("undo that")).speech
+    assert state(five)[2].startswith("## main")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "write hello to new.txt on the filesystem server",
+        "write hello to latin.txt using filesystem",
+        "stage everything",
+    ],
+)
+async def test_a_call_with_no_true_inverse_says_so_first(five, text):
+    (five.folder / "shared/latin.txt").write_bytes("thé".encode("latin-1"))
+    git(five.workspace, "add", "a.txt")
+    assert "That can't be undone." in (await five.say(text)).speech
+    assert not (await five.say("confirm")).compensation_available
+
+
+async def test_undo_leaves_what_has_changed_since(five):
+    await five.do("write hello to old.txt on the filesystem server")
+    (five.folder / "shared/old.txt").write_text("an hour's work")
+    assert "It has changed since" in (await five.say("what would undo do?")).speech
+    assert ((await five.say("undo that")).status, state(five)[1]["old.txt"]) == ("failed", "an hour's work")
+
+
+async def test_an_approval_lapses_when_another_servers_target_changes(five):
+    await five.say("write hello to new.txt on the filesystem server")
+    (five.folder / "shared/new.txt").write_bytes(b"\xffmine")
+    assert (await five.say("confirm")).speech.startswith("Something has changed")
+
+
+async def test_changes_to_the_memory_made_together_all_land(five):
+    answers = [await five.begin(f"remember that Ada knows fact{n}", session=f"s{n}") for n in range(20)]
+    assert {(await answer.answer()).status for answer in answers} == {"completed"}
+    assert len(state(five)[0][1]["observations"]) == 21
+
+
+async def test_it_after_another_servers_file_isnt_an_earlier_one_of_the_workspace(five):
+    await five.say("read a.txt")
+    assert (await five.say("read old.txt on the filesystem server and add hi to it")).status == "needs_input"
+    await five.say("cancel")
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("what is 9 a.m. in Reykjavik", "That is 00:00 on "),
+        ("what do you know about Ada", "Ada: likes tea."),
+        ("list the branches", "The branches are main."),
+        ("show the last commit", "The latest commit is: first."),
+        ("list files on the filesystem server", "It holds old.txt and plan.txt."),
+        (
+            'run the statement "CREATE TABLE teas (name)" then run the statement "INSERT INTO teas VALUES (1), (2)" '
+            "then describe the teas table then count the rows in the teas table",
+            "That changed 2 rows. teas has the columns name. count is 2.",
+        ),
+    ],
+)
+async def test_results_are_told_in_a_sentence(five, text, said):
+    assert (await five.do(text)).speech.startswith(said)
