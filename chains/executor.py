@@ -44,9 +44,14 @@ class ChainExecutor:
 
         Raises JournalFailed, with `chain` true to what has happened, if that can't be recorded.
         """
-        controls = controls or Controls()
-        chain.status, chain.consent.pending, chain.interrupted = "running", None, False
+        await self.advance(chain, listener, controls or Controls())
         await self._parts.journal.save_chain(chain)
+
+    async def advance(self, chain: Chain, listener: Listener, controls: Controls) -> None:
+        """As `run`, for a caller who has more to add to the chain, and will save it."""
+        chain.status, chain.consent.pending, chain.interrupted = "running", None, False
+        if chain.stopped_at is not None:  # A new one is saved with its first step.
+            await self._parts.journal.save_chain(chain)
         stepper, scope = Stepper(self._parts, chain, listener, controls), Scope(chain.start_context)
         stop = Stop("completed")
         try:
@@ -65,7 +70,6 @@ class ChainExecutor:
             await self.undo(chain, listener, "failed")
             return
         chain.stop(stop.status, self.clock())
-        await self._parts.journal.save_chain(chain)
 
     async def undo(self, chain: Chain, listener: Listener, then: ChainStatus | None = None) -> list[Step]:
         """Take back what can be taken back, and return the steps that were tried. An unfinished chain is cancelled."""

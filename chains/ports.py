@@ -55,7 +55,8 @@ class Journal(Protocol):
 
     async def save_chain(self, chain: Chain) -> None: ...
 
-    async def save_step(self, chain: Chain, step: Step) -> None: ...
+    async def save_step(self, chain: Chain, step: Step, flush: bool = True) -> None:
+        """A chain's first step saves the chain too. Without `flush`, it survives a crash, but not yet a power cut."""
 
     async def forget_step(self, chain: Chain, step: Step) -> None: ...
 

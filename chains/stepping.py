@@ -210,8 +210,10 @@ class Stepper:
 
     async def _record(self, step: Step) -> Step:
         """A call whose "sent" can't be recorded isn't made. One that has been made is remembered all the same."""
+        # Only a change's "sent" must be on the disk before we go on. A result that a power cut loses is just unknown.
+        flush = step.status == "sent" and not self._parts.catalog[step.server, step.tool].traits.read_only
         try:
-            await self._parts.journal.save_step(self._chain, step)
+            await self._parts.journal.save_step(self._chain, step, flush)
         except JournalFailed as failure:
             self.journal_failure = failure
             if step.status == "sent":

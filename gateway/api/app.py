@@ -35,9 +35,12 @@ def build_app(core: Core, events: EventServer, mcp: McpEndpoint) -> ASGIApp:
     app = FastAPI(title="Saychain", version=version("saychain"), docs_url=None, redoc_url=None)
     app.state.core = core
     handle_errors(app, core)
+    app.router.routes += [
+        Route("/mcp", mcp),
+        Route("/mcp/", mcp),
+    ]  # First, since an agent's calls are the most frequent.
     for routes in (rest, consent, history, audit, upstreams, voice_socket):
         app.include_router(routes.router)
-    app.router.routes += [Route("/mcp", mcp), Route("/mcp/", mcp)]
     app.mount("/socket.io", events.app)
     app.mount("/web", StaticFiles(directory=str(_WEB)))
 

@@ -63,8 +63,8 @@ class Runner:
             await self.journal.save_whole(chain)
             self._unsaved.pop(chain.id, None)
 
-    def start(self, chain: Chain, focus: Focus, opening: Sequence[str] = ()) -> Run:
-        """`opening` is said first."""
+    def start(self, chain: Chain, focus: Focus | None, opening: Sequence[str] = ()) -> Run:
+        """`opening` is said first. With no `focus`, its session has no further turn, so needn't learn how it ended."""
         chain.status = "running"
         return self._launch(Run(chain), partial(self._go_forward, focus, opening))
 
@@ -152,13 +152,17 @@ class Runner:
         else:
             reporter.stopped()
 
-    async def _go_forward(self, focus: Focus, opening: Sequence[str], run: Run, reporter: Reporter) -> None:
+    async def _go_forward(self, focus: Focus | None, opening: Sequence[str], run: Run, reporter: Reporter) -> None:
         chain, controls = run.chain, run.controls
         controls.attendant = RunAttendant(run, reporter, self.executor.limits.approval_seconds, self.executor.clock)
         reporter.started()
         reporter.say(opening)
         while True:
-            await self.executor.run(chain, reporter.follow, controls)
+            await self.executor.advance(chain, reporter.follow, controls)
+            if focus is None and chain.ended:
+                chain.speech = reporter.conclude()
+                await self.journal.save_chain(chain)
+                return
             async with self.sessions.edit(chain.user, chain.session_id) as session:
                 # The user may have spoken again while the executor was stopping.
                 if controls.cancelled and not chain.ended:
@@ -166,13 +170,13 @@ class Runner:
                 if chain.status == "paused" and not controls.paused:
                     continue
                 chain.interrupted = chain.status == "paused" and self._closing
-                session.absorb(chain, focus)
+                session.absorb(chain, focus or Focus())
                 if chain.consent.pending:
                     # There is only ever one open question, so a "yes" can't go astray.
                     if await self.drop_waiting(session) or session.question:
                         reporter.say([reply("superseded")])
                     session.opened_by = session.opened_by or chain.started_by
-                    session.waiting_chain, session.waiting_focus, session.question = chain.id, focus, None
+                    session.waiting_chain, session.waiting_focus, session.question = chain.id, focus or Focus(), None
                 chain.speech = reporter.conclude()
                 await self.journal.save_chain(chain)
             return

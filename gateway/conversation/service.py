@@ -128,7 +128,7 @@ class Conversation:
             async with self.sessions.edit(turn.user, turn.session_id) as session:
                 _enter(session, turn.caller)
                 chain = session.new_chain(turn.text, plan, self.clock(), turn.caller.actor)
-        return following(turn, self.runner.start(chain, Focus()))
+        return following(turn, self.runner.start(chain, None if alone else Focus()))
 
     def view(self, chain: Chain) -> Answer:
         run = self.runner.runs.get(chain.id)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, insert, select
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select
 
 from chains.model import Json
 from gateway.store.database import Database
@@ -16,6 +16,7 @@ from gateway.store.schema import audit
 from security.audit import AuditEntry, Kind
 
 _PAGE = 500
+_APPEND, _AT_STAGE = insert(audit), select(audit.c.number).where(audit.c.stage == bindparam("stage"))
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,12 @@ class AuditFilter:
 
 def append(connection: Connection, entry: AuditEntry, stage: str | None = None) -> None:
     """Inside the caller's transaction, so that a change and its record land together or not at all."""
-    row = entry.model_dump(by_alias=False) | {"details": json.dumps(entry.details), "stage": stage}
-    connection.execute(insert(audit), row)
+    row = entry.model_dump(by_alias=False, exclude={"details"}) | {"details": json.dumps(entry.details), "stage": stage}
+    connection.execute(_APPEND, row)
 
 
 def has_stage(connection: Connection, stage: str) -> bool:
-    return connection.scalar(select(audit.c.number).where(audit.c.stage == stage)) is not None
+    return connection.scalar(_AT_STAGE, {"stage": stage}) is not None
 
 
 class AuditStore:

@@ -20,17 +20,7 @@ class SqlJournal:
         self._database, self._audited = database, audited
 
     async def save_chain(self, chain: Chain) -> None:
-        row = {
-            "user": chain.user,
-            "session_id": chain.session_id,
-            "status": "running" if chain.undoing else chain.status,
-            "in_effect": chain.in_effect,
-            "left_over": chain.undone_at is not None and chain.compensation_available,
-            "stopped_at": chain.stopped_at or chain.created_at,
-            "undone_at": chain.undone_at if chain.redoable else None,
-            "record": chain.model_dump_json(exclude={"steps"}),
-        }
-        stage = stage_of(chain)
+        row, stage = _row_of(chain), stage_of(chain)
 
         def save(connection: Connection) -> None:
             upsert(connection, chains, {"id": chain.id}, row)
@@ -39,12 +29,18 @@ class SqlJournal:
 
         await self._database.transact(save, "chain")
 
-    async def save_step(self, chain: Chain, step: Step) -> None:
-        key, row = (
-            {"chain_id": chain.id, "key": step.key},
+    async def save_step(self, chain: Chain, step: Step, flush: bool = True) -> None:
+        chain_row, row = (
+            None if chain.steps else _row_of(chain),
             {"position": step.position, "record": step.model_dump_json()},
         )
-        await self._database.transact(lambda connection: upsert(connection, steps, key, row), "step")
+
+        def save(connection: Connection) -> None:
+            if chain_row:
+                upsert(connection, chains, {"id": chain.id}, chain_row)
+            upsert(connection, steps, {"chain_id": chain.id, "key": step.key}, row)
+
+        await self._database.transact(save, "step", flush)
 
     async def forget_step(self, chain: Chain, step: Step) -> None:
         statement = delete(steps).where(steps.c.chain_id == chain.id, steps.c.key == step.key)
@@ -101,3 +97,16 @@ class SqlJournal:
             return found
 
         return await self._database.transact(load)
+
+
+def _row_of(chain: Chain) -> dict[str, Any]:
+    return {
+        "user": chain.user,
+        "session_id": chain.session_id,
+        "status": "running" if chain.undoing else chain.status,
+        "in_effect": chain.in_effect,
+        "left_over": chain.undone_at is not None and chain.compensation_available,
+        "stopped_at": chain.stopped_at or chain.created_at,
+        "undone_at": chain.undone_at if chain.redoable else None,
+        "record": chain.model_dump_json(exclude={"steps"}),
+    }
