@@ -6,9 +6,9 @@ import os
 import platform
 import sys
 
-from benchmarks import executor, speech
+from benchmarks import executor, mapping, speech
 
-BENCHMARKS = {"speech": speech.main, "executor": executor.main}
+BENCHMARKS = {"speech": speech.main, "executor": executor.main, "mapping": mapping.main}
 
 print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
 for name in sys.argv[1:] or BENCHMARKS:

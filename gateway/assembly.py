@@ -32,6 +32,7 @@ from security.tokens import Tokens, new_token
 from voice.language.lexicon import english
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.phrasebook import Idioms, Phrasebook
+from voice.language.routing.model import EmbeddingModel
 from voice.speech.engine import SpeechEngine
 from voice.speech.synthesizer import pronounce
 
@@ -69,7 +70,9 @@ async def open_core(settings: Settings, clock: Callable[[], float] = time.time) 
             gatekeeper = Gatekeeper(catalog, servers.versions, limits.approval_seconds, clock)
             executor = ChainExecutor(catalog, servers, journal, gatekeeper, limits, clock)
             phrasebook = Phrasebook((pack.wording for pack in packs.values()), catalog, english())
-            understanding = Understanding(VoiceCommandMapper(phrasebook, Idioms(english()), pronounce, limits), servers)
+            model = EmbeddingModel(settings.router)
+            mapper = VoiceCommandMapper(phrasebook, Idioms(english()), pronounce, limits, model)
+            understanding = Understanding(mapper, servers)
             sessions = Sessions(SessionStore(database), str(settings.workspace))
             hub = EventHub(limits.event_bytes, limits.unsent_event_bytes, clock())
             runner = Runner(executor, journal, sessions, hub, phrasebook, limits.spoken_characters, tasks)

@@ -67,3 +67,18 @@ def _plain_errors() -> Iterator[None]:
     except (SettingsError, StoreError, OSError) as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
+
+
+@app.command("eval")
+def evaluate(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Plan cases, one JSON object a line.")],
+    workspace: Workspace = None,
+    show: Annotated[int, typer.Option(min=0, help="How many failures to print for each file.")] = 10,
+) -> None:
+    """Score how sentences are understood. Nothing is run."""
+    with _plain_errors():
+        import anyio
+
+        from gateway import evaluation, settings
+
+        typer.echo("\n".join(anyio.run(evaluation.evaluate, files, settings.load(workspace=workspace), show)))

@@ -13,6 +13,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, PydanticBaseSetti
 from pydantic_settings import SettingsError as EnvironmentFault
 
 from chains.limits import ChainLimits
+from voice.language.routing.model import RouterOptions
 from voice.speech.options import SpeechOptions
 
 MIB = 2**20
@@ -51,6 +52,7 @@ class Settings(BaseSettings):
     allowed_hosts: tuple[str, ...] = ()
     """Names besides localhost that a server on loopback answers to, such as a reverse proxy's."""
     speech: SpeechOptions = Field(default_factory=SpeechOptions)
+    router: RouterOptions = Field(default_factory=RouterOptions)
     limits: Limits = Limits()
 
     @classmethod

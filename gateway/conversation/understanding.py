@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+
 import anyio
 
 from chains.plan import Node
@@ -60,13 +62,14 @@ def _read(
 ) -> MultiCommandResult:
     # What is remembered is from before the sentence that is waiting, so a new "it" can't mean any of it.
     memory = Memory() if session.question or session.waiting_chain else session.memory
-    alone = mapper.map(text, names, session.context, memory, spoken)
+    today = datetime.fromtimestamp(now).astimezone()
+    alone = mapper.map(text, names, session.context, memory, spoken, now=today)
     question = session.question if now <= session.question_expires_at else None
     # After "What should it say?", even a command is dictation. Otherwise a whole command starts afresh.
-    if question is None or (alone.status != "not_understood" and not question.dictated):
+    if question is None or (alone.stands_alone and not question.dictated):
         return alone
     completed = question.completed(Utterance(text, mapper.idioms.lexicon, spoken), mapper.idioms)
     if completed is None:
         return alone.model_copy(update={"status": "needs_input", "speech": question.asked, "question": question})
-    answered = mapper.map(completed, names, session.context, session.memory, spoken or question.spoken)
+    answered = mapper.map(completed, names, session.context, session.memory, spoken or question.spoken, now=today)
     return alone if answered.status == "not_understood" else answered

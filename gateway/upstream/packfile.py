@@ -25,6 +25,8 @@ class Pack(Frozen):
     """The tool that tells whether a target has changed."""
     prune: str | None = None
     """The tool that clears old things out of the server's trash."""
+    routed: bool = True
+    """Whether the router may call its tools, when no phrase fits."""
     vocabulary: tuple[str, ...] = ()
     rules: dict[str, str] = Field(default_factory=dict)
     lists: dict[str, dict[str, Json]] = Field(default_factory=dict)
@@ -33,7 +35,12 @@ class Pack(Frozen):
     @property
     def wording(self) -> ServerWording:
         return ServerWording(
-            server=self.server, rules=self.rules, lists=self.lists, vocabulary=self.vocabulary, tools=dict(self.tools)
+            server=self.server,
+            routed=self.routed,
+            rules=self.rules,
+            lists=self.lists,
+            vocabulary=self.vocabulary,
+            tools=dict(self.tools),
         )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
+from datetime import date, datetime
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
@@ -19,6 +20,9 @@ from gateway.workspace.walk import Found, walk
 Patterns = Annotated[list[str] | None, Field(description="Shell patterns for the name, such as *.py. Any may match.")]
 Days = Annotated[float | None, Field(ge=0, description="Days since the last change.")]
 Size = Annotated[int | None, Field(ge=0, description="Bytes.")]
+Spared = Annotated[
+    list[str] | None, Field(description="Files to leave out, and folders to leave out with all in them.")
+]
 SECONDS_A_DAY = 86_400
 EXCERPT_CHARACTERS = 200
 
@@ -38,6 +42,9 @@ class Finding:
         larger_than: Size = None,
         smaller_than: Size = None,
         include_ignored: bool = False,
+        except_paths: Spared = None,
+        except_patterns: Patterns = None,
+        except_today: bool = False,
     ) -> dict[str, Any]:
         """Find files or folders by name, type, age or size. Skips .git and what .gitignore lists, unless asked."""
         top, now = self._sandbox.folder(path), time.time()
@@ -52,6 +59,8 @@ class Finding:
             return _between(age, older_than_days, newer_than_days) and _between(info.st_size, larger_than, smaller_than)
 
         matches = [found for found in walk(self._sandbox, top, recursive, include_ignored) if fits(found)]
+        if except_paths or except_patterns or except_today:
+            matches = self._sparing(matches, except_paths or [], except_patterns, except_today)
         paths = [self._sandbox.name(found.entry.path) for found in matches if include_ignored or not found.ignored]
         ignored = len(matches) - len(paths)
         return {"path": self._sandbox.name(top), "paths": paths, "count": len(paths), "ignored": ignored}
@@ -67,10 +76,14 @@ class Finding:
         larger_than: Size = None,
         smaller_than: Size = None,
         include_ignored: bool = False,
+        except_paths: Spared = None,
+        except_patterns: Patterns = None,
+        except_today: bool = False,
     ) -> dict[str, Any]:
         """Count files or folders, chosen as for find_files."""
         filters = (older_than_days, newer_than_days, larger_than, smaller_than)
-        found = self.find_files(path, patterns, kind, recursive, *filters, include_ignored)
+        exceptions = (except_paths, except_patterns, except_today)
+        found = self.find_files(path, patterns, kind, recursive, *filters, include_ignored, *exceptions)
         del found["paths"]
         return found
 
@@ -125,6 +138,22 @@ class Finding:
             "unexplored": unexplored if complete else ["."],
             **self._project_names(),
         }
+
+    def _sparing(self, matches: list[Found], paths: list[str], patterns: list[str] | None, today: bool) -> list[Found]:
+        """It errs towards sparing: any namesake of a path is left out, as is a folder that holds anything spared."""
+        spared = {self._sandbox.entry(path) for path in paths}
+        names = {path.name for path in spared}
+        midnight = datetime.combine(date.today(), datetime.min.time()).timestamp()
+
+        def is_spared(found: Found) -> bool:
+            fresh = today and found.entry.stat(follow_symlinks=False).st_mtime >= midnight
+            return fresh or found.entry.name in names or (bool(patterns) and _named(found, patterns))
+
+        def holds_spared(found: Found) -> bool:
+            return found.is_folder and any(map(is_spared, walk(self._sandbox, Path(found.entry.path), True, True)))
+
+        outside = (found for found in matches if spared.isdisjoint(Path(found.entry.path).parents))
+        return [found for found in outside if not is_spared(found) and not holds_spared(found)]
 
     def _project_names(self) -> dict[str, Any]:
         """Each name, with the arguments that it stands for."""

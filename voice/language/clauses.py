@@ -49,6 +49,10 @@ class Clause:
     view: View | None = None
     checked: tuple[str | None, ...] = ()
     """Paths that its condition asks about."""
+    start: int = 0
+    slots: tuple[Slot, ...] = ()
+    loose: bool = False
+    routed: bool = False
 
 
 @dataclass(frozen=True)
@@ -147,7 +151,9 @@ class ClauseReader:
         if implied and timing == "and" and [WANTED.get(slot.type, Wanted()).exists for slot in match.slots] == ["must"]:
             return None  # That would be a list of targets, and lists have their own rules.
         first_slot = min((slot.start for slot in match.slots), default=start)
-        after = replace(command.after, verb=(*implied, *self._sentence.words[start:first_slot]))
+        verb = (*implied, *self._sentence.words[start:first_slot])
+        # After "except a.txt", "and also b.txt" must not become a target.
+        after = replace(command.after, verb=() if self._sentence.has_exception(start, match.end) else verb)
         if command.answer:
             test = match.payload.phrase.test
             said = negated(command.answer) if test and test.negate else command.answer
@@ -161,7 +167,8 @@ class ClauseReader:
             command.products,
         )
         confidence = {call.index: filled.confidence for call in calls_in(command.node)}
-        return Clause(match.end, (Do(command.node, timing),), after, filled.cost, filled.doubts, confidence, view=view)
+        clause = Clause(match.end, (Do(command.node, timing),), after, filled.cost, filled.doubts, confidence)
+        return replace(clause, view=view, start=start, slots=match.slots, loose=match.payload.phrase.loose)
 
     def _within_loops(self, clause: Clause, before: Discourse) -> Clause | None:
         """A loop lasts as long as the commands go on speaking of its element."""

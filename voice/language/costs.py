@@ -18,9 +18,13 @@ NEW_NAME_WORD = 0.5
 IMPLIED_VERB = 0.6
 ENCLOSED_COMMAND = 1.0
 NO_SEPARATOR = 1.5
+ROUTED = 2.5
+LOOSE_PHRASE = 3.0
+"""What a phrase that takes any words costs, where the router can read them too."""
 LONG_LIST = 3.5
 """The most that a list's length can cost, so that it is never dearer than giving up on it."""
 QUESTION = 4.0
+ROUTED_WITH_QUESTION = 4.6
 NOT_FOUND = 5.0
 UNKNOWN = 6.0
 UNKNOWN_WORD = 0.05

@@ -67,6 +67,8 @@ class Doubt:
     then: str = "{answer}"
     dictated: bool = False
     path: str | None = None
+    verbatim: bool = False
+    """The answer, and any options, are plain words and not paths."""
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,7 @@ trailing:
   - "(in parallel|at the same time|at once|one by one|one at a time|afterwards)"
 
 rules:
+  except: "(except [for]|but not|apart from|other than|excluding)"
   the: "(the|my|our|that|this|those|these)"
   a: "(a|an|another|one|one more)"
   fresh: "([brand] new [empty|blank]|empty|blank)"
@@ -95,6 +96,9 @@ lists:
   failing:
     "(that|it|this|they|one [of them]|any of them)": {whole: false}
     "(anything|something|a step|any step|any of (that|it|this))": {whole: true}
+  position:
+    {first: {position: 0}, second: {position: 1}, third: {position: 2}, fourth: {position: 3}, fifth: {position: 4},
+     sixth: {position: 5}, seventh: {position: 6}, eighth: {position: 7}, last: {position: -1}}
   times: {once: {times: 1}, twice: {times: 2}}
   noun:
     "([text] file|document|script)": {kind: file}
@@ -118,6 +122,7 @@ references:
   - {say: "the ({noun}|one) [that] (i|we|you) [just] (made|created)", to: thing, role: made, far: true}
   - {say: "the new ({noun}|one)", to: thing, role: made, far: true}
   - {say: "the (copy|backup)", to: thing, role: made}
+  - {say: "the {position} (one|{noun}) [of (them|those)]", to: member, far: true}
   - {say: "the original [{noun}]", to: thing, role: original}
   - {say: "([all of|both of|each of] (them|those|these)|them (all|both)|both|each [one]|every one)", to: things}
   - {say: "([all] (those|these)|both) {nouns}", to: things}
@@ -126,6 +131,21 @@ references:
   - {say: "([the] parent (folder|directory)|the (folder|directory) above)", to: parent}
   - {say: "([the|my|this] (workspace|project) [root|folder]|the (root|top|top level) [folder|directory])", to: root}
 placeAdverbs: [here, there]
+
+# Words after which a sentence is rewritten, if it can't be read as it stands.
+revisions:
+  correction: "([oh] no (wait|sorry|i mean|make that)|wait no|actually no|no actually|or rather|[sorry|actually] i (mean|meant)|[no] scratch that) [make (it|that)]"
+  # These correct a part of a command only after a pause.
+  hedge: "(no|sorry|actually [make (it|that)]|wait|make that)"
+  before: "[but] before [you|we]"
+  after: "[but] [only] after [you|we]"
+  butFirst: "but (first|before that|before you do [that])"
+  but: but
+  except: <except>
+firsts: [first, beforehand]
+gerund: ing
+standIns: {things: [it, them], places: [there], others: [its, their, that, those]}
+dictationCues: [saying, says, containing]
 
 # In place of dictated text.
 contentReferences:
@@ -238,6 +258,17 @@ speakers: [i, we]
 
 spelling:
   symbols: {dot: ".", period: ".", slash: /, dash: "-", hyphen: "-", underscore: _, star: "*"}
+  # "Snake case user name" and "user name in snake case". `capitals` are for the first word and for the others.
+  styles:
+    snake case: {joiner: _}
+    kebab case: {joiner: "-"}
+    camel case: {joiner: "", capitals: [false, true]}
+    pascal case: {joiner: "", capitals: [true, true]}
+    one word: {joiner: ""}
+  styleLeads: [in, as, all]
+  # "Spelled capital k a t".
+  spelled: [spelled, spelt]
+  capital: capital
   wrappers: {dunder: __}
   # How an extension is said, or heard, after a dot.
   extensions:

@@ -109,6 +109,9 @@ class Grammar(Generic[Payload]):
         """Every match from `start` to one of `ends`. `implied` words are read first, as though they had been said."""
         budget = budget or Budget()
         budget.spend(_STEPS_TO_START)
+        first = self._moves_from(0)
+        if not (implied or first.slots or first.accepts or (start < len(words) and words[start] in first.words)):
+            return
         states: list[tuple[int, _Settings]] = [(0, ())]
         for word in implied:
             states = [(to, old + new) for at, old in states for to, new in self._moves_from(at).words.get(word, ())]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, Literal
 
@@ -14,6 +14,7 @@ from chains.plan import OnFailure
 
 Request = Literal["cancel", "decline", "undo", "redo", "previewUndo", "pause", "resume", "skip", "status"]
 Control = Literal["if", "unless", "check", "otherwise", "each", "then"]
+Revision = Literal["correction", "hedge", "before", "after", "butFirst", "but", "except"]
 
 
 class Separator(Frozen):
@@ -29,7 +30,7 @@ class Separator(Frozen):
 
 class Reference(Frozen):
     say: str
-    to: Literal["thing", "things", "place", "here", "parent", "root"]
+    to: Literal["thing", "things", "member", "place", "here", "parent", "root"]
     role: str = ""
     far: bool = False
     """It may reach back past the last turn."""
@@ -55,12 +56,33 @@ class Answers(Frozen):
     ordinals: dict[str, int]
 
 
+class StandIns(Frozen):
+    things: frozenset[str]
+    places: frozenset[str]
+    others: frozenset[str]
+
+
+class Style(Frozen):
+    joiner: str
+    capitals: tuple[bool, bool] = (False, False)
+
+
 class Spelling(Frozen):
+    styles: dict[str, Style]
+    style_leads: frozenset[str]
+    spelled: frozenset[str]
+    capital: str
     symbols: dict[str, str]
     wrappers: dict[str, str]
     extensions: dict[str, str]
     aliases: dict[str, list[str]]
     conventional: list[str]
+
+    @cached_property
+    def exact_cues(self) -> frozenset[str]:
+        """A name that is styled or spelled out has one of these words."""
+        forms = ((said.split()[-1], said.replace(" ", "-"), said.replace(" ", "")) for said in self.styles)
+        return self.spelled.union(*forms)
 
 
 class Lexicon(Frozen):
@@ -77,6 +99,11 @@ class Lexicon(Frozen):
     names: list[str]
     references: list[Reference]
     place_adverbs: frozenset[str]
+    revisions: dict[Revision, str]
+    firsts: frozenset[str]
+    gerund: str
+    stand_ins: StandIns
+    dictation_cues: frozenset[str]
     content_references: list[str]
     variable_references: list[str]
     vague_texts: list[str]

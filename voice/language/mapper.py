@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import replace
-from itertools import islice
+from datetime import datetime
 from typing import Literal
 
 from chains.catalog import highest
@@ -13,31 +14,42 @@ from chains.model import Json
 from chains.plan import Branch, Fallback, Parallel, Plan, walk
 from chains.references import Constant, Context, Output, constants
 from chains.validation import faults
-from voice.language import costs
-from voice.language.clauses import ClauseReader
 from voice.language.discourse import Discourse, Memory, Remembered
 from voice.language.grammar import Exhausted
+from voice.language.hints import nearest_example
+from voice.language.interpreter import Interpreter
 from voice.language.lexicon import Request
 from voice.language.listed import is_listed
-from voice.language.mishearings import alternatives
 from voice.language.names import NameIndex, Pronounce
 from voice.language.parts import assemble
 from voice.language.phrasebook import Idioms, Phrasebook
 from voice.language.questions import Question
 from voice.language.replies import reply
 from voice.language.result import Focus, MappingResult, MultiCommandResult
+from voice.language.routing.model import EmbeddingModel
+from voice.language.routing.router import Router
 from voice.language.sentence import Sentence
-from voice.language.slots import SLOT_TYPES, SlotReader
-from voice.language.splitter import Reading, best_reading
+from voice.language.slots import SLOT_TYPES
+from voice.language.splitter import Reading
 
 _SYMBOLIC_MARKS = (">>", "@")
 _LONGEST_REQUEST = 200
-_MOST_MENDED, _MOST_ALTERNATIVES = 3, 8
 
 
 class VoiceCommandMapper:
-    def __init__(self, phrasebook: Phrasebook, idioms: Idioms, pronounce: Pronounce, limits: ChainLimits) -> None:
+    def __init__(
+        self,
+        phrasebook: Phrasebook,
+        idioms: Idioms,
+        pronounce: Pronounce,
+        limits: ChainLimits,
+        model: EmbeddingModel | None = None,
+    ) -> None:
+        """With no model, only phrases are read."""
         self.phrasebook, self.idioms, self._pronounce, self._limits = phrasebook, idioms, pronounce, limits
+        self._model, offers = model, phrasebook.offers
+        needed = model is not None and model.options.enabled and any(offer.routed for offer in offers)
+        self.router = Router(offers, model) if model and needed else None
         for entry, kind, name in phrasebook.slots:
             test = entry.phrase.test
             if kind not in SLOT_TYPES and not is_listed(kind):
@@ -46,7 +58,7 @@ class VoiceCommandMapper:
                 raise ValueError(f"{entry.spec.name} has no argument called {name}, in: {entry.phrase.say}")
 
     def with_phrasebook(self, phrasebook: Phrasebook) -> VoiceCommandMapper:
-        return VoiceCommandMapper(phrasebook, self.idioms, self._pronounce, self._limits)
+        return VoiceCommandMapper(phrasebook, self.idioms, self._pronounce, self._limits, self._model)
 
     def request(self, text: str) -> Request | None:
         """Whether the whole utterance steers the conversation, as "undo that" does."""
@@ -75,8 +87,9 @@ class VoiceCommandMapper:
         memory: Memory,
         spoken: bool = False,
         first: tuple[int, int] = (0, 0),
+        now: datetime | None = None,
     ) -> MultiCommandResult:
-        """`first` is the call index and the command number to count from."""
+        """`first` is the call index and the command number to count from. Dates are counted from `now`."""
 
         def refused(speech: str) -> MultiCommandResult:
             return MultiCommandResult(transcript=text, status="not_understood", speech=speech)
@@ -88,16 +101,18 @@ class VoiceCommandMapper:
             return refused(reply("empty"))
         try:
             opening = replace(Discourse.opening(names, context, memory), next_index=first[0], next_command=first[1])
-            reading = self._read(sentence, opening)
-            if spoken:
-                text, reading = self._reconsidered(sentence, reading, opening)
+            text, reading = Interpreter(opening, self._pronounce, self.router, now).understood(sentence)
         except (Exhausted, RecursionError):
             return refused(reply("tooComplex"))
         if fatal := [doubt for doubt in reading.doubts if not doubt.answerable]:
             doubt = min(fatal, key=lambda doubt: doubt.reason != "unknown")
             if doubt.reason == "unknown" and self.opens_with_refusal(text):
                 return refused(reply("negated"))
-            return refused(reply(doubt.reason, doubt=doubt, partial=bool(reading.parts)))
+            partial = bool(reading.parts) or reading.partly
+            example = nearest_example(doubt.heard, self.phrasebook, self.idioms.lexicon)
+            return refused(
+                f"{reply(doubt.reason, doubt=doubt, partial=partial, example=example)} {reading.excuse}".strip()
+            )
         plan = assemble(reading.parts, self.phrasebook.catalog)
         if reading.doubts:
             doubt = reading.doubts[0]
@@ -113,26 +128,6 @@ class VoiceCommandMapper:
             return refused(reply("invalid", problems=problems))
         return self._result(text, plan, reading)
 
-    def _read(self, sentence: Sentence, opening: Discourse) -> Reading:
-        return best_reading(sentence, ClauseReader(sentence, SlotReader(sentence, self._pronounce)), opening)
-
-    def _reconsidered(self, heard: Sentence, reading: Reading, opening: Discourse) -> tuple[str, Reading]:
-        """Mend misheard words one at a time, for as long as each makes for a clearly better sentence."""
-        sentence, mended = heard, reading
-        for _ in range(_MOST_MENDED):
-            texts = islice(alternatives(sentence, self.idioms.lexicon), _MOST_ALTERNATIVES)
-            others = [Sentence(text, True, self.idioms, self.phrasebook) for text in texts]
-            other, its = min(
-                ((other, self._read(other, opening)) for other in others),
-                key=lambda pair: pair[1].cost,
-                default=(sentence, mended),
-            )
-            if its.cost + costs.MISHEARD_WORD >= mended.cost:
-                break
-            sentence, mended = other, its
-        # A question or a refusal is about what was really heard.
-        return (heard.text, reading) if mended.doubts else (sentence.text, mended)
-
     def with_plan(self, result: MultiCommandResult, plan: Plan) -> MultiCommandResult:
         """The result, with everything that follows from the Plan taken from this one."""
         if problems := faults(plan, self.phrasebook.catalog, self._limits):
@@ -140,7 +135,8 @@ class VoiceCommandMapper:
                 transcript=result.transcript, status="not_understood", speech=reply("invalid", problems=problems)
             )
         known = {index: one.confidence for index, one in enumerate(result.individual_results)}
-        return result.model_copy(update=self._described(plan, known))
+        routed = {index for index, one in enumerate(result.individual_results) if one.reader == "router"}
+        return result.model_copy(update=self._described(plan, known, routed))
 
     def _result(self, text: str, plan: Plan, reading: Reading) -> MultiCommandResult:
         strategy = _strategy(plan, reading)
@@ -151,10 +147,10 @@ class VoiceCommandMapper:
             separator_pattern="conditional" if strategy == "conditional" else first_separator,
             execution_strategy=strategy,
             focus=_focus(reading.discourse),
-            **self._described(plan, reading.confidence),
+            **self._described(plan, reading.confidence, reading.routed),
         )
 
-    def _described(self, plan: Plan, confidence: dict[int, float]) -> Json:
+    def _described(self, plan: Plan, confidence: dict[int, float], routed: Container[int]) -> Json:
         catalog = self.phrasebook.catalog
         each = [
             MappingResult(
@@ -163,6 +159,7 @@ class VoiceCommandMapper:
                 command=call.command,
                 confidence=confidence.get(call.index, 1),
                 risk_level=catalog[call.server, call.tool].risk(constants(call.arguments)),
+                reader="router" if call.index in routed else "phrase",
             )
             for call in plan.calls.values()
         ]

@@ -12,7 +12,7 @@ from voice.language import costs
 from voice.language.discourse import Discourse, Doubt, Meaning, Thing
 from voice.language.names import Fit, Kind, Pronounce
 from voice.language.sentence import Sentence
-from voice.language.spelling import looks_like_file
+from voice.language.spelling import exactly_written, looks_like_file
 
 _MOST_OPTIONS = 4
 _HERE, _BELOW, _ELSEWHERE = range(3)
@@ -83,6 +83,13 @@ class Naming:
         if sentence.is_quoted(name.start, name.end):
             return bool(sentence.tokens[name.start].text.strip())
         words, written = sentence.words[name.start : name.end], sentence.name(name.start, name.end).split()
+        if exact := exactly_written(sentence.tokens[name.start : name.end], lexicon.spelling):
+            # The "in" of "in snake case" and the letter "i" start no other part of the sentence.
+            others = [word for word in words if len(word) > 1 and word in lexicon.barriers]
+            sound = len(others) <= 1 and lexicon.spelling.style_leads.issuperset(others) and "*" not in exact
+            nouns = any(sentence.whole(sentence.idioms.kind_nouns, at, at + 1) for at in (name.start, name.end - 1))
+            described = name.bare and (nouns or words[0] in lexicon.determiners)
+            return sound and not described and not sentence.hidden_command(name.start, name.end)
         unfinished = words[-1] in lexicon.list_joiners | lexicon.articles or (
             len(words) > 1 and words[-1] in lexicon.spelling.symbols
         )

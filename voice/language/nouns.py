@@ -14,7 +14,7 @@ from voice.language.grammar import Match
 from voice.language.lexicon import Reference
 from voice.language.names import Kind
 from voice.language.naming import Name, Naming, Wanted
-from voice.language.pronouns import referent
+from voice.language.pronouns import member, referent
 from voice.language.sentence import Sentence
 from voice.language.spelling import looks_like_file
 
@@ -58,6 +58,8 @@ class NounReader:
         sentence = self._sentence
         for cut in range(start + 1, end):
             before, resume = sentence.tokens[cut - 1], cut + (sentence.words[cut] == "and")
+            if sentence.has_exception(cut - 1, cut):
+                return  # In "the logs except a and b", b is a second exception, never a second target.
             separate = resume > cut or before.mark == "," or before.quoted or looks_like_file(before.word)
             if separate and resume < end and sentence.hidden_command(cut - 1, end) != resume:
                 yield cut, resume
@@ -86,10 +88,14 @@ class NounReader:
 
     def _pointed_at(self, match: Match[Reference], start: int, wanted: Wanted, discourse: Discourse) -> Meaning | None:
         reference, said = match.payload, match.settings.get("kind")
-        kind: Kind | None = said or (wanted.kind if reference.to in ("thing", "things") else "folder")
+        kind: Kind | None = said or (wanted.kind if reference.to in ("thing", "things", "member") else "folder")
         if wanted.exact or (wanted.kind and kind != wanted.kind) or (reference.to == "things" and not wanted.many):
             return None
-        thing = referent(reference, kind, discourse, wanted.taken)
+        if reference.to == "member":
+            thing = member(match.settings["position"], said, discourse)
+            thing = thing if thing and wanted.kind in (None, thing.kind) else None
+        else:
+            thing = referent(reference, kind, discourse, wanted.taken)
         if wanted.exists == "new" and not (thing and reference.to == "thing" and thing.kind == wanted.kind):
             return None
         heard, span = self._sentence.said(start, match.end), self._sentence.offsets(start, match.end)

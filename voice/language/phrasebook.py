@@ -13,6 +13,7 @@ from chains.conditions import Operator
 from chains.model import Frozen, Json
 from voice.language.grammar import Grammar
 from voice.language.lexicon import Lexicon
+from voice.language.routing.profiles import Offer
 
 Payload = TypeVar("Payload")
 
@@ -35,6 +36,8 @@ class Phrase(Frozen):
     """Arguments that stand for "it", each with its slot type; or for the folder above, with `parent`."""
     cost: float = 0
     """Makes it lose to another phrase that fits as well."""
+    loose: bool = False
+    """It takes nearly any words, so it gives way to a tool that the router is sure of."""
     test: Test | None = None
     ask: str | None = None
     """The phrase lacks something: ask this, and add `then` to the sentence, with the reply in place of {answer}."""
@@ -70,6 +73,10 @@ class Wording(Frozen):
     """Names for the set of things that the tool finds: "all the log files"."""
     texts: tuple[Phrase, ...] = ()
     """Names for the text that the tool reads: "the contents of a.txt"."""
+    examples: tuple[str, ...] = ()
+    """Requests for the tool, in plain words, which help the router to choose it."""
+    routed: bool = True
+    """Whether the router may call it, when no phrase fits."""
     here: tuple[str, ...] = ()
     """Arguments that default to the working directory."""
     when_existing: Json = Field(default_factory=dict)
@@ -85,6 +92,7 @@ class Wording(Frozen):
 
 class ServerWording(Frozen):
     server: str
+    routed: bool = True
     rules: dict[str, str] = Field(default_factory=dict)
     lists: dict[str, dict[str, Json]] = Field(default_factory=dict)
     vocabulary: tuple[str, ...] = ()
@@ -116,6 +124,13 @@ class Phrasebook:
                 if (pack.server, name) in catalog:
                     self.wordings[pack.server, name] = wording
                     self._add(pack, catalog[pack.server, name], wording, lexicon)
+
+    @property
+    def offers(self) -> list[Offer]:
+        """The catalog, as the router sees it."""
+        closed = {pack.server for pack in self.packs if not pack.routed}
+        wordings = ((spec, self.wordings.get((spec.server, spec.name), Wording())) for spec in self.catalog)
+        return [Offer(spec, own.routed and spec.server not in closed, own.examples) for spec, own in wordings]
 
     def _add(self, pack: ServerWording, spec: ToolSpec, wording: Wording, lexicon: Lexicon) -> None:
         for use, grammar in self.grammars.items():
@@ -152,6 +167,7 @@ class Idioms:
         self.variable_references = plain(lexicon.variable_references)
         self.vague_texts = plain(lexicon.vague_texts)
         self.control = compiled((say, name) for name, say in lexicon.control.items())
+        self.revisions = compiled((say, name) for name, say in lexicon.revisions.items())
         self.outcomes = compiled((outcome.say, outcome) for outcome in lexicon.outcomes)
         self.qualifiers = plain(lexicon.qualifiers)
         self.requests = compiled((say, name) for name, templates in lexicon.requests.items() for say in templates)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Container
 
-from chains.references import Constant, Item
+from chains.references import Constant, Item, Output
 from voice.language.discourse import Discourse, Thing
 from voice.language.lexicon import Reference
 from voice.language.names import Kind
@@ -34,3 +34,24 @@ def referent(reference: Reference, kind: Kind | None, discourse: Discourse, take
         if thing.many and reference.to == "thing" and right_kind and not reference.role:
             return None  # "It" doesn't reach back past "them".
     return None
+
+
+def member(position: int, kind: Kind | None, discourse: Discourse) -> Thing | None:
+    """ "The second one", of the latest list. "The second file" counts only its files."""
+    listed = next((thing for thing in discourse.things if thing.many), None)
+    if listed is None:
+        return None
+    if isinstance(listed.value, Output):
+        # The list is yet to be made, so nothing can be said of its length or of a mix of kinds.
+        known = position >= 0 and listed.kind is not None and kind in (None, listed.kind)
+        inside = Output(index=listed.value.index, path=(*listed.value.path, str(position)))
+        return Thing(inside, kind=listed.kind) if known else None
+    paths = listed.value.value if isinstance(listed.value, Constant) else None
+    kinds = {path: discourse.tree.kind(path) or listed.kind for path in paths or () if path}
+    # A listing is said with its folders first, which is not the order that it is kept in.
+    if kind is None and len(set(kinds.values())) > 1:
+        return None
+    chosen = [path for path in kinds if kind in (None, kinds[path])]
+    if not -len(chosen) <= position < len(chosen) or len(kinds) < len(paths or ()):
+        return None
+    return Thing(Constant(value=chosen[position]), chosen[position], kinds[chosen[position]])

@@ -19,6 +19,7 @@ class Question(Frozen):
     options: tuple[str, ...] = ()
     working_directory: str = "."
     dictated: bool = False
+    verbatim: bool = False
 
     @staticmethod
     def about(doubt: Doubt, asked: str, text: str, spoken: bool) -> Question:
@@ -31,6 +32,7 @@ class Question(Frozen):
             options=doubt.options,
             working_directory=doubt.working_directory,
             dictated=doubt.dictated,
+            verbatim=doubt.verbatim,
         )
 
     def completed(self, reply: Utterance, idioms: Idioms) -> str | None:
@@ -39,6 +41,10 @@ class Question(Frozen):
             return None
         if self.dictated:
             gap = reply.said(0, 1) if reply.is_quoted(0, len(reply)) else quote(reply.text.strip().removesuffix("."))
+        elif self.verbatim:
+            if (answer := self._plain_answer(reply, idioms)) is None:
+                return None
+            gap = quote(answer)
         elif (option := self.chosen(reply, idioms)) is not None:
             relative = posixpath.relpath(option, self.working_directory)
             gap = quote(relative if relative.startswith("../") else f"./{relative}")
@@ -48,6 +54,15 @@ class Question(Frozen):
             start = max(match.end for match in idioms.answer_lead.matches(reply.words, 0) if match.end < len(reply))
             gap = reply.said(start, len(reply))
         return f"{self.before}{gap}{self.after}"
+
+    def _plain_answer(self, reply: Utterance, idioms: Idioms) -> str | None:
+        if self.options:
+            return self.chosen(reply, idioms)
+        agrees = any(idioms.agreement.matches(reply.words, 0, (len(reply),)))
+        if not agrees and any(idioms.evasions.matches(reply.words, 0, (len(reply),))):
+            return None
+        start = max(match.end for match in idioms.answer_lead.matches(reply.words, 0) if match.end < len(reply))
+        return reply.tokens[start].text if reply.is_quoted(start, len(reply)) else reply.said(start, len(reply))
 
     def chosen(self, reply: Utterance, idioms: Idioms) -> str | None:
         answers, spelling = idioms.lexicon.answers, idioms.lexicon.spelling

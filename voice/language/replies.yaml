@@ -18,6 +18,7 @@ silence: I didn't hear anyone speak.
 unintelligible: I couldn't make that out. Please say it again.
 unknown: >-
   I didn't understand "{{ doubt.heard | excerpt(120) }}"{{ ', so I did none of it' if partial }}.
+  {% if example %}Something like "{{ example }}" would work.{% endif %}
 negated: All right, I did nothing.
 clipped: That sounded unfinished, so I did none of it.
 symbolic: I can't read symbolic chains. Say it in words.
@@ -25,8 +26,31 @@ tooComplex: That is too long for me to follow. Say it in parts, or put dictated 
 invalid: "{{ problems | join(' ') }} I did none of it."
 noReferent: >-
   I don't know what "{{ doubt.heard }}" should apply to.
+unclearCorrection: I couldn't tell what you took back, so I did nothing. Please say the whole command again.
+reported: That didn't sound like a request, so I did nothing.
+qualifier: >-
+  I can't honour "{{ doubt.heard | excerpt(120) }}", so I did none of it.
+unsayable: "{{ tool | capitalize }} needs its {{ name }} in a form that I can't take from words, so I did nothing."
+routerLoading: I'm still loading the model that reads other servers' commands, so try again in a moment.
+routerFailed: The model that reads other servers' commands couldn't be loaded. The log says why.
 
 # Questions
+whatValue: >-
+  {% if flag %}{{ name | capitalize }}: yes or no?
+  {% elif choices %}Which {{ name }}: {{ choices | listed('or') }}?
+  {% else %}What is the {{ name }}, for {{ tool }}?{% endif %}
+isThisIt: >-
+  {% if left_out %}I can't use "{{ left_out[0] }}".{% endif %}
+  Do you mean {{ tool }}{% for name, value in values %}{{ ', with' if loop.first else ' and' if loop.last else ',' }}
+  {{ name }} {{ value | listed if value is sequence and value is not string else value | string | excerpt(120) }}{% endfor %}?
+whichTool: "Which one: {{ tools | listed('or') }}?"
+whichServer: "On which server: {{ servers | listed('or') }}?"
+# What is written into a sentence, for the answers to those and for a revision.
+probe: read {{ name }}
+andThen: and then
+toPlace: to {{ place }}
+usingTool: using the {answer} tool
+onServer: on the {answer} server
 incomplete: "{{ doubt.ask }}"
 which: "Which one: {{ doubt.options | listed('or') }}?"
 didYouMean: "I can't find {{ doubt.heard }}. Did you mean {{ doubt.options | listed('or') }}?"

@@ -22,7 +22,7 @@ class MappingResult(Frozen):
     command: int
     confidence: float
     risk_level: RiskLevel
-    reader: Literal["phrase"] = "phrase"
+    reader: Literal["phrase", "router"] = "phrase"
 
 
 class Focus(Frozen):
@@ -50,3 +50,9 @@ class MultiCommandResult(Frozen):
     execution_strategy: Literal["sequential", "parallel", "conditional"] = "sequential"
     question: Question | None = Field(None, exclude=True)
     focus: Focus = Field(Focus(), exclude=True)
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is a command in its own right. A bare answer, such as "Paris", can look to the router like one."""
+        guessed = any(one.reader == "router" for one in self.individual_results)
+        return self.status == "ready" or (self.status == "needs_input" and not guessed)

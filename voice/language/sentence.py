@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from voice.language import costs
@@ -44,6 +44,12 @@ class Sentence(Utterance):
         super().__init__(text, idioms.lexicon, spoken)
         self.idioms, self.phrasebook, self.lexicon = idioms, phrasebook, idioms.lexicon
         self.budget = Budget()
+        # Every reading asks these of the same words.
+        self.name, self.closings = cache(self._name), cache(self._closings)
+        self.joints, self.past_leading = cache(self._joints), cache(self._past_leading)
+
+    def reworded(self, text: str) -> Sentence:
+        return Sentence(text, self.spoken, self.idioms, self.phrasebook)
 
     def matches(
         self, grammar: Grammar[Payload], start: int, ends: Container[int] | None = None, implied: Sequence[str] = ()
@@ -59,7 +65,7 @@ class Sentence(Utterance):
 
         return list(grammar.matches(self.words, start, (end,), slot_ends, self.budget))
 
-    def name(self, start: int, end: int) -> str:
+    def _name(self, start: int, end: int) -> str:
         return written(self.tokens[start:end], self.lexicon.spelling, self.spoken)
 
     @cached_property
@@ -76,7 +82,7 @@ class Sentence(Utterance):
             ),
         }
 
-    def closings(self, start: int) -> dict[int, float]:
+    def _closings(self, start: int) -> dict[int, float]:
         """Where a clause that ends at `start` could really end, past words like "please", and at what cost."""
         reached, pending = {start: 0.0}, [start]
         while pending:
@@ -87,7 +93,7 @@ class Sentence(Utterance):
                     pending.append(match.end)
         return reached
 
-    def joints(self, start: int) -> list[Joint]:
+    def _joints(self, start: int) -> list[Joint]:
         found = []
         for at, cost in self.closings(start).items() if start else [(0, 0.0)]:
             found += [Joint(end, cost, None) for end in self.past_leading(at)]
@@ -97,7 +103,7 @@ class Sentence(Utterance):
                     found += [Joint(end, cost, match.payload, said) for end in self.past_leading(match.end)]
         return [joint for joint in found if joint.end < len(self)]
 
-    def past_leading(self, start: int) -> list[int]:
+    def _past_leading(self, start: int) -> list[int]:
         reached = [start]
         for at in reached:
             reached += sorted({match.end for match in self.matches(self.idioms.leading, at)} - set(reached))
@@ -146,6 +152,14 @@ class Sentence(Utterance):
 
     def has_qualifier(self, start: int, end: int) -> bool:
         return bisect_left(self._qualifier_starts, start + 1) < bisect_left(self._qualifier_starts, end)
+
+    @cached_property
+    def _exception_starts(self) -> list[int]:
+        marks = ((at, match) for at in range(len(self)) for match in self.idioms.revisions.matches(self.words, at))
+        return [at for at, match in marks if match.payload in ("except", "but")]
+
+    def has_exception(self, start: int, end: int) -> bool:
+        return bisect_left(self._exception_starts, start) < bisect_left(self._exception_starts, end)
 
     def _slot_ends(self, kind: str, start: int) -> range:
         if kind == "adverb":

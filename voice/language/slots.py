@@ -38,8 +38,8 @@ WANTED = {
     "any_new_path": Wanted(exists="new", evident=False),
     "maybe": Wanted(exists="unknown", evident=False, nearby=True),
 }
-SLOT_TYPES = {*WANTED, *READERS, "new_name", "loose_name"}
-_PLACES = ("folder", "folders", "adverb")
+SLOT_TYPES = {*WANTED, *READERS, "new_name", "loose_name", "paths"}
+PLACES = ("folder", "folders", "adverb")
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class SlotReader:
             return replace(base, harm="alters") if name in traits.changes else base
 
         # Folders first: in "move it there", "it" can't be the same thing as "there".
-        for slot in sorted(match.slots, key=lambda slot: slot.type not in _PLACES):
+        for slot in sorted(match.slots, key=lambda slot: slot.type not in PLACES):
             meaning = self.read(slot, discourse, match.end, wanted(slot.type, slot.name))
             if meaning is None or slot.name in read:
                 return None
@@ -96,6 +96,8 @@ class SlotReader:
         self._sentence.budget.spend(10)
         if slot.type in ("new_name", "loose_name"):
             return self._new_name(slot)
+        if slot.type == "paths":
+            return self._paths(slot, discourse)
         if is_listed(slot.type):
             return read_listed(self._sentence, slot, discourse)
         if slot.type == "text" and (text := cheapest(self._looked_up("texts", slot.start, slot.end, discourse, None))):
@@ -105,6 +107,14 @@ class SlotReader:
         meaning = self._nouns.read(slot.start, slot.end, wanted or WANTED[slot.type], discourse)
         lone = meaning and len(meaning.things) == 1 and not meaning.things[0].many
         return None if slot.type == "set" and lone else meaning
+
+    def _paths(self, slot: Slot, discourse: Discourse) -> Meaning | None:
+        """Things that exist, as one list for one argument."""
+        meaning = self._nouns.read(slot.start, slot.end, Wanted(many=True), discourse)
+        if meaning is None or not all(thing.path for thing in meaning.things):
+            return None
+        paths = Constant(value=[thing.path for thing in meaning.things])
+        return replace(meaning, things=(Thing(paths),), place=None)
 
     def _new_name(self, slot: Slot) -> Meaning | None:
         """A name that is passed on as it was said. A `loose_name` may be a path."""
@@ -131,7 +141,7 @@ class SlotReader:
             for choice in product(*(meaning.things for meaning in filled.arguments.values())):
                 arguments = {name: thing.value for name, thing in zip(filled.arguments, choice, strict=True)}
                 things.append(replace(found, lookup=Lookup(entry, arguments, field or "", sentence.said(start, end))))
-            places = (filled.arguments[slot.name].things[0] for slot in match.slots if slot.type in _PLACES)
+            places = (filled.arguments[slot.name].things[0] for slot in match.slots if slot.type in PLACES)
             doubt = next(iter(filled.doubts), None)
             yield Meaning(tuple(things), costs.GROUP + filled.cost, filled.confidence, doubt, next(places, None))
 

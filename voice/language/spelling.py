@@ -29,6 +29,8 @@ def written(tokens: Sequence[Token], spelling: Spelling, spoken: bool) -> str:
     """ "config dot jason" is config.json. Whisper's capitals mean nothing, so spoken names are in lower case."""
     if len(tokens) == 1 and tokens[0].quoted and not spoken:
         return tokens[0].text
+    if exact := exactly_written(tokens, spelling):
+        return exact
     name = _join([token.text.lower() if spoken else token.text for token in tokens], spelling, options=False)
     stem, dot, extension = name.rpartition(".")
     if dot and "/" not in extension and (spoken or len(tokens) > 1):
@@ -39,6 +41,50 @@ def written(tokens: Sequence[Token], spelling: Spelling, spoken: bool) -> str:
     if spoken:
         return next((known for known in spelling.conventional if known.lower() == name.replace(" ", "")), name)
     return name
+
+
+def exactly_written(tokens: Sequence[Token], spelling: Spelling) -> str | None:
+    """A name whose style is said, or that is spelled out."""
+    words = [token.word for token in tokens]
+    if len(words) < 2 or "" in words or spelling.exact_cues.isdisjoint(words):
+        return None
+    if cue := next((at + 1 for at, word in enumerate(words[:-1]) if word in spelling.spelled), None):
+        return _spelled(words[cue:], spelling)
+    for said, style in spelling.styles.items():
+        for size in (1, 2):  # "Snake-case" is one word.
+            at = next((at for at in range(len(words)) if squash("".join(words[at : at + size])) == squash(said)), None)
+            if at is None:
+                continue
+            lead = at - (at > 0 and words[at - 1] in spelling.style_leads)
+            rest = [*tokens[:lead], *tokens[at + size :]]
+            if not rest or 0 < lead == at or any(token.word in spelling.style_leads for token in rest):
+                return None
+            stem, dot, extension = written(rest, spelling, spoken=True).partition(".")
+            parts = [word.capitalize() if style.capitals[bool(n)] else word for n, word in enumerate(words_of(stem))]
+            return style.joiner.join(parts) + dot + extension if parts and "/" not in stem else None
+    return None
+
+
+def _spelled(words: Sequence[str], spelling: Spelling) -> str | None:
+    """Whisper writes letters as "K-A-T", or apart. After a dot, an extension may be said whole."""
+    name, capital = "", False
+    for word in words:
+        if word == spelling.capital:
+            capital = True
+            continue
+        digit = next((alias for alias in spelling.aliases.get(word, ()) if alias.isdecimal()), None)
+        letters, dot, extension = word.partition(".")
+        if word in spelling.symbols or digit:
+            name += digit or spelling.symbols[word]
+        elif name.endswith("."):
+            name += spelling.extensions.get(word, word.replace("-", "")) if word is words[-1] else word
+        elif all(len(letter) == 1 or letter.isdecimal() for letter in letters.split("-")):
+            letters = letters.replace("-", "")
+            name += (letters.capitalize() if capital else letters) + dot + extension
+        else:
+            return None
+        capital = False
+    return name or None
 
 
 def command_line(tokens: Sequence[Token], spelling: Spelling) -> str:

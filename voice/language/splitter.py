@@ -31,13 +31,27 @@ class Reading:
     confidence: dict[int, float] = field(default_factory=dict)
     separators: tuple[Joint, ...] = ()
     last: Clause | None = None
+    routed: frozenset[int] = frozenset()
+    """The calls that the router read."""
+    loose: bool = False
+    partly: bool = False
+    """The router understood some of it, though none of that is among the parts."""
+    excuse: str = ""
+    """Why the router couldn't be tried."""
+
+    @property
+    def refused(self) -> bool:
+        return not all(doubt.answerable for doubt in self.doubts)
 
     @property
     def expecting(self) -> bool:
         return self.last is not None and self.last.kind == "opener"
 
 
-def best_reading(sentence: Sentence, clauses: ClauseReader, opening: Discourse) -> Reading:
+def best_reading(
+    sentence: Sentence, clauses: ClauseReader, opening: Discourse, routing: ClauseReader | None = None
+) -> Reading:
+    """`routing` is slower than `clauses`, so it takes their place only while a reading can still be run."""
     reached: defaultdict[int, list[Reading]] = defaultdict(list, {0: [Reading(opening)]})
     finished: list[Reading] = []
     to_beat = math.inf
@@ -48,7 +62,8 @@ def best_reading(sentence: Sentence, clauses: ClauseReader, opening: Discourse) 
             closing = sentence.closings(position).get(len(sentence)) if position else None
             if closing is not None:
                 finished.append(_finish(reading, closing, sentence))
-            for end, longer in _extensions(reading, position, sentence, clauses):
+            reader = routing if routing and not reading.refused else clauses
+            for end, longer in _extensions(reading, position, sentence, reader):
                 reached[end].append(longer)
                 if end == len(sentence) and not longer.expecting:
                     to_beat = min(to_beat, longer.cost)
@@ -131,7 +146,7 @@ def _fallbacks(start: int, reading: Reading, clauses: ClauseReader) -> Iterator[
     """Inside a condition, or after a check, "or else" means "otherwise"."""
     discourse = reading.discourse
     if reading.parts and isinstance(reading.parts[-1], Do) and not discourse.frames and discourse.answer is None:
-        for clause in clauses.commands(start, discourse, "after"):
+        for clause in (one for one in clauses.commands(start, discourse, "after") if len(one.parts) == 1):
             parts = tuple(replace(part, fallback=True) if isinstance(part, Do) else part for part in clause.parts)
             # Nobody knows yet which of the two will have run.
             yield replace(
@@ -157,6 +172,8 @@ def _extended(reading: Reading, joint: Joint, clause: Clause) -> Reading:
         reading.confidence | clause.confidence,
         (*reading.separators, joint) if joint.separator and reading.last else reading.separators,
         clause,
+        reading.routed.union(clause.confidence if clause.routed else ()),
+        reading.loose or clause.loose,
     )
 
 

@@ -91,7 +91,7 @@ def read_word(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: 
     return _constant(word, costs.NEW_NAME) if usable else None
 
 
-def _number(sentence: Sentence, words: list[str]) -> float | None:
+def number_in(sentence: Sentence, words: list[str]) -> float | None:
     phrase = " ".join(words)
     if phrase in sentence.lexicon.articles_as_one:
         return 1
@@ -103,14 +103,14 @@ def _number(sentence: Sentence, words: list[str]) -> float | None:
 
 
 def read_number(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: int) -> Meaning | None:
-    number = _number(sentence, sentence.words[slot.start : slot.end])
+    number = number_in(sentence, sentence.words[slot.start : slot.end])
     return None if number is None else _constant(number)
 
 
 def _measure(sentence: Sentence, slot: Slot, units: Mapping[str, float]) -> float | None:
     words = " ".join(sentence.words[slot.start : slot.end])
     *amount, unit = re.sub(r"(?<=\d)(?=[a-z])", " ", words).split() or [""]
-    number = _number(sentence, amount) if amount else 1
+    number = number_in(sentence, amount) if amount else 1
     size = units.get(unit, units.get(unit.removesuffix("s")))
     return None if number is None or size is None or (not amount and unit not in units) else number * size
 

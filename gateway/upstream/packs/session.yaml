@@ -1,5 +1,6 @@
 # The session's own variables.
 server: session
+routed: false
 tools:
   set_variable:
     risk: low

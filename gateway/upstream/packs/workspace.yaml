@@ -3,6 +3,8 @@ server: workspace
 names: list_names
 versions: path_versions
 prune: prune_trash
+# Only phrases match names to what exists.
+routed: false
 
 # Words for Whisper to expect.
 vocabulary: [list files in a folder and then create, read, rename, append to, back up, delete]
@@ -35,7 +37,10 @@ rules:
     <changed> (in|within) the (last|past) {duration:newer_than_days}|from the (last|past) {duration:newer_than_days}|
     [<is>] ((larger|bigger) than|over) {size:larger_than}|[<is>] (smaller than|under) {size:smaller_than}|
     {scope}|[<is>] (<in>|from) {folders:path}|[<is>] {adverb:path})
-  filters: "[<filter> [[and] <filter> [[and] <filter>]]]"
+  filters: "[<filter> [[and] <filter> [[and] <filter>]]] [<exception>]"
+  exception: >-
+    (<except>|but) ({paths:except_paths}|[the|any] ({file_type:except_patterns} (files|ones)|{plural_type:except_patterns})|
+    [the] (ones|those|files) <in> {paths:except_paths}|{today})
   # Sets that are described by name reach into subfolders. "The files in src" doesn't.
   described: "([<all>] (<typed>|{plural} <named>)|(each|every) ({file_type:patterns} (file|script)|{singular} <named>)) <filters>"
   plain: "([<all>] {plural}|(each|every) {singular}|{everything}) <filters>"
@@ -44,6 +49,7 @@ lists:
   plural: {"files": {kind: file}, "(folders|directories|subfolders|subdirectories)": {kind: folder}}
   singular: {"file": {kind: file}, "(folder|directory|subfolder|subdirectory)": {kind: folder}}
   everything: {"everything": {kind: any}}
+  today: {"(today's [(one|ones|file|files)]|[the] (one|ones|those) from today)": {except_today: true}}
   scope:
     "(including|even|with) [the] ignored (ones|files)": {include_ignored: true}
     "(recursively|everywhere|including subfolders|and [its] subfolders)": {recursive: true}
@@ -56,6 +62,7 @@ tools:
     here: [path]
     yields: {things: paths, kind: any}
     keepsFocus: true
+    examples: ["list the files in src"]
     phrases:
       - "<show> [<all>] (files [and folders]|contents|everything) [([that are] <in>|of|from) {folders:path}|{adverb:path}]"
       - "(<show>|ls) [the contents of] {folders:path}"
@@ -77,6 +84,7 @@ tools:
     readOnly: true
     reads: [path]
     yields: {content: content}
+    examples: ["read the file notes.txt"]
     phrases:
       - "<read> [the (contents|content|text) of] {files:path} [<aloud>]"
       - "[<show>] what is [written] (in|inside) {file:path}"
@@ -130,6 +138,7 @@ tools:
     reads: [path]
     here: [path]
     yields: {things: paths, kindFrom: kind}
+    examples: ["find all the log files older than a week"]
     phrases:
       - "(<find>|<show>|are there) <described>"
       - "(what|which) <described> (are there|do (i|we) have)"
@@ -151,6 +160,7 @@ tools:
     readOnly: true
     reads: [path]
     here: [path]
+    examples: ["count the files in src"]
     phrases:
       - "(count|[tell me] how many) (<described>|<plain>) [(are there|there are|do (i|we) have) [<in> {folder:path}]]"
       - "how many {plural} does {folder:path} (have|contain)"
@@ -173,8 +183,11 @@ tools:
     here: [path]
     yields: {things: paths}
     keepsFocus: true
+    examples: ["search for the word timer in notes.txt"]
     phrases:
-      - "(search for|grep [for]) [<marker>] {text:text} [<in> ({item:path}|[<all>] (<typed>|files))] [{scope}]"
+      - "(search for|grep [for]) [<marker>] {text:text} <in> ({item:path}|[<all>] (<typed>|files)) [{scope}]"
+      - "(search for <marker>|grep [for] [<marker>]) {text:text} [{scope}]"
+      - {say: "search for {text:text} [{scope}]", loose: true}
       - "(find|look for) <marker> {text:text} [<in> {item:path}]"
       - {say: "(find|look for) {text:text} <in> {item:path}", cost: 0.5}
       - "(search [through|in]|look (in|through)) ({item:path}|[<all>] (<typed>|files)) for [<marker>] {text:text}"
@@ -197,6 +210,7 @@ tools:
     undo: &by_receipt {tool: undo_change, arguments: {receipt: "{result.receipt}"}}
     reconcile: &by_call_id {tool: find_change, arguments: {call_id: "{callId}"}}
     yields: {thing: path}
+    examples: ["create a folder called reports"]
     phrases:
       - "(<create>|new) {new_folder:path}"
       - "mkdir {any_new_path:path}"
@@ -220,6 +234,7 @@ tools:
     reconcile: *by_call_id
     yields: {thing: path}
     whenExisting: {overwrite: true}
+    examples: ["create a file called todo.txt", "write the text hello to todo.txt"]
     phrases:
       - {say: "(<create>|new|touch) {new_file:path}", sets: {content: ""}}
       - "<create> {new_file:path} <saying> {text:content} [in it|inside]"
@@ -249,6 +264,7 @@ tools:
     undo: *by_receipt
     reconcile: *by_call_id
     yields: {thing: path}
+    examples: ["add the line buy milk to the end of todo.txt"]
     phrases:
       - "(append|add|tack on) [<marker>] {text:content} (to|onto) [the (end|bottom) of] {file_or_new:path}"
       - "(append|add|write|put) [<marker>] {text:content} (at|to) the (end|bottom) of {file_or_new:path}"
@@ -272,6 +288,7 @@ tools:
     changes: [path]
     undo: *by_receipt
     reconcile: *by_call_id
+    examples: ["replace tea with coffee in notes.txt"]
     phrases:
       - "(replace|swap) [<marker>|(every|each|all) [(occurrence|occurrences) of]] {text:old} (with|by|for) {text:new} in {files:path}"
       - "change <marker> {text:old} to [<marker>] {text:new} in {files:path}"
@@ -289,6 +306,7 @@ tools:
     undo: *by_receipt
     reconcile: *by_call_id
     yields: {thing: path}
+    examples: ["copy the file notes.txt to the docs folder"]
     phrases:
       - "<copy> {items:source} (<to> {folder:folder}|{adverb:folder})"
       - {say: "<copy> {items:source} <in> {folder:folder}", cost: 0.3}
@@ -313,6 +331,7 @@ tools:
     reconcile: *by_call_id
     yields: {thing: path}
     keepsFocus: true
+    examples: ["back up the file notes.txt"]
     phrases:
       - "((back up|backup|<backup> (of|for)) {items:source}|back {items:source} up) [<to> {folder:folder}|{adverb:folder}]"
       - {say: "((back up|backup|<backup> (of|for)) {items:source}|back {items:source} up) <in> {folder:folder}", cost: 0.3}
@@ -334,6 +353,7 @@ tools:
     undo: *by_receipt
     reconcile: *by_call_id
     yields: {thing: path}
+    examples: ["move the file notes.txt to the docs folder"]
     phrases:
       - "<move> {items:source} <destination>"
       - {say: "(move|mv|rename) {item:source} <to> {new_path:destination}", cost: 0.2}
@@ -355,6 +375,7 @@ tools:
     undo: *by_receipt
     reconcile: *by_call_id
     yields: {thing: path}
+    examples: ["rename the file notes.txt to ideas.txt"]
     phrases:
       - "(rename|change the name of) {item:source} (to|as|into) {new_name:name}"
       - {say: "rename {item:source}", ask: "What should it be called?", then: "to {answer}"}
@@ -367,6 +388,7 @@ tools:
     removes: [path]
     undo: *by_receipt
     reconcile: *by_call_id
+    examples: ["delete the file notes.txt", "delete all the log files older than a week"]
     phrases:
       - "<delete> {items:path}"
       - "(throw {items:path} (away|out)|(move|send|put) {items:path} (to|in|into) the (trash|bin))"

@@ -1,0 +1,81 @@
+"""The ways of reading a sentence, in the order that they are tried: as it stands, revised, mended, and routed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from datetime import datetime
+from functools import cache
+from itertools import islice
+
+from voice.language import costs
+from voice.language.clauses import ClauseReader
+from voice.language.discourse import Discourse, Doubt
+from voice.language.mishearings import alternatives
+from voice.language.names import Pronounce
+from voice.language.replies import reply
+from voice.language.revisions import Reviser, takes_back
+from voice.language.routed import RoutingClauseReader
+from voice.language.routing.router import Router
+from voice.language.sentence import Sentence
+from voice.language.slots import SlotReader
+from voice.language.splitter import Reading, best_reading
+
+_MOST_MENDED, _MOST_ALTERNATIVES, _MOST_REVISIONS = 3, 8, 3
+
+
+class Interpreter:
+    def __init__(self, opening: Discourse, pronounce: Pronounce, router: Router | None, now: datetime | None) -> None:
+        self._opening, self._router, self._now = opening, router, now or datetime.now().astimezone()
+        self._slots = cache(lambda sentence: SlotReader(sentence, pronounce))
+
+    def understood(self, sentence: Sentence, revisions: int = _MOST_REVISIONS) -> tuple[str, Reading]:
+        """The best reading, and the text that it is of."""
+        reading, corrects = self._read(sentence), takes_back(sentence)
+        if revisions and (reading.doubts or corrects):
+            revised = Reviser(sentence, lambda words: self._read(sentence.reworded(words))).revised()
+            better = self.understood(sentence.reworded(revised), revisions - 1) if revised else None
+            if better and not better[1].refused:
+                return better
+        if corrects:
+            return sentence.text, replace(reading, doubts=(Doubt("unclearCorrection", "", (0, 0), answerable=False),))
+        if sentence.spoken:
+            sentence, reading = self._reconsidered(sentence, reading)
+        if self._router and (reading.refused or reading.loose):
+            return self._routed(self._router, sentence, reading)
+        return sentence.text, reading
+
+    def _read(self, sentence: Sentence, routing: RoutingClauseReader | None = None) -> Reading:
+        return best_reading(sentence, ClauseReader(sentence, self._slots(sentence)), self._opening, routing)
+
+    def _reconsidered(self, heard: Sentence, reading: Reading) -> tuple[Sentence, Reading]:
+        """Mend misheard words one at a time, for as long as each makes for a clearly better sentence."""
+        sentence, mended = heard, reading
+        for _ in range(_MOST_MENDED):
+            others = map(heard.reworded, islice(alternatives(sentence, heard.lexicon), _MOST_ALTERNATIVES))
+            other, its = min(
+                ((other, self._read(other)) for other in others),
+                key=lambda pair: pair[1].cost,
+                default=(sentence, mended),
+            )
+            if its.cost + costs.MISHEARD_WORD >= mended.cost:
+                break
+            sentence, mended = other, its
+        # A question or a refusal is about what was really heard.
+        return (heard, reading) if mended.doubts else (sentence, mended)
+
+    def _routed(self, router: Router, said: Sentence, by_phrases: Reading) -> tuple[str, Reading]:
+        """Read it again, with the router for what the phrases can't read."""
+        index = router.index(router.model.options.wait_seconds if by_phrases.refused else 0)
+        if index is None:
+            excuse = reply("routerFailed" if router.model.failed else "routerLoading")
+            return said.text, replace(by_phrases, excuse=excuse)
+        pasted_in_quotes = not said.spoken and said.is_quoted(0, len(said))
+        inner = said.reworded(said.tokens[0].text) if pasted_in_quotes else said
+        sentence = inner if len(inner) else said
+        routing = RoutingClauseReader(sentence, self._slots(sentence), index, self._now)
+        reading = self._read(sentence, routing)
+        if reading.routed and not (reading.refused and routing.refusals):
+            return sentence.text, reading
+        if by_phrases.refused and routing.refusals:
+            return said.text, replace(by_phrases, doubts=(routing.refusals[0],), partly=True)
+        return said.text, by_phrases

@@ -1,0 +1,258 @@
+"""Rewrite a sentence whose words are not in the order of its meaning: a correction, "before you…", a late "except".
+
+The rewritten sentence is then read like any other. Where there are two ways to take the words, it is not rewritten.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from voice.language.grammar import Slot
+from voice.language.lexicon import Revision
+from voice.language.replies import reply
+from voice.language.sentence import Sentence
+from voice.language.slots import PLACES, WANTED
+from voice.language.spelling import looks_like_file
+from voice.language.splitter import Reading
+from voice.language.values import number_in
+
+_MOST_WORDS = 120
+_PRONOUN_REACH = 4
+
+
+@dataclass(frozen=True)
+class _Command:
+    start: int
+    end: int
+    slots: Sequence[Slot] = ()
+    """As a phrase read them, if one did."""
+
+
+def takes_back(sentence: Sentence) -> bool:
+    """Whether it has words such as "no wait", which are hardly ever part of a dictation."""
+    return len(sentence) <= _MOST_WORDS and any(mark == "correction" for _, _, mark in _marks(sentence))
+
+
+def _marks(sentence: Sentence) -> Iterator[tuple[int, int, Revision]]:
+    for at in range(len(sentence)):
+        for match in sorted(sentence.matches(sentence.idioms.revisions, at), key=lambda match: -match.end):
+            yield at, match.end, match.payload
+
+
+class Reviser:
+    def __init__(self, sentence: Sentence, read: Callable[[str], Reading]) -> None:
+        self._sentence, self._read = sentence, read
+        self._words, self._lexicon = sentence.words, sentence.lexicon
+
+    def revised(self) -> str | None:
+        """With its first revision carried out."""
+        size = len(self._sentence)
+        for at, end, mark in _marks(self._sentence) if size <= _MOST_WORDS else ():
+            text = None
+            if mark in ("correction", "hedge") and at > 0 and end < size:
+                text = self._corrected(at, end, mark == "correction")
+            elif mark in ("before", "after") and end < size:
+                text = self._ordered(at, end, mark)
+            elif mark in ("butFirst", "but") and at > 0 and end < size:
+                text = self._brought_forward(at, end, mark == "but")
+            elif mark == "except" and at > 0 and end < size:
+                text = self._excepted(at)
+            if text or mark == "correction":
+                return text
+        return None
+
+    def _said(self, start: int, end: int) -> str:
+        return self._sentence.said(start, end) if start < end else ""
+
+    def _with(self, start: int, end: int, *parts: str) -> str:
+        """The sentence, with these parts in place of those words."""
+        return " ".join(filter(None, [self._said(0, start), *parts, self._said(end, len(self._sentence))]))
+
+    def _is_verb(self, at: int) -> bool:
+        return at < len(self._words) and self._words[at] in self._lexicon.verbs
+
+    def _command_before(self, end: int) -> _Command | None:
+        reading = self._read(self._said(0, end))
+        last = reading.last
+        if last and last.kind == "command" and not any(doubt.reason == "unknown" for doubt in reading.doubts):
+            return _Command(last.start, end, last.slots) if last.slots or last.start < end else None
+        starts = [
+            at for _, past in self._sentence.separator_spans if past < end for at in self._sentence.past_leading(past)
+        ]
+        start = max(
+            (at for at in [*self._sentence.past_leading(0), *starts] if at < end and self._is_verb(at)), default=0
+        )
+        idioms = self._sentence.idioms
+        controlled = any(
+            m.payload in ("if", "unless") for at in range(start, end) for m in idioms.control.matches(self._words, at)
+        )
+        return None if controlled else _Command(start, end)
+
+    def _command_end(self, start: int) -> int:
+        """The next separator that a verb follows."""
+        sentence = self._sentence
+        spans = (span for span in sentence.separator_spans if span[0] > start)
+        return next((at for at, past in spans if any(map(self._is_verb, sentence.past_leading(past)))), len(sentence))
+
+    def _resolved(self, start: int, end: int, about: _Command) -> str | None:
+        """The words, with "it" and "there" written out as the other command's, since that will no longer come first."""
+        known = self._lexicon.stand_ins
+        named = [slot for slot in about.slots if slot.type in WANTED]
+        things = [slot for slot in named if slot.type not in PLACES] or named[:1]
+        places = [slot for slot in named if slot.type in PLACES]
+        parts, pointed = [], False
+        for at in range(start, end):
+            word = self._words[at]
+            if word in known.things and len(things) == 1 and at - start < _PRONOUN_REACH:
+                parts.append(self._said(things[0].start, things[0].end))
+            elif word in known.places and len(places) == 1:
+                parts.append(reply("toPlace", place=self._said(places[0].start, places[0].end)))
+            elif word in known.things | known.places | known.others:
+                return None
+            elif at == start or self._sentence.tokens[at].start != self._sentence.tokens[at - 1].start:
+                parts.append(self._said(at, at + 1) + self._sentence.tokens[at].mark * (at < end - 1))
+            pointed |= word in known.things
+        return " ".join(parts) if pointed or not self._points_back(about) else None
+
+    def _points_back(self, command: _Command) -> bool:
+        return bool(self._lexicon.stand_ins.things.intersection(self._words[command.start : command.end]))
+
+    def _corrected(self, at: int, resume: int, certain: bool) -> str | None:
+        command = self._command_before(at)
+        if command is None:
+            return None
+        start = max(self._sentence.past_leading(resume))
+        start, end = resume if start == len(self._words) else start, self._command_end(start)
+        if self._is_verb(start) and end > start + 1:
+            # "Delete a and read b, no wait, delete c" may take back either.
+            if self._words[start] != self._words[command.start] and self._words[start] in self._words[: command.start]:
+                return None
+            again = self._resolved(start, end, command) if self._has_stand_in(start, end) else self._said(start, end)
+            return self._with(command.start, end, again) if again else None
+        span = self._replaced(command, resume, end) if certain or self._sentence.tokens[at - 1].mark else None
+        if span is None:
+            return None
+        first, last, fragment_end = span
+        return self._with(first, fragment_end, self._said(resume, fragment_end), self._said(last, at))
+
+    def _has_stand_in(self, start: int, end: int) -> bool:
+        known = self._lexicon.stand_ins
+        return bool((known.things | known.places | known.others).intersection(self._words[start:end]))
+
+    def _replaced(self, command: _Command, start: int, end: int) -> tuple[int, int, int] | None:
+        """Which of the command's words a fragment stands in for, and where the fragment ends."""
+        words, inside = self._words, range(command.start + 1, command.end)
+        joining = self._lexicon.barriers | self._lexicon.determiners
+        fresh = next((at for at in range(start + 1, end) if words[at] in self._lexicon.barriers), end)
+        # "To docs, no, to archive": it starts as the words that it replaces did.
+        if words[start] in joining and (same := [at for at in inside if words[at] == words[start]]):
+            last = next(
+                (at for at in range(same[-1] + 2, command.end) if words[at] in self._lexicon.barriers), command.end
+            )
+            return (same[-1], last, end) if len(same) == 1 and (last == command.end or fresh == end) else None
+        runs = list(self._runs(inside, joining))
+        shape = self._shape(start, fresh)
+        if shape == "number":
+            counts = [at for at in inside if self._shape(at, at + 1) == "number"]
+            if not counts or counts[-1] - counts[0] >= len(counts):
+                return None
+            with_unit = number_in(self._sentence, words[start:fresh]) is None
+            return counts[0], min(counts[-1] + 1 + with_unit, command.end), end
+        alike = [run for run in runs if self._shape(*run) == shape] or (runs if len(runs) == 1 else [])
+        if not alike or (shape == "plain" and alike[-1] != runs[-1]) or (alike[-1] != runs[-1] and fresh < end):
+            return None
+        first, last = alike[-1]
+        if self._lexicon.dictation_cues.intersection(words[command.start : command.end]):
+            return None
+        if shape == "file" and len(alike) > 1 and self._exists(start, fresh):
+            return None  # It could stand in for either name.
+        # With nothing to mark where a run of plain words starts, only one of the same length is sure.
+        marked = shape == "file" or words[first - 1] in joining or first == command.start + 1 == last - 1
+        return (first, last, end) if marked or last - first == fresh - start else None
+
+    def _exists(self, start: int, end: int) -> bool:
+        return not self._read(reply("probe", name=self._said(start, end))).doubts
+
+    def _runs(self, inside: range, joining: frozenset[str]) -> Iterator[tuple[int, int]]:
+        start = None
+        for at in [*inside, None]:
+            if at is not None and self._words[at] not in joining:
+                start = at if start is None else start
+            elif start is not None:
+                yield start, inside.stop if at is None else at
+                start = None
+
+    def _shape(self, start: int, end: int) -> str:
+        if looks_like_file(self._sentence.name(start, end)):
+            return "file"
+        word = self._words[start]
+        return (
+            "number"
+            if word not in self._lexicon.articles_as_one and number_in(self._sentence, [word]) is not None
+            else "plain"
+        )
+
+    def _verb_form(self, at: int) -> str | None:
+        """ "Delete", for "delete" or "deleting"."""
+        word = self._words[at]
+        root = word.removesuffix(self._lexicon.gerund)
+        forms = [word] if root == word else [root, f"{root}e", root[:-1]]
+        return next((form for form in forms if form in self._lexicon.verbs), None)
+
+    def _ordered(self, at: int, start: int, mark: Revision) -> str | None:
+        verb, sentence = self._verb_form(start), self._sentence
+        if verb is None:
+            return None
+        opens = at in sentence.past_leading(0) or any(
+            at in sentence.past_leading(past) for _, past in sentence.separator_spans
+        )
+        plain = sentence.reworded(self._with(at, start + 1, verb))
+        other = Reviser(plain, self._read)
+        if not opens:  # "A before you B", or "A after you B".
+            if mark == "before":
+                return other._with(at, at, reply("andThen"))
+            return other._swapped(other._command_before(at), at, other._command_end(at))
+        commas = [cut for cut in range(at + 2, len(plain)) if plain.tokens[cut - 1].mark == ","]
+        for cut in [*commas, *range(at + 2, len(plain))]:
+            second = max(plain.past_leading(cut))
+            if (
+                other._is_verb(second)
+                and self._words[start + cut - at - 1] not in self._lexicon.barriers - self._lexicon.stand_ins.things
+            ):
+                if mark == "after":
+                    return other._with(cut, cut, reply("andThen"))
+                return other._swapped(other._command_before(cut), second, other._command_end(second))
+        return None
+
+    def _swapped(self, command: _Command | None, start: int, end: int, resume: int | None = None) -> str | None:
+        """With these words moved in front of the command."""
+        end -= self._words[end - 1] in self._lexicon.firsts
+        earlier = self._resolved(start, end, command) if command else None
+        if command is None or not earlier:
+            return None
+        rest = resume or end + (end < len(self._words) and self._words[end] in self._lexicon.firsts)
+        return self._with(command.start, rest, earlier, reply("andThen"), self._said(command.start, command.end))
+
+    def _brought_forward(self, at: int, start: int, needs_first: bool) -> str | None:
+        """ "But first back it up", and "but back it up first"."""
+        start, end = max(self._sentence.past_leading(start)), self._command_end(start)
+        end = next(
+            (
+                cut
+                for cut in range(start + 1, end)
+                if end in self._sentence.closings(cut) and self._words[cut] not in self._lexicon.firsts
+            ),
+            end,
+        )
+        if not self._is_verb(start) or (needs_first and self._words[end - 1] not in self._lexicon.firsts):
+            return None
+        return self._swapped(self._command_before(at), start, end)
+
+    def _excepted(self, at: int) -> str | None:
+        """ "Move the logs to archive except app.log": the exception belongs with the set."""
+        command, end = self._command_before(at), self._command_end(at)
+        sets = [slot for slot in command.slots if slot.type in WANTED and slot.type not in PLACES] if command else []
+        if len(sets) != 1 or sets[0].end == at:
+            return None
+        return self._with(sets[0].end, end, self._said(at, end), self._said(sets[0].end, at))
