@@ -76,3 +76,25 @@ def workspace_server(
         from gateway import serve, settings
 
         anyio.run(serve.serve_workspace, settings.load(workspace=workspace, host=host, port=port), http, typer.echo)
+
+
+@app.command("eval")
+def evaluate(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Plan cases, one JSON object a line.")],
+    workspace: Workspace = None,
+    mcp_config: McpConfig = None,
+    show: Annotated[int, typer.Option(min=0, help="How many failures to print for each file.")] = 10,
+) -> None:
+    """Score how sentences are understood. Nothing is run."""
+    with plain_errors():
+        import anyio
+
+        from gateway import evaluation, settings
+
+        typer.echo(
+            "\n".join(
+                anyio.run(
+                    evaluation.evaluate, files, settings.load(workspace=workspace, mcp_config=mcp_config or None), show
+                )
+            )
+        )

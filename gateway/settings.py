@@ -29,6 +29,7 @@ from chains.limits import ChainLimits
 from gateway.textfiles import FileFault, read_text
 from security.permissions import ToolPolicy
 from security.tokens import is_issued
+from voice.language.routing.model import RouterOptions
 from voice.speech.options import SpeechOptions
 
 MIB = 2**20
@@ -99,6 +100,7 @@ class Settings(BaseSettings):
     servers: dict[str, ServerOptions] = Field(default_factory=dict)
     tools: ToolPolicy = ToolPolicy()
     speech: SpeechOptions = Field(default_factory=SpeechOptions)
+    router: RouterOptions = Field(default_factory=RouterOptions)
     limits: Limits = Limits()
 
     @property

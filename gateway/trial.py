@@ -50,6 +50,9 @@ async def try_sentences(settings: Settings, servers: Servers, server: str, pack:
     surveys = Surveys(servers, settings.limits.tool_seconds)
     mapper, names = await build_understanding(settings, servers, surveys).current(), await surveys.names(".")
 
+    if mapper.router:
+        await anyio.to_thread.run_sync(mapper.router.index, None)
+
     def planned(text: str) -> MultiCommandResult:
         return mapper.map(text, names, Context(), Memory())
 

@@ -31,7 +31,7 @@ def drop_in(folder, text):
 async def test_two_tools_with_one_name_both_work_and_the_user_is_asked_which(tmp_path):
     drop_in(tmp_path, PARROT)
     async with fronting(tmp_path, {"work": old_server(tmp_path), "My-Home": old_server(tmp_path)}) as gateway:
-        assert (await gateway.say("create a.txt and repeat hello")).speech == "Which server: My-Home or work?"
+        assert (await gateway.say("create a.txt and repeat hello")).speech == "On which server: My-Home or work?"
         answers = [await gateway.say(text) for text in ("the work one", "repeat hello on the my home server")]
     assert [(answer.steps[-1].server, answer.speech[-6:]) for answer in answers] == [
         ("work", "hello!"),

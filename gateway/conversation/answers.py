@@ -35,6 +35,8 @@ class Confirmation(Frozen):
     phrase: str
     expires_at: datetime
     calls: tuple[Json, ...]
+    later_calls: tuple[Json, ...] = ()
+    """What "confirm all" approves besides."""
     chain_id: str = ""
     mode: ConfirmationMode = ConfirmationMode.ONCE
     high_risk_commands: tuple[Json, ...] = ()
@@ -113,12 +115,16 @@ def confirmation_of(chain: Chain) -> Confirmation | None:
     request = chain.consent.pending
     if request is None:
         return None
-    shown = [call.model_dump(mode="json", include={"server", "tool", "arguments"}) for call in request.calls]
+    shown, later = (
+        [call.model_dump(mode="json", include={"server", "tool", "arguments"}) for call in calls]
+        for calls in (request.calls, request.later)
+    )
     return Confirmation(
         id=request.id,
         phrase=request.phrase,
         expires_at=datetime.fromtimestamp(request.expires_at, UTC),
         calls=tuple(shown),
+        later_calls=tuple(later),
         chain_id=chain.id,
         mode=request.mode,
         high_risk_commands=tuple(

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+
 import anyio
 
+from chains.catalog import Catalog
 from chains.chain import Chain
 from chains.plan import Node
 from gateway.conversation.decisions import Turn
@@ -26,7 +29,7 @@ from voice.language.vocabulary import vocabulary_prompt
 
 class Understanding:
     def __init__(self, mapper: VoiceCommandMapper, servers: Servers, surveys: Surveys, spoken_characters: int) -> None:
-        self.mapper, self._servers, self._surveys, self._spoken_characters = mapper, servers, surveys, spoken_characters
+        self.mapper, self._servers, self.surveys, self._spoken_characters = mapper, servers, surveys, spoken_characters
         self._revision, self._rebuilding = servers.revision, anyio.Lock()
 
     async def current(self) -> VoiceCommandMapper:
@@ -49,10 +52,11 @@ class Understanding:
     ) -> MultiCommandResult:
         """Raises PolicyFault. Words that come to nothing may be for a server that is about to be ready."""
         result = await self._read_once(turn, session, now, mapper)
-        if result.status == "ready" or mapper or not self._servers.starting:
+        if result.status != "not_understood" or mapper:
             return result
-        await self._servers.just_started()
-        result, starting = await self._read_once(turn, session, now, None), [one.name for one in self._servers.starting]
+        while result.status == "not_understood" and await self._servers.next_arrival():
+            result = await self._read_once(turn, session, now, None)
+        starting = [one.name for one in self._servers.starting]
         if starting and result.status == "not_understood":
             return result.model_copy(update={"speech": f"{result.speech} {reply('stillStarting', servers=starting)}"})
         return result
@@ -60,7 +64,7 @@ class Understanding:
     async def _read_once(
         self, turn: Turn, session: Session, now: float, mapper: VoiceCommandMapper | None
     ) -> MultiCommandResult:
-        names, mapper = await self._surveys.names(session.context.working_directory), mapper or await self.current()
+        names, mapper = await self.surveys.names(session.context.working_directory), mapper or await self.current()
         return await anyio.to_thread.run_sync(_read_with_policy, mapper, turn, session, names, now)
 
     async def amend(
@@ -69,7 +73,7 @@ class Understanding:
         mapper, changed = await self.current(), chain.compensation_available or chain.past_rollback
         # Once something has run, the sentence's "it" is no longer what the turn before left.
         context, memory = (chain.context, Memory()) if changed else (chain.start_context, session.memory)
-        names = await self._surveys.names(context.working_directory)
+        names = await self.surveys.names(context.working_directory)
 
         def read(text: str) -> MultiCommandResult:
             return mapper.map(text, names, context, memory, turn.spoken)
@@ -79,10 +83,17 @@ class Understanding:
 
     async def vocabulary(self, session: Session, mapper: VoiceCommandMapper | None = None) -> str:
         cwd = session.context.working_directory
-        names = await self._surveys.names(cwd)
+        names = await self.surveys.names(cwd)
         return await anyio.to_thread.run_sync(
             vocabulary_prompt, (mapper or await self.current()).phrasebook, names, cwd, is_approval
         )
+
+
+def routes_a_change(result: MultiCommandResult, catalog: Catalog) -> bool:
+    """The router guesses, so a change that it has read is read back first, unless the settings vouch for the tool."""
+    routed = (one.mcp_call for one in result.individual_results if one.reader == "router")
+    specs = (catalog[call["server"], call["tool"]] for call in routed)
+    return any(not (spec.traits.read_only or spec.risk_is_lowered) for spec in specs)
 
 
 def _read_with_policy(
@@ -108,13 +119,14 @@ def _read(
 ) -> MultiCommandResult:
     # What is remembered is from before the sentence that is waiting, so a new "it" can't mean any of it.
     memory = Memory() if session.question or session.waiting_chain else session.memory
-    alone = mapper.map(text, names, session.context, memory, spoken)
+    today = datetime.fromtimestamp(now).astimezone()
+    alone = mapper.map(text, names, session.context, memory, spoken, now=today)
     question = session.question if now <= session.question_expires_at else None
     # After "What should it say?", even a command is dictation. Otherwise a whole command starts afresh.
-    if question is None or (alone.status != "not_understood" and not question.dictated):
+    if question is None or (alone.stands_alone and not question.dictated):
         return alone
     completed = question.completed(Utterance(text, mapper.idioms.lexicon, spoken), mapper.idioms)
     if completed is None:
         return alone.model_copy(update={"status": "needs_input", "speech": question.asked, "question": question})
-    answered = mapper.map(completed, names, session.context, session.memory, spoken or question.spoken)
+    answered = mapper.map(completed, names, session.context, session.memory, spoken or question.spoken, now=today)
     return alone if answered.status == "not_understood" else answered

@@ -53,6 +53,8 @@ class Pack(Frozen):
     """The tool that tells how many files some paths hold, and where they really lead."""
     prune: str | None = None
     """The tool that clears old things out of the server's trash."""
+    routed: bool = True
+    """Whether the router may call its tools, when no phrase fits."""
     vocabulary: tuple[str, ...] = ()
     """Words for Whisper to expect."""
     rules: dict[str, str] = Field(default_factory=dict)
@@ -63,7 +65,12 @@ class Pack(Frozen):
     @property
     def wording(self) -> ServerWording:
         return ServerWording(
-            server=self.server, rules=self.rules, lists=self.lists, vocabulary=self.vocabulary, tools=dict(self.tools)
+            server=self.server,
+            routed=self.routed,
+            rules=self.rules,
+            lists=self.lists,
+            vocabulary=self.vocabulary,
+            tools=dict(self.tools),
         )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import math
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -28,7 +29,7 @@ from gateway.upstream.supervisor import Supervisor
 from voice.language.phrasebook import ServerWording
 
 log = logging.getLogger("saychain.upstream")
-_START_PATIENCE_SECONDS = 8
+_START_PATIENCE_SECONDS, _TWIN_SECONDS = 6, 0.5
 
 
 class Servers:
@@ -71,11 +72,27 @@ class Servers:
             return ToolResult(None, str((result.output or {}).get("content") or "The tool failed."))
         return result
 
-    async def just_started(self) -> None:
-        """For what can't be answered well without them: give the servers that are starting a moment. Not a mute one."""
-        for supervisor in self.starting:
-            with anyio.CancelScope(deadline=supervisor.started_at + _START_PATIENCE_SECONDS):
+    async def next_arrival(self) -> bool:
+        """Wait for a server that has only just been started. False if there is none that is worth waiting for."""
+        starting = self.starting
+        deadline = max((one.started_at for one in starting), default=-math.inf) + _START_PATIENCE_SECONDS
+        if anyio.current_time() >= deadline:
+            return False
+        async with anyio.create_task_group() as waits:
+            waits.cancel_scope.deadline = deadline
+
+            async def wait_for(supervisor: Supervisor) -> None:
                 await supervisor.settled()
+                # Its twin may be a moment behind, and then the user must be asked which is meant.
+                waits.cancel_scope.deadline = min(waits.cancel_scope.deadline, anyio.current_time() + _TWIN_SECONDS)
+
+            for one in starting:
+                waits.start_soon(wait_for, one)
+        return True
+
+    async def just_started(self) -> None:
+        while await self.next_arrival():
+            pass
 
     async def add_built_in(self, client: Client, pack: Pack) -> None:
         self._built_in[pack.server], self.packs[pack.server] = (client, Line(pack.server)), pack

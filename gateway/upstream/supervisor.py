@@ -68,6 +68,7 @@ class Supervisor:
         finally:
             self._client = None
             self.stopped.set()
+            self._become("unavailable")
 
     @property
     def transport(self) -> Transport:

@@ -66,9 +66,8 @@ class McpEndpoint:
         return [described(name, spec) for name, spec in (own_tools() | permitted).items()]
 
     async def _call(self, context: Context, params: CallToolRequestParams) -> Reply:
-        if self._find(params.name) is None:
-            await self._core.servers.just_started()
-        spec = self._find(params.name)
+        while (spec := self._find(params.name)) is None and await self._core.servers.next_arrival():
+            pass
         if spec is None:
             raise MCPError(INVALID_PARAMS, f"There is no tool called {params.name}.")
         return await in_either_era(context, params, ToolCall(self._core, context, _caller(context), spec))

@@ -3,6 +3,7 @@
 server: filesystem
 launches: ["@modelcontextprotocol/server-filesystem", mcp-server-filesystem, mcp/filesystem]
 needsNaming: true
+routed: false
 
 tools:
   read_text_file:
