@@ -75,6 +75,7 @@ string: &words
   proper_capitals: 1
   proper_small: -1.5
   place_comma: 1
+  sampled_comma: 1.5
   sort: 5
   sort_lead: 5
   sample: 3
@@ -120,7 +121,8 @@ command:
      like_verb: 0.5, other_verb: -1.5, acts_unasked: -1, acts_on_question: -2, looks_on_order: -0.7, subject: 1,
      subject_best: 0.5, subject_worst: 0.5, head: 0.7, own_words: 0.3, parameter_words: 0.3, filling: 0.5,
      weakest_pick: 0.3, missing: -1.5, unexplained: -0.3, unexplained_share: -1, unexplained_head: -0.2,
-     unused_names: -0.7, unused_numbers: -0.7, best_word: 0.5, subject_unsaid: -0.5, focus: 0.7, focus_end: 0.7,
+     unused_names: -0.7, unused_numbers: -0.7, best_word: 0.5,
+     object: 0.5, object_best: 0.5, all_explained: 1, bare_words_fit: 2, subject_unsaid: -0.5, focus: 0.7, focus_end: 0.7,
      foreign_words: -0.5, opposite: -4, weak_picks: -0.7}
   regret: -2
   request_regret: -2
@@ -129,6 +131,7 @@ command:
   tiny: -1
   cut_firm: 2
   cut_none: -1
+  cut_none_politely: 2
   cuts_list: -2
   cut_unmarked_in_prose: -2
   cut_weakly_in_prose: -1.5

@@ -32,6 +32,7 @@ class Arguments:
     """Further targets, each of which takes a call of its own."""
     piped: Parameter | None = None
     """It takes the text that the command before produced."""
+    points_back: bool = False
     weak: set[Parameter] = field(default_factory=set)
     """Those whose words were taken for want of better."""
 
@@ -49,7 +50,8 @@ class Arguments:
 
 def gather(chooser: Chooser, guess: Guess, profile: Profile, answers: dict[str, str], piping: bool) -> Arguments:
     """`piping` says that the command before produces text."""
-    found = Arguments(profile, {}, 0)
+    said = chooser.hearing.text.lowers[guess.start : guess.end]
+    found = Arguments(profile, {}, 0, points_back=not requests().anaphors.isdisjoint(said))
     for slot in profile.slots:
         if slot.parameter.name in answers:
             value = _answered(answers[slot.parameter.name], slot, profile, chooser)
@@ -83,7 +85,10 @@ def gather(chooser: Chooser, guess: Guess, profile: Profile, answers: dict[str, 
 def share(all_arguments: Sequence[Arguments]) -> None:
     """In "the weather in Oslo and the time there", a value that one command lacks is another's of the same name."""
     for at, own in enumerate(all_arguments):
-        nearest_first = [*reversed(all_arguments[:at]), *all_arguments[at + 1 :]]
+        # A change is only made to what the words point back at.
+        if own.profile.acts and not own.points_back:
+            continue
+        nearest_first = [*reversed(all_arguments[:at]), *(() if own.profile.acts else all_arguments[at + 1 :])]
         for parameter in [*own.missing, *(() if own.profile.acts else own.weak)]:
             sources = (
                 (other, one)
@@ -104,7 +109,7 @@ def fold_repeats(all_arguments: Sequence[Arguments]) -> list[Arguments]:
         firm = {one: value for one, value in own.values.items() if one not in own.weak}
         for earlier in reversed(all_arguments[:at]) if not own.profile.acts and not own.others else ():
             agrees = all(earlier.values.get(one, value) == value or one in earlier.weak for one, value in firm.items())
-            if earlier.profile is own.profile and earlier not in repeats and agrees and earlier.values:
+            if earlier.profile is own.profile and earlier not in repeats and agrees and own.profile.parameters:
                 earlier.values |= firm
                 earlier.weak -= firm.keys()
                 repeats.append(own)

@@ -9,17 +9,18 @@ from functools import cached_property
 
 import numpy as np
 
+from voice.language.routing.encoder import unit
 from voice.language.routing.evidence import Witness
 from voice.language.routing.filling import Filler, Filling
 from voice.language.routing.hearing import Hearing
 from voice.language.routing.pieces import Piece, is_preamble
 from voice.language.routing.profiles import Profile
 from voice.language.routing.weights import Signs, Weights, weigh
-from voice.language.routing.wordlists import requests, stem
+from voice.language.routing.wordlists import requests
 
-_SHORTLIST, _MOST_PIECES = 3, 12
+_SHORTLIST, _FEW_TOOLS, _MOST_PIECES = 3, 20, 14
 _OUT_OF_THE_RUNNING = 0.17
-_EXPLAINED, _HEAD_WORDS = 0.4, 3
+_EXPLAINED, _SAME_ROOT, _HEAD_WORDS = 0.4, 0.6, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ class Chooser:
         self._piece_fits = self._fits.mean(axis=1)
         self._best_fits = self._piece_fits.max(axis=0)
         self._punctuated = text.cased or any(word.mark for word in text.words)
-        self._prose = any(word.ends_sentence for word in text.words[:-1])
+        self._shortlist = _SHORTLIST + (len(self._index.profiles) <= _FEW_TOOLS)
         self.telling = [word.content and word.lower not in known.fillers for word in text.words]
 
     def filler(self, profile: Profile) -> Filler:
@@ -95,10 +96,10 @@ class Chooser:
         # Few tools are tried on words that are unlikely to be one command: a fragment, or several requests.
         asking = sum(piece.requests and piece.joint != "none" for piece in pieces)
         likely = (
-            asking == 1 or len(pieces) == len(self.hearing.pieces) or (not asking and sizes.sum() > 3) or self._prose
+            asking == 1 or len(pieces) == len(self.hearing.pieces) or (not asking and sizes.sum() > 3) or text.prose
         )
         running = np.flatnonzero(rough > rough.max() - _OUT_OF_THE_RUNNING)
-        listed = running[np.argsort(-rough[running], kind="stable")][: _SHORTLIST if likely else 1]
+        listed = running[np.argsort(-rough[running], kind="stable")][: self._shortlist if likely else 1]
         shared = _cut_signs(pieces) | self._place_signs(first, end)
         found = [self._weighed(pieces, None, Filling(0, 0, ()), shared | {"unknown": 1})]
         asks = np.array([piece.requests for piece in pieces])
@@ -132,8 +133,8 @@ class Chooser:
             and not any(one.requests for one in own[own.index(sentences[-1]) :]),
             "cuts_list": piece.joint in ("and", "comma") and alike and not piece.requests,
             "cut_unmarked_in_prose": piece.joint == "none" and self._punctuated,
-            "cut_weakly_in_prose": piece.joint in ("and", "comma") and self._prose,
-            "cut_fragment_in_prose": first > 0 and self._prose and not any(one.requests for one in own),
+            "cut_weakly_in_prose": piece.joint in ("and", "comma") and text.prose,
+            "cut_fragment_in_prose": first > 0 and text.prose and not any(one.requests for one in own),
             "preamble": all(is_preamble(text, one) for one in own if one.requests) and any(one.requests for one in own),
         }
 
@@ -143,15 +144,21 @@ class Chooser:
     def _verb_signs(self, pieces: Sequence[Piece], profile: Profile) -> Signs:
         known, lead = requests(), leading_piece(pieces)
         verb = self.hearing.text.lowers[lead.body] if lead.opening == "order" else ""
+        # "Remind me" is for the tool that creates a reminder, whatever that one's verb is.
+        described = bool(verb) and self.filler(profile).witness.own[lead.body] > _SAME_ROOT
         classes = known.classes_of(verb)
         asks = lead.opening in ("question", "yesno")
         return {
             "same_verb": verb in profile.verbs,
-            "verb_described": bool(verb) and stem(verb) in profile.stems,
+            "verb_described": described,
             "like_verb": bool(classes & profile.classes),
-            "other_verb": bool(classes and profile.classes and not classes & profile.classes),
-            "acts_unasked": profile.acts and bool(verb) and not classes & profile.classes and verb not in profile.verbs,
-            "acts_on_question": profile.acts and asks,
+            "other_verb": not described and bool(classes and profile.classes and not classes & profile.classes),
+            "acts_unasked": not described
+            and profile.acts
+            and bool(verb)
+            and not classes & profile.classes
+            and verb not in profile.verbs,
+            "acts_on_question": profile.acts and asks and bool(profile.verbs),
             "looks_on_order": not profile.acts and bool(verb) and not classes & known.harmless,
         }
 
@@ -176,6 +183,10 @@ class Chooser:
             "focus_end": float(witness.own[focus[-1]]) if focus else 0.5,
             "foreign_words": sum(words[at].stem in self._index.subjects for at in loose),
             "opposite": _is_opposite({hearing.text.lowers[at] for at in [*free, leading_piece(pieces).body]}, profile),
+            "bare_words_fit": float(unit(hearing.vectors[free].sum(axis=0)) @ self._index.centres[profile]),
+            "object": float(witness.object[free].max(axis=0, initial=0).mean()) if profile.object.words else 0,
+            "object_best": float(witness.object[free].max(initial=0)),
+            "all_explained": not loose and not missing and float(witness.own[telling].max(initial=0)) > _SAME_ROOT,
             "best_word": float(witness.own[telling].max(initial=0)),
             "head": float(witness.own[head].mean()) if head else 0,
             "own_words": math.log1p(float(witness.own[start:end] @ witness.own[start:end])),
@@ -227,6 +238,8 @@ def _cut_signs(pieces: Sequence[Piece]) -> Signs:
     if first.joint != "start":
         kind = "request" if first.requests else first.opening
         signs |= {f"cut_{first.joint}": 1, f"cut_{first.joint}_{kind}": 1, f"cut_before_{first.opening}": 1}
+        signs[f"cut_{first.joint}_{first.opening}"] = 1
+        signs["cut_none_politely"] = first.joint == "none" and first.body > first.start
         signs["no_request_after_stop"] = not asks and first.joint == "stop"
     elif not asks:
         signs["only_scene"] = first.opening == "statement"

@@ -20,6 +20,8 @@ class Directive:
     name: str
     span: tuple[int, int]
     value: str = ""
+    answered: bool = False
+    """The name is in quotation marks, as an answer's is."""
 
 
 def extract(said: str, index: ToolIndex) -> tuple[str, list[Directive]]:
@@ -40,4 +42,5 @@ def _directives(text: Text, index: ToolIndex) -> Iterator[Directive]:
                 yield Directive("server", server, (word.start, text.words[match.end - 1].end))
         for match in text.matches("tools", at):
             if tool := index.names.get(squash(text.value(*match.slots[0][2:]))):
-                yield Directive("tool", tool, (word.start, text.words[match.end - 1].end))
+                answered = text.words[match.slots[0].start].quoted
+                yield Directive("tool", tool, (word.start, text.words[match.end - 1].end), answered=answered)

@@ -26,6 +26,7 @@ _SHAPES = {
     "link": re.compile(r"\w+://\S+|[\w.-]+\.[a-z]{2,}(/\S*)?|.+ dot \w+"),
     "code": re.compile(r"\S*\d\S*|[A-Z]{1,6}#?"),
 }
+_TWO_PART_NAME = re.compile(r"[A-Z][a-z]+, [A-Z]{2}\b")
 _NUMBER_SHAPES = ("in_date", "list", "list_length", "list_goes_on", "list_began", "after_colon", "cuts_known_name")
 
 
@@ -55,6 +56,10 @@ class Witness:
     @cached_property
     def subject(self) -> Matrix:
         return self.hearing.likeness(self.profile.subject)
+
+    @cached_property
+    def object(self) -> Matrix:
+        return self.hearing.likeness(self.profile.object)
 
     def about(self, slot: Slot) -> Evidence:
         hearing, parameter = self.hearing, slot.parameter
@@ -156,6 +161,7 @@ class Witness:
             "proper_capitals": (shape["capitals"] + shape["quoted"]) * proper,
             "proper_small": shape["small"] * proper,
             "place_comma": shape["holds_comma"] * ("place" in parameter.sorts),
+            "sampled_comma": shape["holds_comma"] * bool(_TWO_PART_NAME.search(parameter.description)),
             "scalar_list_goes_on": shape["list_goes_on"] * (not parameter.many),
         }
         if of_sort is not None:

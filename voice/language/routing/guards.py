@@ -9,9 +9,10 @@ from voice.language.lexicon import english
 from voice.language.routing.choosing import Chooser, Guess, leading_piece
 from voice.language.routing.pieces import Piece, is_preamble
 from voice.language.routing.profiles import Profile
+from voice.language.routing.quantities import Quantity
 from voice.language.routing.wordlists import requests
 
-_UNSAID = 0.6
+_UNSAID, _ASKING_WORDS, _PLAIN_VALUE = 0.6, 2, 4
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Guards:
         yield from self._not_meant()
         yield from self._contrary()
         yield from self._qualifiers()
+        yield from self._timings()
         yield from self._other_requests()
         if self._profile.acts:
             yield from self._not_an_order()
@@ -100,15 +102,27 @@ class Guards:
                 if word.capital or not (denies or word.lower in known.conditions):
                     continue
                 if at not in self._free:
-                    if profile.acts and (at not in self._dictated or not denies):
+                    if (profile.acts or not denies) and (at not in self._dictated or not denies):
                         yield Objection("unsure", at, piece.end, fatal=False)
                 elif denies and not self._is_described(at):
                     yield self._unhonoured(at, piece)
-                # "What will I pay if I borrow 500" only gives a value.
-                elif not denies and (profile.acts or word.lower != known.supposing):
+                elif not denies and not self._is_supposition(at):
                     yield Objection("qualifier", at, piece.end)
-                elif not denies and not self._used >> at:
-                    yield Objection("leftOut", at, piece.end, fatal=False)
+
+    def _is_supposition(self, at: int) -> bool:
+        """ "What will I pay if I borrow 500" only gives a value, and "check if it's open" only asks."""
+        picks = self._guess.filling.picks
+        gives_number = any(pick.mention.start > at and pick.slot.parameter.family == "number" for pick in picks)
+        asks = self._lead.requests and (gives_number or 0 < at - self._lead.body <= _ASKING_WORDS)
+        return asks and not self._profile.acts and self._text.lowers[at] == requests().supposing
+
+    def _timings(self) -> Iterator[Objection]:
+        """ "When it rains in Lima" must not be taken for a question, and the command beside it run at once."""
+        for piece in self._guess.pieces:
+            for at in (at for at in range(piece.start, piece.end) if any(self._text.matches("timings", at))):
+                alone = not any(other.requests and other.body != at for other in self._guess.pieces)
+                if alone or (self._profile.acts and at not in self._dictated):
+                    yield Objection("qualifier", at, piece.end)
 
     def _unhonoured(self, at: int, piece: Piece) -> Objection:
         """A look-up may still be of use without it, if the user says so."""
@@ -128,9 +142,7 @@ class Guards:
             if piece.body in self._dictated:
                 yield Objection("unsure", piece.start, piece.end, fatal=False)
             elif piece.body in self._free and not self._serves(piece):
-                yield Objection(
-                    "unknown", piece.start, piece.end, fatal=piece.opening == "order" or piece.joint == "firm"
-                )
+                yield Objection("unknown", piece.start, piece.end, fatal=piece.opening == "order")
 
     def _serves(self, piece: Piece) -> bool:
         """Whether the piece gives the call a value, or asks for what the tool does."""
@@ -143,7 +155,9 @@ class Guards:
         fitting = classes & (profile.classes | known.harmless) or text.words[piece.body].stem in profile.stems
         if piece.opening == "order" and not fitting:
             return bool(picks) and len(loose) < max(len(telling), 1) and "remove" not in classes
-        return len(loose) < max(len(telling), 1) or any(pick.slot.parameter.family != "string" for pick in picks)
+        return len(loose) < max(len(telling), 1) or any(
+            pick.slot.parameter.family != "string" or pick.score > _PLAIN_VALUE for pick in picks
+        )
 
     def _not_an_order(self) -> Iterator[Objection]:
         """ "Did you send it?" and "Sam will send it" ask for nothing to be sent."""
@@ -159,11 +173,22 @@ class Guards:
         elif unasked or no_verb or no_object:
             yield self._whole("unsure", fatal=False)
 
+    def _counts_values(self, number: Quantity) -> bool:
+        """The "two" of "two colours, red and blue", or of "help me with two things"."""
+        text, picks = self._text, self._guess.filling.picks
+        piece = next((one for one in self._guess.pieces if one.start <= number.start < one.end), None)
+        counts = text.lowers[number.start].isalpha() and not number.unit and 1 < number.value <= len(picks)
+        return counts or (piece is not None and is_preamble(text, piece))
+
     def _left_out(self) -> Iterator[Objection]:
         """ "Send it tomorrow" must not be sent now."""
         hearing = self._chooser.hearing
         spans = [(one.start, one.end) for one in hearing.moments]
-        spans += [(one.start, one.end) for one in hearing.numbers if not one.implied and not one.ordinal]
+        spans += [
+            (one.start, one.end)
+            for one in hearing.numbers
+            if not one.implied and not one.ordinal and not self._counts_values(one)
+        ]
         spans += [(at, at + 1) for at in self._free if self._text.words[at].quoted]
         for piece in self._guess.pieces[1:]:
             telling = [at for at in range(piece.body, piece.end) if self._chooser.telling[at]]

@@ -59,7 +59,8 @@ def _piece_at(text: Text, at: int, verbs: Container[str]) -> Piece | None:
     cut = max(_separators().matches(text.lowers, at), key=lambda match: match.end, default=None)
     # "You also want" goes on with one clause.
     midway = at > 0 and not before.mark and before.lower in requests().subjects | requests().auxiliaries
-    if cut and (cut.end == len(text) or (midway and before.lower not in requests().anaphors)):
+    midway = midway and before.lower not in requests().anaphors and text.lowers[at] not in requests().list_joiners
+    if cut and (cut.end == len(text) or midway or _joins_numbers(text, at, cut.end)):
         cut = None
     counted = at > 0 and before.ends_sentence and text.lowers[at] in requests().counters and text.words[at].mark == ","
     start = cut.end if cut else at + (counted and at + 1 < len(text))
@@ -80,11 +81,20 @@ def _piece_at(text: Text, at: int, verbs: Container[str]) -> Piece | None:
     return Piece(start, body, len(text), joint, opening, cut.payload.timing if cut else "after")
 
 
+def _joins_numbers(text: Text, end: int, start: int) -> bool:
+    """ "3 and 5" is no place to cut, though "3 and 5 more" may be."""
+    digits = start == end + 1 and all(text.lower(at).lstrip("-$")[:1].isdecimal() for at in (end - 1, start))
+    return digits and (bool(text.words[start].mark) or start + 1 == len(text) or not text.words[start + 1].content)
+
+
 def _is_abrupt(text: Text, at: int, body: int, opening: Opening, verbs: Container[str]) -> bool:
     """Whether a command may start here with nothing to set it off."""
     before, word = text.words[at - 1], text.words[at]
     plain = opening != "order" or body > at or word.lower in verbs
     after_an_end = before.content or before.lower in requests().anaphors or body > at
+    # Somebody who writes in sentences would have marked the cut.
+    if before.lower in requests().relatives or text.prose:
+        return False
     return opening in _REQUESTS and plain and after_an_end and not word.capital and body < len(text) - 1
 
 
@@ -113,4 +123,9 @@ def _opening(text: Text, start: int, verbs: Container[str]) -> tuple[int, Openin
 
 
 def is_preamble(text: Text, piece: Piece) -> bool:
-    return any(any(text.matches("preambles", at)) for at in range(piece.start, piece.body + 1))
+    """ "Can you help me with my trip?", and whatever comes before "First, …", only say what the requests are for."""
+    words, firsts = text.words, requests().firsts
+    listing = next((at for at in range(1, len(text)) if words[at - 1].ends_sentence and words[at].lower in firsts), 0)
+    helps = any(any(text.matches("preambles", at)) for at in range(piece.start, piece.body + 1))
+    whole_sentence = piece.end == len(text) or words[piece.end - 1].ends_sentence
+    return (text.prose and helps and whole_sentence) or piece.end <= listing

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import dropwhile, takewhile
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from voice.language.routing.wordlists import requests, stem
 from voice.language.routing.words import Text, name_words
 from voice.language.spelling import squash
 
-_MOST_DESCRIBED, _MOST_CHOICES = 300, 60
+_MOST_DESCRIBED, _MOST_CHOICES, _VERB_REACH = 300, 60, 6
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,10 @@ class Slot:
         """The same for twins, such as `city1` and `city2`, or `from_unit` and `to_unit`."""
 
 
+def _bare_forms(word: str) -> tuple[str, ...]:
+    return word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y"
+
+
 def _described_cues(described: Text, names: Sequence[str]) -> Iterator[str]:
     """The preposition before a parameter in the tool's description: the "in" of "the weather in a given city"."""
     for at, word in enumerate(described.words):
@@ -91,10 +96,13 @@ class Profile:
 
     def _verbs(self) -> list[str]:
         """The verb of its name, and that of its description."""
-        first = self.described.lower(0)
         last_part = name_words(self.spec.name.rpartition(".")[2])
         named = [word for word in [*last_part[:2], *last_part[-1:]] if word in known_verbs()]
-        forms = [form for form in (first, first.removesuffix("s"), first.removesuffix("es")) if form in known_verbs()]
+        # "Lists the…", or "This tool lists the…".
+        opening = self.described.lowers[
+            : 1 if self.described.lower(0) not in requests().function_words else _VERB_REACH
+        ]
+        forms = [form for word in opening for form in _bare_forms(word) if form in known_verbs()]
         # In "order_status", which "gets" something, "order" is no verb.
         if forms and requests().classes_of(forms[0]) & requests().harmless and named[:1] != last_part[:1]:
             named = []
@@ -102,10 +110,10 @@ class Profile:
 
     @cached_property
     def acts(self) -> bool:
-        """Whether it seems to change something. This guides understanding only: risk comes from packs."""
+        """Whether it may change something. This guides understanding only: risk comes from packs."""
         traits, known = self.spec.traits, requests()
         harmless = any(known.classes_of(verb) & known.harmless for verb in self.verbs)
-        return traits.destructive or (not traits.read_only and bool(self.verbs) and not harmless)
+        return traits.destructive or not (traits.read_only or harmless)
 
     @property
     def texts(self) -> list[str]:
@@ -114,7 +122,7 @@ class Profile:
         return [name, self.description or name, f"{name}: {self.description} {takes}"]
 
     def warm_up(self) -> None:
-        _ = self.slots, self.subject, self.own_words, self.parameter_words
+        _ = self.slots, self.subject, self.object, self.own_words, self.parameter_words
 
     @cached_property
     def stems(self) -> set[str]:
@@ -137,6 +145,13 @@ class Profile:
         return [w for w in words if w not in idle] or [w for w in self.name if w not in idle] or words
 
     @cached_property
+    def object(self) -> Bag:
+        """What its description says that it is about: the "weather forecast" of "Get the weather forecast for…"."""
+        fillers = requests().fillers
+        words = dropwhile(lambda word: not word.content or word.lower in fillers, self.described.words[1:])
+        return Bag((word.lower for word in takewhile(lambda word: word.content and word.lower, words)), self._encoder)
+
+    @cached_property
     def own_words(self) -> Bag:
         texts = [self.described, *map(Text, self.examples)]
         said = (word.lower for text in texts for word in text.words if word.content and word.lower)
@@ -156,6 +171,7 @@ class ToolIndex:
         self.profiles = [Profile(group, encoder) for group in same.values()]
         self.vectors = np.array([self._vectors(profile) for profile in self.profiles])
         """By tool: its name's, its description's, and that of both with its parameters."""
+        self.centres = dict(zip(self.profiles, self.vectors.mean(axis=1), strict=True))
         self.verbs = known_verbs() | {
             profile.name[0]
             for profile in self.profiles

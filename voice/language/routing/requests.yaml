@@ -44,7 +44,7 @@ asking:
   - "[i|we] ['m|am|m|are|'re] [also] (looking (for|to)|trying to|interested in|curious about|wondering)"
   - "(let ('s|s|us|me)|go ahead and|help me [to]|how about|is it possible to|do you know)"
 # What follows says what the requests are for, and is no request itself.
-preambles: ["(help|assist) (me|us)"]
+preambles: ["(help|assist)"]
 questionWords: what whats who whom whose when where which how why
 # Before a subject, these start a clause and not a question: "where the tax is 5".
 relatives: that which who where when
@@ -59,11 +59,12 @@ separators:
   - {say: "[and] then [also]", firm: true}
   - {say: "[and] [then] (after that|afterwards|following that|followed by|finally|lastly|secondly|thirdly)", firm: true}
   - {say: "[and] (additionally|in addition [to (that|this)]|furthermore|moreover|besides that)", firm: true, timing: and}
-  - {say: "[and] (once|when|after) (that is|that 's|it is|you are|you 're) (done|finished) [then]", firm: true}
+  - {say: "[and] (once|when|after) [that is|that 's|it is|you are|you 're] (done|finished) [then]", firm: true}
   - {say: "(and|plus|as well as|along with|but)", timing: and}
   - {say: "and (next|now|second|third)"}
 # At the start of a sentence, these count off the commands.
 counters: second third fourth next
+firsts: first firstly
 # A word that one of these follows is likely a verb: "feed the cat".
 objects: the my our your a an me us it them some
 inflections: [ing, ed, ly, s]
@@ -72,14 +73,14 @@ inflections: [ing, ed, ly, s]
 verbs:
   look: >-
     get find search look fetch retrieve show list display read view check see tell give provide check pull locate lookup query
-    browse describe obtain return pull identify discover explore suggest recommend
+    browse describe obtain return pull identify select inspect monitor track discover explore suggest recommend
   work: >-
     calculate compute determine estimate predict forecast solve evaluate analyze analyse compare count measure work
-    figure convert translate summarize summarise simulate assess perform
-  make: create make add generate new open file write compose draft build design draw put insert append set schedule log record note save store start remember
+    figure find sort classify detect test model convert translate summarize summarise simulate assess perform
+  make: create make remind add generate new open file write compose draft build design draw put insert append set schedule log record note save store start remember
   change: update change edit modify set adjust rename move switch turn make mark put replace assign dim raise lower increase decrease reschedule
   remove: delete remove erase drop clear forget trash discard purge wipe cancel destroy unassign
-  send: send post message email mail text notify tell reply forward share publish ping ask invite submit comment dm let remind
+  send: send write post message email mail text notify tell reply forward share publish ping ask invite submit comment dm let pay transfer
   book: book reserve order buy purchase schedule rent make get arrange
   play: play hear listen put stream watch resume turn start open shuffle
   start: start run launch begin enable activate execute deploy trigger restart turn resume
@@ -112,7 +113,9 @@ negations: not no never without except excluding don't dont doesn't isn't aren't
 omissions: exclude skip disable hide ignore omit
 # These set a flag without naming it.
 switches: {"on": true, "off": false, enable: true, disable: false, "true": true, "false": false, "yes": true, "no": false}
-conditions: if unless provided whenever
+conditions: if unless whenever
+# These make a command wait on something, which the router can't.
+timings: ["((when|once|after|before|until|while|as soon as|as long as|in case) (it|there|the|my|he|she|they|you|i|we)|provided that)"]
 # Of those, the one that may only introduce a value.
 supposing: if
 # Here a negation only compares.
@@ -123,7 +126,7 @@ unfinished: a an the my our and or but then to with for of from if
 # A correction that is still in the words was not resolved.
 corrections: ["(no (wait|sorry)|wait no|actually no|or rather|i mean|never mind|scratch that|cancel that|just kidding)"]
 # So was an order of events that is not the spoken one.
-orderings: ["((before|after|once|when|until) (you|i|we)|but first|before (that|doing)|beforehand)"]
+orderings: ["(but first|before (that|doing)|beforehand)"]
 # The text that the command before produced.
 outputs: ["(it|that|this|(its|that|the|those) (content|contents|text|output|result|results))"]
 servers: ["(on|using|with|via|from|in|through) [the|my] {name:name} server"]
@@ -184,7 +187,7 @@ sorts:
   topic: {names: topic subject keyword query term search, cues: about on for regarding to, examples: ""}
   title: {names: title name label, cues: called named titled, examples: ""}
   time: {names: date time day when deadline due month timestamp datetime, cues: on at for by from to until, examples: "Tuesday, tomorrow, March, noon, evening, weekend"}
-  code: {names: id identifier number code key sha hash symbol, cues: id number, examples: ""}
+  code: {names: id identifier number code sha hash symbol, cues: id number, examples: ""}
   email: {names: email, cues: to, examples: ""}
   link: {names: url uri link website domain, cues: "", examples: ""}
   path: {names: path file filename directory folder, cues: "", examples: ""}

@@ -17,6 +17,7 @@ from voice.language.replies import reply
 from voice.language.routing.arguments import Arguments, fold_repeats, gather, share
 from voice.language.routing.certainty import (
     CLEAR_LEAD,
+    CLEAR_LEAD_TO_ACT,
     EXACT,
     SURE,
     SURE_IN_COMPANY,
@@ -119,6 +120,8 @@ def route(said: str, index: ToolIndex, now: datetime, piping: bool = False) -> R
     share([own for _, own in pairs])
     in_company = max(command.confidence for command in commands) >= SURE
     doubts = tuple(doubt for command, own in pairs for doubt in command.doubts(own, in_company))
+    folded = ((command, own) for command, own in zip(commands, arguments, strict=True) if own in repeats)
+    doubts += tuple(doubt for command, own in folded for doubt in command.doubts(own, True) if not doubt.answerable)
     return Routing(tuple(command.routed(own) for command, own in pairs), doubts)
 
 
@@ -139,10 +142,11 @@ class _Command:
         if self._unsure and not (self._server or self._tool):
             guess = max((one for one in rivals if one.profile), key=lambda one: one.score)
         self._guess = guess
+        lead = CLEAR_LEAD_TO_ACT if guess.profile and guess.profile.acts else CLEAR_LEAD
         self._rivals = [
             one.profile
             for one in rivals
-            if one.profile and one.profile.routed and guess.score - one.score < CLEAR_LEAD and one is not guess
+            if one.profile and one.profile.routed and guess.score - one.score < lead and one is not guess
         ]
         profile = guess.profile
         self.confidence = (
@@ -185,7 +189,7 @@ class _Command:
         profile = arguments.profile
         objections = list(Guards(self._chooser, self._guess, profile, arguments.used).objections())
         yield from (self.doubt(one.reason, one) for one in objections if one.fatal)
-        if not self._tool:
+        if not any(one.answered for one in self._directives):
             yield from self._about_the_tool(arguments, objections, in_company)
         if servers := [spec.server for spec in self._offers(profile)][1:] and [
             spec.server for spec in self._offers(profile)
@@ -215,11 +219,14 @@ class _Command:
         profile = arguments.profile
         close = [profile, *(rival for rival in self._rivals if rival.spec.name != profile.spec.name)]
         needed = SURE_IN_COMPANY if in_company and not (profile.acts or self._unsure) else SURE
-        if close[1:]:
+        if close[1:] and not objections:
             ask = reply("whichTool", tools=list(map(_spoken, close)))
             yield self._question(ask, reply("usingTool"), [one.spec.name for one in close])
         elif objections or self.confidence < needed or self._is_inexact(arguments):
-            values = [(" ".join(parameter.words), value) for parameter, value in arguments.values.items()]
+            values = [
+                (" ".join(one.words), [value, *arguments.others[one]] if one in arguments.others else value)
+                for one, value in arguments.values.items()
+            ]
             left_out = [
                 self._text.said(one.start, one.end) for one in objections if one.reason in ("leftOut", "unknown")
             ]

@@ -60,6 +60,7 @@ class Requests(Frozen):
     subjects: Words
     separators: list[Cut]
     counters: Words
+    firsts: Words
     objects: Words
     inflections: tuple[str, ...]
     verbs: dict[str, Words]
@@ -77,6 +78,7 @@ class Requests(Frozen):
     supposing: str
     comparisons: list[str]
     corrections: list[str]
+    timings: list[str]
     orderings: list[str]
     outputs: list[str]
     servers: list[str]

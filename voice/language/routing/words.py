@@ -58,6 +58,7 @@ class Text:
     def __init__(self, text: str) -> None:
         self.text, self.words = text, list(_words(text))
         self.lowers = [word.lower for word in self.words]
+        self.prose = any(word.ends_sentence for word in self.words[:-1])
         self.cased = any(word.capital for word in self.words)
 
     def __len__(self) -> int:
