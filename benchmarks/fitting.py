@@ -263,7 +263,7 @@ def fit_certainty(choosers: Sequence[tuple[Chooser, Example]], weights: dict[str
             meant = profile.spec.name in example.order
             if meant and guess.profile is None and None in example.order:
                 continue  # It may be meant by another command of the sentence.
-            contests.append(Contest(yes=(signs_of_fit(chooser, best, profile), int(not meant)), no=({}, int(meant))))
+            contests.append(Contest(yes=(signs_of_fit(best, profile), int(not meant)), no=({}, int(meant))))
     return fit(contests, _PRIORS["certainty"], _SHRINKAGE["certainty"], margin=0)
 
 

@@ -139,7 +139,7 @@ command:
   ends_with_scene: -0.5
   preamble: -1
   command: -4
-certainty: {<<: *fit, bare_fit: 3, no_word_in_common: -1, command: -5}
+certainty: {<<: *fit, bare_words_fit: 4, no_word_in_common: -1, command: -5}
 exactness:
   {command: 2, rivals: -2, unexplained: -0.2, unused_names: -0.5, unused_numbers: -0.5, weak_picks: -0.5, weakest_pick: 0.5,
    strings: -0.1, lists: -0.3, long: -0.1}

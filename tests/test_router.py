@@ -116,6 +116,7 @@ UNDERSTOOD = {
     "list src, get the weather in Lima and then back up a.txt": (
         "list_directory(src); get_weather(Lima); backup_file(a.txt)"
     ),
+    "read a.txt, start a timer for 5 minutes": "read_file(a.txt); start_timer(5)",
     "read a.txt and send it in a message to Noor": "read_file(a.txt); send_message(Noor, {output.0.content})",
     "get the weather in Lima and write it to x.txt": "get_weather(Lima); write_file({output.0.content}, x.txt)",
     "if a.txt exists start a timer for 5 minutes": "path_exists(a.txt); if {start_timer(5)}",
@@ -171,6 +172,7 @@ def test_each_call_says_who_read_it(mapper):
         "turn on the kitchen fan and walk the dog",
         "get the weather in Lima and then polish the silver",
         "delete the old files",
+        "delete a.txt, in ten minutes",
         "for each log file send a message to Noor saying hello",
     ],
 )

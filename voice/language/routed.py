@@ -15,11 +15,13 @@ from voice.language import costs
 from voice.language.clauses import Clause, ClauseReader, View
 from voice.language.discourse import Discourse, Doubt
 from voice.language.parts import Do
+from voice.language.routing.pieces import opens_with_request
 from voice.language.routing.profiles import ToolIndex
 from voice.language.routing.router import Routed, Routing, route
 from voice.language.sentence import Sentence
 from voice.language.slots import SlotReader
 
+_OPENING_WORDS = 8
 _ROUTING_STEPS = 10_000
 """What one run of the router takes from the sentence's budget."""
 
@@ -60,6 +62,12 @@ class RoutingClauseReader(ClauseReader):
             return False
         if any(at <= start < end for at, end in sentence.separator_spans):
             return False
+        # In "delete a.txt, tomorrow", the last word is no command, however well it fits a calendar.
+        separated = not start or any(start == end for _, end in sentence.separator_spans)
+        if not separated and not opens_with_request(
+            sentence.said(start, min(start + _OPENING_WORDS, len(sentence))), self._index.verbs
+        ):
+            return False
         if any(start in sentence.past_leading(at)[1:] for at in range(max(start - 5, 0), start)):
             return False
         return not any(
@@ -70,6 +78,7 @@ class RoutingClauseReader(ClauseReader):
         """A whole command that a phrase has read is not for the router, even if a name in it needs a question."""
         sentence = self._sentence
         whole = len(sentence) in sentence.closings(phrase.end) or sentence.next_separator(phrase.end - 1) == phrase.end
+        whole = whole or bool(sentence.tokens[phrase.end - 1].mark)
         return whole and _sound(phrase) and not phrase.loose and phrase.cost < costs.SWALLOWED_COMMAND
 
     def _ends(self, start: int, discourse: Discourse) -> Iterator[int]:

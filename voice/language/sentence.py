@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, TypeVar
@@ -45,6 +45,8 @@ class Sentence(Utterance):
         self.idioms, self.phrasebook, self.lexicon = idioms, phrasebook, idioms.lexicon
         self.budget = Budget()
         # Every reading asks these of the same words.
+        self._matched: dict[Hashable, tuple[list[Match[Any]], object]] = {}
+        self._wholes: dict[Hashable, list[Match[Any]]] = {}
         self.name, self.closings = cache(self._name), cache(self._closings)
         self.joints, self.past_leading = cache(self._joints), cache(self._past_leading)
 
@@ -54,7 +56,14 @@ class Sentence(Utterance):
     def matches(
         self, grammar: Grammar[Payload], start: int, ends: Container[int] | None = None, implied: Sequence[str] = ()
     ) -> Iterator[Match[Payload]]:
-        return grammar.matches(self.words, start, ends, self._slot_ends, self.budget, implied)
+        key = grammar, start, id(ends), tuple(implied)
+        if key not in self._matched:
+            # `ends` is kept, so that no other object takes its id.
+            self._matched[key] = (
+                list(grammar.matches(self.words, start, ends, self._slot_ends, self.budget, implied)),
+                ends,
+            )
+        return iter(self._matched[key][0])
 
     def whole(self, grammar: Grammar[Payload], start: int, end: int) -> list[Match[Payload]]:
         """The matches that take exactly these words."""
@@ -63,7 +72,9 @@ class Sentence(Utterance):
             reach = self._slot_ends(kind, at)
             return range(reach.start, min(reach.stop, end + 1))
 
-        return list(grammar.matches(self.words, start, (end,), slot_ends, self.budget))
+        if (grammar, start, end) not in self._wholes:
+            self._wholes[grammar, start, end] = list(grammar.matches(self.words, start, (end,), slot_ends, self.budget))
+        return self._wholes[grammar, start, end]
 
     def _name(self, start: int, end: int) -> str:
         return written(self.tokens[start:end], self.lexicon.spelling, self.spoken)
@@ -75,6 +86,7 @@ class Sentence(Utterance):
         starts += [idioms.failure_rules, self.phrasebook.grammars["phrases"]]
         return {
             len(self),
+            *(at + 1 for at, token in enumerate(self.tokens) if token.mark),
             *(
                 at
                 for at, word in enumerate(self.words)

@@ -11,6 +11,7 @@ from voice.language.lexicon import Spelling
 from voice.language.tokens import Token
 
 _EXTENSION = re.compile(r"\.[^\W\d]\w{0,11}$|.\.\d[a-z]\w*$", re.IGNORECASE)
+_WORD, _HUMP = re.compile(r"[^\W_]+"), re.compile(r"(?<=[a-z])(?=[A-Z])")
 _MOST_KEYS = 32
 
 
@@ -100,7 +101,7 @@ def alias_keys(name: str, spelling: Spelling) -> list[str]:
 
 
 def words_of(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    return _WORD.findall(_HUMP.sub(" ", name).casefold())
 
 
 def _join(words: list[str], spelling: Spelling, options: bool) -> str:

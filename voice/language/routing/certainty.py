@@ -18,7 +18,7 @@ CLEAR_LEAD, CLEAR_LEAD_TO_ACT = 0.25, 0.6
 
 
 def certainty(chooser: Chooser, guess: Guess, profile: Profile) -> float:
-    return _chance(weigh(signs_of_fit(chooser, guess, profile), chooser.weights.get("certainty", {})))
+    return _chance(weigh(signs_of_fit(guess, profile), chooser.weights.get("certainty", {})))
 
 
 def exactness(chooser: Chooser, guess: Guess, profile: Profile) -> float:
@@ -42,13 +42,8 @@ def signs_of_values(chooser: Chooser, guess: Guess, profile: Profile) -> Signs:
     }
 
 
-def signs_of_fit(chooser: Chooser, guess: Guess, profile: Profile) -> Signs:
+def signs_of_fit(guess: Guess, profile: Profile) -> Signs:
     """Those that chose the tool, less those that depend on where the command stands or on the other tools."""
-    hearing, used = chooser.hearing, guess.filling.used
-    places = range(guess.pieces[0].body, guess.end)
-    # Names and numbers pull a sentence's meaning their way, so it is measured again without them.
-    bare = " ".join(hearing.text.words[at].text for at in places if not used >> at & 1)
-    fits = hearing.index.vectors[hearing.index.profiles.index(profile)] @ hearing.index.encoder.vector(bare)
     own = {
         name: value
         for name, value in guess.signs.items()
@@ -57,7 +52,6 @@ def signs_of_fit(chooser: Chooser, guess: Guess, profile: Profile) -> Signs:
     }
     return own | {
         "no_word_in_common": guess.signs["best_word"] < 0.3 and guess.signs["subject_best"] < 0.3,
-        "bare_fit": float(fits.mean()),
         "missing": min(guess.signs["missing"] + guess.signs["missing_shared"], 2),
         "requires_nothing": not any(one.required for one in profile.parameters),
     }

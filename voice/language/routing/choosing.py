@@ -19,7 +19,8 @@ from voice.language.routing.weights import Signs, Weights, weigh
 from voice.language.routing.wordlists import requests
 
 _SHORTLIST, _FEW_TOOLS, _MOST_PIECES = 3, 20, 14
-_OUT_OF_THE_RUNNING = 0.17
+_OUT_OF_THE_RUNNING, _CROWDED = 0.17, 0.7
+"""How far behind the nearest tool another is still tried, and the share of that in a large catalog."""
 _EXPLAINED, _SAME_ROOT, _HEAD_WORDS = 0.4, 0.6, 3
 
 
@@ -48,7 +49,7 @@ class Chooser:
         self._fillers: dict[Profile, Filler] = {}
         text, known = hearing.text, requests()
         self._sizes = np.array([sum(w.content for w in text.words[p.body : p.end]) + 0.5 for p in hearing.pieces])
-        self._vectors = self._index.encoder.vectors(text.said(piece.body, piece.end) for piece in hearing.pieces)
+        self._vectors = np.array([self._index.encoder.encode(text.said(one.body, one.end)) for one in hearing.pieces])
         tools = self._index.vectors
         self._fits = (tools.reshape(-1, tools.shape[-1]) @ self._vectors.T).reshape(*tools.shape[:2], -1)
         self._piece_fits = self._fits.mean(axis=1)
@@ -98,7 +99,9 @@ class Chooser:
         likely = (
             asking == 1 or len(pieces) == len(self.hearing.pieces) or (not asking and sizes.sum() > 3) or text.prose
         )
-        running = np.flatnonzero(rough > rough.max() - _OUT_OF_THE_RUNNING)
+        running = np.flatnonzero(
+            rough > rough.max() - _OUT_OF_THE_RUNNING * (1 if self._shortlist > _SHORTLIST else _CROWDED)
+        )
         listed = running[np.argsort(-rough[running], kind="stable")][: self._shortlist if likely else 1]
         shared = _cut_signs(pieces) | self._place_signs(first, end)
         found = [self._weighed(pieces, None, Filling(0, 0, ()), shared | {"unknown": 1})]

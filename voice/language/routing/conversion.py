@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from datetime import datetime
 from typing import Any
 
@@ -11,9 +10,9 @@ from voice.language.routing import facts
 from voice.language.routing.hearing import Hearing
 from voice.language.routing.mentions import Mention
 from voice.language.routing.moments import Moment
-from voice.language.routing.parameters import ISO, Parameter
+from voice.language.routing.parameters import ISO, Parameter, sample_key
 from voice.language.routing.quantities import Quantity
-from voice.language.routing.wordlists import requests, stem
+from voice.language.routing.wordlists import stem
 from voice.language.spelling import squash, written
 from voice.language.tokens import Utterance
 
@@ -39,11 +38,6 @@ def _one(mention: Mention, parameter: Parameter, hearing: Hearing) -> Any:
     return _string(said, parameter)
 
 
-def sample_key(said: str) -> str:
-    """What two ways of writing one value have in common. "C#" isn't "C"."""
-    return stem(re.sub(r"[ _-]", "", said).casefold())
-
-
 def _number(quantity: Quantity, parameter: Parameter) -> float | None:
     value, schema = quantity.in_unit(parameter.unit), parameter.schema
     if quantity.unit and quantity.unit.dimension == "share" and parameter.takes_fraction:
@@ -66,14 +60,13 @@ def _formatted(moment: Moment, form: str, now: datetime) -> str | None:
 
 
 def _string(said: str, parameter: Parameter) -> str | None:
-    sorts, key = parameter.sorts, stem(squash(said))
+    sorts, coded = parameter.sorts, parameter.coded
     if "zone" in sorts and (parameter.mentions(["IANA"]) or any("/" in one for one in parameter.samples)):
         return facts.zones().get(squash(said))
-    if sample := next((one for one in parameter.samples if sample_key(one) == sample_key(said)), None):
+    if parameter.samples and (sample := parameter.sample_keys.get(sample_key(said))):
         return sample
-    coded = parameter.mentions(requests().code_cues)
     if "currency" in sorts and (coded or all(len(one) == 3 for one in parameter.samples)):
-        return facts.currencies().get(key, said)
+        return facts.currencies().get(stem(squash(said)), said)
     if "language" in sorts and (coded or any(len(one) == 2 for one in parameter.samples)):
         return facts.codes("languages").get(squash(said), said)
     if "country" in sorts and (coded or any(len(one) == 2 for one in parameter.samples)):

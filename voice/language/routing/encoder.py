@@ -21,8 +21,11 @@ class Encoder:
 
     def __init__(self, model: Path, tokenizer: Path) -> None:
         import onnxruntime
+        from threadpoolctl import threadpool_limits
         from tokenizers import Tokenizer
 
+        # The router's matrices are small, and waking BLAS's threads for one takes far longer than multiplying it.
+        threadpool_limits(1, user_api="blas")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
@@ -30,7 +33,8 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_TOKENS)
-        self.vector = lru_cache(maxsize=_MOST_CACHED)(self._encode)
+        self.vector = lru_cache(maxsize=_MOST_CACHED)(self.encode)
+        """For words and for tools. Requests go to `encode`, so that they are neither kept nor crowd those out."""
         self.size = len(self.vector(""))
 
     def vectors(self, texts: Iterable[str]) -> Matrix:
@@ -40,7 +44,7 @@ class Encoder:
         """The vocabulary is in order of frequency, and a word that is late in it, or not in it, is likely a name."""
         return (self._tokenizer.token_to_id(word) or _COMMON_WORDS) >= _COMMON_WORDS
 
-    def _encode(self, text: str) -> Vector:
+    def encode(self, text: str) -> Vector:
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         tokens = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]

@@ -9,11 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from voice.language.routing.conversion import sample_key
 from voice.language.routing.encoder import Matrix, Vector
 from voice.language.routing.hearing import LEFT, RIGHT, Features, Hearing, Table
 from voice.language.routing.mentions import Mention, is_formula
-from voice.language.routing.parameters import Parameter
+from voice.language.routing.parameters import Parameter, sample_key
 from voice.language.routing.profiles import Profile, Slot
 from voice.language.routing.wordlists import measures, requests, stem
 from voice.language.routing.words import Text, name_words
@@ -137,7 +136,7 @@ class Witness:
         last, shape = table.ends - 1, table.shape
         sorts = [table.sorts[sort] for sort in parameter.sorts if sort in table.sorts]
         of_sort = np.max(sorts, axis=0) if sorts else None
-        samples = {sample_key(sample) for sample in parameter.samples}
+        samples = parameter.sample_keys
         proper = bool(
             parameter.sorts & {"place", "country", "person", "organisation", "team", "league", "title", "event"}
         )

@@ -118,7 +118,7 @@ class Table:
         rights = {end: self._right_of(end) for end in set(self.ends.tolist())}
         self.left = np.array([lefts[one.start] for one in candidates], int).reshape(-1, LEFT)
         self.right = np.array([self._suffixed(one, rights[one.end]) for one in candidates], int).reshape(-1, RIGHT)
-        self.cues = [self._cue(one.start) for one in candidates]
+        self._cues = [self._cue(start) for start in range(len(self.text))]
         self._cued: dict[frozenset[str], Vector] = {}
 
     def each(self, measure: Callable[[Mention], object]) -> Vector:
@@ -126,7 +126,7 @@ class Table:
 
     def cued_by(self, words: frozenset[str]) -> Vector:
         if words not in self._cued:
-            self._cued[words] = np.array([cue in words for cue in self.cues], np.float32)
+            self._cued[words] = np.array([cue in words for cue in self._cues], np.float32)[self.starts]
         return self._cued[words]
 
     def by_word(self, test: Callable[[Word], object]) -> Vector:
@@ -194,6 +194,8 @@ class Table:
         piece_ends = [piece.end for piece in self.hearing.pieces]
         timed = np.zeros(len(text) + 1, np.float32)
         timed[[at for one in self.hearing.moments for at in range(one.start, one.end)]] = 1
+        within_name = np.zeros(len(text) + 1, np.float32)
+        within_name[[at for start, end in self.hearing.known_names for at in range(start + 1, end)]] = 1
         open_left, open_right = 1 - marked[starts - 1], 1 - marked[last]
         capitals, commas = self.inside @ capital, self.count(marked) - marked[last]
         listed = self.each(lambda one: bool(one.members))
@@ -214,9 +216,7 @@ class Table:
             "known_name": self.each(lambda one: (one.start, one.end) in self.hearing.known_names)
             * (1 - capital[ends] * open_right),
             "after_relative": self.by_word(lambda word: word.lower in known.relatives)[starts - 1],
-            "cuts_known_name": self.each(
-                lambda one: any(a < edge < b for a, b in self.hearing.known_names for edge in (one.start, one.end))
-            ),
+            "cuts_known_name": np.maximum(within_name[starts], within_name[ends]),
             "holds_cue": np.minimum(self.count(naming) - naming[starts], 1),
             "opens_with_cue": dictating[starts],
             "after_dictation_cue": dictating[starts - 1],

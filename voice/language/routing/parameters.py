@@ -133,8 +133,21 @@ class Parameter:
             return "%Y-%m-%d" if self.words[-1:] == ["date"] and "time" not in self.description else ISO
         return hours or None
 
+    @cached_property
+    def coded(self) -> bool:
+        return self.mentions(requests().code_cues)
+
+    @cached_property
+    def sample_keys(self) -> dict[str, str]:
+        return {sample_key(sample): sample for sample in reversed(self.samples)}
+
     def mentions(self, cues: Iterable[str]) -> bool:
         return any(True for _ in _positions(f"{' '.join(self.words)} {self.description}", cues))
+
+
+def sample_key(said: str) -> str:
+    """What two ways of writing one value have in common. "C#" isn't "C"."""
+    return stem(re.sub(r"[ _-]", "", said).casefold())
 
 
 def parameters(schema: Json) -> list[Parameter]:

@@ -129,3 +129,8 @@ def is_preamble(text: Text, piece: Piece) -> bool:
     helps = any(any(text.matches("preambles", at)) for at in range(piece.start, piece.body + 1))
     whole_sentence = piece.end == len(text) or words[piece.end - 1].ends_sentence
     return (text.prose and helps and whole_sentence) or piece.end <= listing
+
+
+def opens_with_request(said: str, verbs: Container[str]) -> bool:
+    text = Text(said)
+    return bool(len(text)) and _opening(text, 0, verbs)[1] in _REQUESTS

@@ -28,11 +28,11 @@ from voice.language.routing.certainty import (
 )
 from voice.language.routing.choosing import Chooser, Guess
 from voice.language.routing.directives import Directive, extract
-from voice.language.routing.facts import known_names
+from voice.language.routing.facts import codes, currencies
 from voice.language.routing.guards import Guards, Objection
 from voice.language.routing.hearing import Hearing
 from voice.language.routing.model import EmbeddingModel
-from voice.language.routing.profiles import Offer, Profile, ToolIndex, sort_vectors
+from voice.language.routing.profiles import Offer, Profile, ToolIndex
 from voice.language.routing.weights import fitted
 from voice.language.routing.words import Text, name_words
 
@@ -89,7 +89,7 @@ def _warm_up(owner: weakref.ref[Router]) -> None:
         index = router.index(_POLL_SECONDS)
         del router
     if index:
-        known_names(), sort_vectors(index.encoder), fitted()
+        currencies(), codes("languages"), route(reply("warmUp"), index, datetime.now())
     for profile in takewhile(lambda _: wanted(), index.profiles if index else ()):
         profile.warm_up()
 
