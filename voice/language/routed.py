@@ -18,6 +18,7 @@ from voice.language.parts import Do
 from voice.language.routing.pieces import opens_with_request
 from voice.language.routing.profiles import ToolIndex
 from voice.language.routing.router import Routed, Routing, route
+from voice.language.routing.wordlists import requests
 from voice.language.sentence import Sentence
 from voice.language.slots import SlotReader
 
@@ -99,13 +100,13 @@ class RoutingClauseReader(ClauseReader):
             if any(joint.separator or set_off for joint in going_on) or self._opens(end, after):
                 yield end
                 return
-            if going_on:
+            if going_on and requests().dictation_cues.isdisjoint(sentence.words[start:end]):
                 yield end
         yield len(sentence)
 
     def _is_abrupt(self, end: int, start: int) -> bool:
         words, lexicon = self._sentence.words, self._sentence.lexicon
-        return words[start] in lexicon.verbs and words[end - 1] not in lexicon.barriers | lexicon.determiners
+        return words[start] in lexicon.verbs and words[end - 1] not in requests().function_words
 
     def _goes_on(self, start: int, discourse: Discourse) -> bool:
         phrases = super().commands(start, discourse, "after")

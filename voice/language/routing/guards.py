@@ -10,7 +10,7 @@ from voice.language.routing.choosing import Chooser, Guess, leading_piece
 from voice.language.routing.pieces import Piece, is_preamble
 from voice.language.routing.profiles import Profile
 from voice.language.routing.quantities import Quantity
-from voice.language.routing.wordlists import requests
+from voice.language.routing.wordlists import requests, stem
 
 _UNSAID, _ASKING_WORDS, _PLAIN_VALUE = 0.6, 2, 4
 
@@ -42,6 +42,7 @@ class Guards:
         if self._profile.acts:
             yield from self._not_an_order()
             yield from self._left_out()
+            yield from self._loose_ends()
         elif self._orders_a_change():
             yield self._whole("unsure", fatal=False)
 
@@ -162,7 +163,8 @@ class Guards:
     def _not_an_order(self) -> Iterator[Objection]:
         """ "Did you send it?" and "Sam will send it" ask for nothing to be sent."""
         lead, signs = self._lead, self._guess.signs
-        narrated = any(word in self._profile.verbs for word in self._text.lowers[lead.body + 1 : self._guess.end])
+        verbs, later = set(map(stem, self._profile.verbs)), self._text.words[lead.body + 1 : self._guess.end]
+        narrated = any(word.stem in verbs or word.lower in requests().auxiliaries for word in later)
         unasked = lead.opening in ("question", "yesno", "statement") or (lead.opening == "other" and narrated)
         no_verb = self._profile.classes == {"remove"} and not (signs["same_verb"] or signs["like_verb"])
         # "Delete" and "turn off" say nothing of what is to be deleted or turned off.
@@ -171,6 +173,29 @@ class Guards:
         if no_object and any(word.stem in self._chooser.hearing.index.subjects - self._profile.stems for word in words):
             yield self._whole("unknown")
         elif unasked or no_verb or no_object:
+            yield self._whole("unsure", fatal=False)
+
+    def _loose_ends(self) -> Iterator[Objection]:
+        """Words that may change what a command does, and that gave it no value."""
+        text, known, guess, profile = self._text, requests(), self._guess, self._profile
+        described = {*profile.name, *profile.described.lowers, *profile.parameter_words.words}
+        piece = next(
+            one for one in reversed(guess.pieces) if one.start <= max(self._used.bit_length() - 1, self._lead.body)
+        )
+        asked = range(self._lead.body, guess.end) if not text.prose else range(self._lead.body, self._lead.end)
+        for at in (at for at in asked if at in self._free and text.lowers[at] not in described):
+            stepping = text.lowers[at] in known.steps and known.step_size in text.lowers[at : guess.end]
+            if text.lowers[at] in known.hedges or stepping:
+                yield Objection("leftOut", at, next(one.end for one in guess.pieces if at < one.end), fatal=False)
+        trailing = [at for at in range(self._used.bit_length(), piece.end) if self._used and self._chooser.telling[at]]
+        if not text.prose and trailing and self._chooser.unexplained(profile, trailing) == trailing:
+            yield Objection("leftOut", trailing[0], trailing[-1] + 1, fatal=False)
+        namings = [word for word in text.lowers[guess.start : guess.end] if word in known.sorts["title"].cues]
+        # With nothing to set it off, a command may be the end of the dictation before it.
+        after_dictation = guess.pieces[0].joint == "none" and known.dictation_cues.intersection(
+            text.lowers[: guess.start]
+        )
+        if len(namings) > len(set(namings)) or after_dictation:
             yield self._whole("unsure", fatal=False)
 
     def _counts_values(self, number: Quantity) -> bool:

@@ -93,7 +93,7 @@ def _is_abrupt(text: Text, at: int, body: int, opening: Opening, verbs: Containe
     plain = opening != "order" or body > at or word.lower in verbs
     after_an_end = before.content or before.lower in requests().anaphors or body > at
     # Somebody who writes in sentences would have marked the cut.
-    if before.lower in requests().relatives or text.prose:
+    if before.lower in requests().relatives | requests().dictation_cues or text.prose:
         return False
     return opening in _REQUESTS and plain and after_an_end and not word.capital and body < len(text) - 1
 

@@ -105,7 +105,7 @@ prohibitions:
   - "(i|we|you) (do not|don't|dont|didn't|did not|never|won't|will not|shouldn't|should not|must not|mustn't|can't|cannot|wouldn't)"
   - "(i|we) (would|'d) rather [you] (not|didn't)"
 reports:
-  - "(said|says|told (me|us|you|him|her)|asked (me|us|you|him|her)|wants (me|us|you)|suggested|mentioned) [not|that|to]"
+  - "(said|says|(was|were) (told|asked)|told (me|us|you|him|her)|asked (me|us|you|him|her)|wants (me|us|you)|suggested|mentioned) [not|that|to]"
   - "(what (would|will) happen|what happens|what if|(should|shall) (i|we)|(i|we) (was|were) (going|about) to)"
   - "(i|we|he|she|they|you) (already|might|almost|forgot to|used to|tried to)"
 negations: not no never without except excluding don't dont doesn't isn't aren't nor neither instead
@@ -118,6 +118,11 @@ conditions: if unless whenever
 timings: ["((when|once|after|before|until|while|as soon as|as long as|in case) (it|there|the|my|he|she|they|you|i|we)|provided that)"]
 # Of those, the one that may only introduce a value.
 supposing: if
+# These say when or how often. A change is not made with one of them left over.
+hedges: later soon sometime eventually twice thrice every each daily weekly after before until once when while maybe perhaps or
+# These ask for a step from where a value is, which a tool that sets the value can't take.
+steps: raise lower increase decrease reduce up down louder quieter warmer cooler brighter dimmer
+stepSize: by
 # Here a negation only compares.
 comparisons:
   - "(not|no|doesn't|don't|without) [to|require|take|cost|be|too] (far|more|less|fewer|later|earlier|longer|exceed|exceeding|over|above|below|under)"

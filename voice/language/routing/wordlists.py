@@ -76,6 +76,9 @@ class Requests(Frozen):
     unfinished: Words
     conditions: Words
     supposing: str
+    hedges: Words
+    steps: Words
+    step_size: str
     comparisons: list[str]
     corrections: list[str]
     timings: list[str]
