@@ -9,11 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from voice.language.routing.conversion import sample_key
 from voice.language.routing.encoder import Matrix, Vector
 from voice.language.routing.hearing import LEFT, RIGHT, Features, Hearing, Table
 from voice.language.routing.mentions import Mention, is_formula
-from voice.language.routing.parameters import Parameter
+from voice.language.routing.parameters import Parameter, sample_key
 from voice.language.routing.profiles import Profile, Slot
 from voice.language.routing.wordlists import measures, requests, stem
 from voice.language.routing.words import Text, name_words
@@ -26,6 +25,7 @@ _SHAPES = {
     "link": re.compile(r"\w+://\S+|[\w.-]+\.[a-z]{2,}(/\S*)?|.+ dot \w+"),
     "code": re.compile(r"\S*\d\S*|[A-Z]{1,6}#?"),
 }
+_TWO_PART_NAME = re.compile(r"[A-Z][a-z]+, [A-Z]{2}\b")
 _NUMBER_SHAPES = ("in_date", "list", "list_length", "list_goes_on", "list_began", "after_colon", "cuts_known_name")
 
 
@@ -55,6 +55,10 @@ class Witness:
     @cached_property
     def subject(self) -> Matrix:
         return self.hearing.likeness(self.profile.subject)
+
+    @cached_property
+    def object(self) -> Matrix:
+        return self.hearing.likeness(self.profile.object)
 
     def about(self, slot: Slot) -> Evidence:
         hearing, parameter = self.hearing, slot.parameter
@@ -132,7 +136,7 @@ class Witness:
         last, shape = table.ends - 1, table.shape
         sorts = [table.sorts[sort] for sort in parameter.sorts if sort in table.sorts]
         of_sort = np.max(sorts, axis=0) if sorts else None
-        samples = {sample_key(sample) for sample in parameter.samples}
+        samples = parameter.sample_keys
         proper = bool(
             parameter.sorts & {"place", "country", "person", "organisation", "team", "league", "title", "event"}
         )
@@ -156,6 +160,7 @@ class Witness:
             "proper_capitals": (shape["capitals"] + shape["quoted"]) * proper,
             "proper_small": shape["small"] * proper,
             "place_comma": shape["holds_comma"] * ("place" in parameter.sorts),
+            "sampled_comma": shape["holds_comma"] * bool(_TWO_PART_NAME.search(parameter.description)),
             "scalar_list_goes_on": shape["list_goes_on"] * (not parameter.many),
         }
         if of_sort is not None:

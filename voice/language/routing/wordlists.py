@@ -60,6 +60,7 @@ class Requests(Frozen):
     subjects: Words
     separators: list[Cut]
     counters: Words
+    firsts: Words
     objects: Words
     inflections: tuple[str, ...]
     verbs: dict[str, Words]
@@ -75,8 +76,12 @@ class Requests(Frozen):
     unfinished: Words
     conditions: Words
     supposing: str
+    hedges: Words
+    steps: Words
+    step_size: str
     comparisons: list[str]
     corrections: list[str]
+    timings: list[str]
     orderings: list[str]
     outputs: list[str]
     servers: list[str]
