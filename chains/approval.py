@@ -13,7 +13,7 @@ from chains.catalog import RiskLevel
 from chains.model import Frozen, Json, Record
 
 Channel = Literal["rest", "voice", "handsfree", "socketio", "mcp"]
-Flag = Literal["destructive", "irreversible", "secret", "tree"]
+Flag = Literal["destructive", "irreversible", "secret", "tree", "wiring"]
 Resolution = Literal["approved", "approvedAll", "alwaysAllowed", "declined", "amended", "expired", "dropped"]
 
 
@@ -104,6 +104,7 @@ class Consent(Record):
     """Those of every call that has been weighed."""
     past_undoing: set[str] = Field(default_factory=set)
     """Calls, by digest, that were let go although their before-image showed that they have no undo."""
+    secret_steps: set[int] = Field(default_factory=set)
     worst: RiskLevel = RiskLevel.LOW
     results: list[ConfirmationResult] = Field(default_factory=list)
 

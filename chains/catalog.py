@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import cached_property
@@ -165,6 +166,12 @@ class ToolSpec(Frozen):
 
     def risk(self, arguments: Json) -> RiskLevel:
         return highest([self.traits.risk, *(rule.risk for rule in self.traits.risk_rules if rule.applies(arguments))])
+
+    @property
+    def prefixed_name(self) -> str:
+        """`server__tool`, in the characters that model APIs allow."""
+        letters = unicodedata.normalize("NFKD", f"{self.server}__{self.name}")
+        return re.sub(r"[^A-Za-z0-9_-]", "_", "".join(one for one in letters if not unicodedata.combining(one)))
 
     @property
     def irreversible(self) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import anyio
 
+from chains.approval import Intent
 from chains.catalog import Catalog
 from chains.chain import Chain, ChainStatus, Failure, Step
 from chains.compensation import Compensator
@@ -70,6 +71,10 @@ class ChainExecutor:
             await self.undo(chain, listener, "failed")
             return
         chain.stop(stop.status, self.clock())
+
+    async def foresee(self, chain: Chain) -> list[Intent]:
+        """What a chain that hasn't started would change. It only makes the reads that those changes rely on."""
+        return await Stepper(self._parts, chain, lambda _: None, Controls()).forecast()
 
     async def undo(self, chain: Chain, listener: Listener, then: ChainStatus | None = None) -> list[Step]:
         """Take back what can be taken back, and return the steps that were tried. An unfinished chain is cancelled."""

@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 from dataclasses import dataclass
+from typing import Any
 
 from chains.catalog import Catalog, Recipe, ToolSpec
 from chains.dispatch import Dispatcher
 from chains.model import Json
-from chains.templates import NoValue, fill, holds
+from chains.templates import NoValue, fill, holds, sources_of, texts_in
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,19 @@ def inverse(spec: ToolSpec, arguments: Json, output: Json | None, before: Json |
     return calls[0].model_copy(update={"then": tuple(calls[1:])}) if calls else None
 
 
+def _can_be_built(spec: ToolSpec, **known: Any) -> bool:
+    """As far as can be told without the result."""
+    for recipe in spec.traits.undo.calls if spec.traits.undo else ():
+        try:
+            if recipe.when is None or "result" in sources_of(recipe.when) or fill(recipe.when, **known):
+                fill([text for text in texts_in(recipe.arguments) if "result" not in sources_of(text)], **known)
+        except NoValue:
+            continue
+        except LookupError:
+            return False
+    return not spec.irreversible
+
+
 class Images:
     def __init__(self, catalog: Catalog, dispatcher: Dispatcher) -> None:
         self._catalog, self._dispatcher = catalog, dispatcher
@@ -48,7 +62,7 @@ class Images:
             return Before(not spec.irreversible)
         answered, read = await self._read(spec, traits.before, sources)
         fits = read is not None if traits.undoable is None else holds(traits.undoable, before=read, **sources)
-        return Before(answered and fits and not spec.irreversible, read)
+        return Before(answered and fits and _can_be_built(spec, before=read, **sources), read)
 
     async def state(self, spec: ToolSpec, arguments: Json, output: Json | None = None) -> str | None:
         """A digest of what the call changes, as it is now. None if the pack doesn't say how to look, or that fails."""

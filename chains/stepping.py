@@ -134,13 +134,13 @@ class Stepper:
             consent = self._chain.consent
             if consent.pending is None:
                 try:
-                    consent.pending = await self._parts.authorizer.authorize(self._chain, call, self._forecast)
+                    consent.pending = await self._parts.authorizer.authorize(self._chain, call, self.forecast)
                 except Denied as denial:
                     raise Stop("failed", Failure(index=call.index, message=str(denial), denied=True), True) from None
             if consent.pending is not None:
                 raise Stop("needs_confirmation")
 
-    async def _forecast(self) -> list[Intent]:
+    async def forecast(self) -> list[Intent]:
         return await forecast(self._chain, self._parts.catalog, self._peek, self._parts.limits.calls)
 
     async def _peek(self, read: Intent) -> Json | None:

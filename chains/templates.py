@@ -8,14 +8,15 @@ from __future__ import annotations
 import ast
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from functools import lru_cache
 from typing import Any
 
 from jinja2 import StrictUndefined, TemplateError
+from jinja2.meta import find_undeclared_variables
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from chains.references import dig
+from chains.references import dig, join_path
 
 _PLACEHOLDER = re.compile(r"\{(\w+(?:\.\w+)*)\}")
 _EXPRESSION = re.compile(r"\{\{((?:(?!\}\}\s*\S).)*)\}\}\s*", re.DOTALL)
@@ -49,12 +50,22 @@ def matching(text: str, pattern: str) -> str:
     return text
 
 
+def under(path: str, folder: str) -> str:
+    return join_path(folder, path)
+
+
 def reshaped(items: list[dict[str, Any]], **fields: str) -> list[dict[str, Any]]:
     """Each item with new names for its fields: `reshaped(observations='added')`."""
     return [{new: item[old] for new, old in fields.items()} for item in items]
 
 
-FILTERS: dict[str, Callable[..., Any]] = {"parsed": parsed, "found": found, "matching": matching, "reshaped": reshaped}
+FILTERS: dict[str, Callable[..., Any]] = {
+    "parsed": parsed,
+    "found": found,
+    "matching": matching,
+    "reshaped": reshaped,
+    "under": under,
+}
 _ENVIRONMENT = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
 _ENVIRONMENT.filters |= FILTERS
 
@@ -87,15 +98,27 @@ def holds(condition: str, /, **sources: Any) -> bool:
         return False
 
 
-def syntax_faults(template: Any) -> Iterator[str]:
+def texts_in(template: Any) -> Iterator[str]:
     if isinstance(template, dict | list | tuple):
         for inner in template.values() if isinstance(template, dict) else template:
-            yield from syntax_faults(inner)
-    elif isinstance(template, str) and "{{" in template:
+            yield from texts_in(inner)
+    elif isinstance(template, str):
+        yield template
+
+
+def sources_of(text: str) -> set[str]:
+    """The names that a template uses. Raises TemplateError."""
+    if placeholder := _PLACEHOLDER.fullmatch(text):
+        return {placeholder[1].partition(".")[0]}
+    return set(find_undeclared_variables(_ENVIRONMENT.parse(text))) if "{{" in text else set()
+
+
+def syntax_faults(template: Any, sources: Set[str]) -> Iterator[str]:
+    for text in texts_in(template):
         try:
-            _compiled(template)
+            yield from (f"there is no {name}, in: {text}" for name in sorted(sources_of(text) - sources))
         except TemplateError as error:
-            yield f"{error}, in: {template}"
+            yield f"{error}, in: {text}"
 
 
 @lru_cache(maxsize=1024)

@@ -18,14 +18,15 @@ from chains.images import Images
 from gateway.conversation.admission import Admission
 from gateway.conversation.auditor import Auditor
 from gateway.conversation.core import Core
+from gateway.conversation.explaining import Explaining
 from gateway.conversation.hub import EventHub
 from gateway.conversation.runner import Runner
 from gateway.conversation.service import Conversation
 from gateway.conversation.session import Sessions
 from gateway.conversation.understanding import Understanding
 from gateway.conversation.upkeep import Upkeep
-from gateway.running import find_running
-from gateway.settings import Settings, SettingsError, owner_token
+from gateway.running import HomeInUse, find_running
+from gateway.settings import Settings, owner_token
 from gateway.store.allowances import AllowanceStore
 from gateway.store.audit import AuditStore
 from gateway.store.database import Database
@@ -51,10 +52,6 @@ from voice.language.phrasebook import Idioms, Phrasebook
 from voice.language.routing.model import EmbeddingModel
 from voice.speech.engine import SpeechEngine
 from voice.speech.synthesizer import pronounce
-
-
-class HomeInUse(SettingsError):
-    pass
 
 
 def sandbox_for(settings: Settings) -> Sandbox:
@@ -116,7 +113,9 @@ async def open_core(
             journal = SqlJournal(database, lambda chain: chain_entry(chain, catalog, redactor))
             admission = Admission(OwnerKey(token), TokenStore(database), limits, clock)
             allowances, dispatcher = AllowanceStore(database, redactor), Dispatcher(servers, limits)
-            scales = Scales(catalog, Images(catalog, dispatcher), surveys.measure, limits.tree_files)
+            scales = Scales(
+                catalog, Images(catalog, dispatcher), surveys.measure, limits.tree_files, settings.own_file_names
+            )
             gatekeeper = Gatekeeper(
                 catalog,
                 settings.tools,
@@ -132,8 +131,9 @@ async def open_core(
             sessions = Sessions(SessionStore(database), str(settings.workspace))
             hub = EventHub(limits.event_bytes, limits.unsent_event_bytes, clock(), redactor)
             runner = Runner(executor, journal, sessions, hub, understanding.narrator, tasks)
+            explaining = Explaining(understanding, executor, scales, settings.tools)
             conversation = Conversation(
-                sessions, understanding, runner, hub, allowances, auditor, limits.approval_seconds, clock
+                sessions, understanding, runner, hub, explaining, allowances, auditor, limits.approval_seconds, clock
             )
             upkeep = Upkeep(runner, surveys, auditor, settings)
             await upkeep.recover()

@@ -1,16 +1,18 @@
-"""`saychain mcp`: /mcp over stdio. It uses the server that is running, or runs one for as long as its client stays."""
+"""`saychain mcp`: /mcp over stdio. It uses the server that is running, or starts one that all its clients share."""
 
 from __future__ import annotations
 
 import logging
-import os
+import subprocess
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import anyio
 import httpx2
-from anyio.abc import TaskGroup
+import psutil
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.server.stdio import stdio_server
@@ -21,32 +23,24 @@ from mcp.types.version import LATEST_MODERN_VERSION
 from gateway.api.mcp_server.asking import Context, Reply, can_ask, in_either_era
 from gateway.api.mcp_server.base import ToolServer
 from gateway.api.mcp_server.results import error_result
-from gateway.assembly import HomeInUse
-from gateway.running import Running, find_running
-from gateway.serve import serve
+from gateway.running import HOME_IN_USE, Running, find_running, has_clients, lease
 from gateway.settings import Settings, SettingsError
-from gateway.store.database import StoreError
-from security.redaction import Redactor
+from gateway.workspace.strays import same_process
 
 log = logging.getLogger("saychain.mcp")
-_START_SECONDS, _POLL_SECONDS, _RELISTEN_SECONDS = 60, 0.05, 1
+_START_SECONDS, _END_SECONDS, _POLL_SECONDS, _RELISTEN_SECONDS = 60, 10, 0.05, 1
 _LOST = "Saychain stopped while this call was in flight, so it may or may not have run. See list_chains."
 
 
-async def bridge(settings: Settings, exact: set[str], redactor: Redactor) -> None:
+async def bridge(settings: Settings, exact: set[str]) -> None:
     """`exact` names the settings that flags gave, which a running server must share."""
-    async with anyio.create_task_group() as tasks:
-        gateway = _Gateway(settings, exact, redactor, tasks)
-        try:
+    gateway = _Gateway(settings, exact)
+    try:
+        with lease(settings):
             await gateway.reach()
-        except SettingsError as error:
-            failure: SettingsError | None = error
-        else:
-            failure = None
             await _serve_stdio(gateway)
+    finally:
         await gateway.close()
-    if failure:
-        raise failure
 
 
 async def _serve_stdio(gateway: _Gateway) -> None:
@@ -58,11 +52,8 @@ async def _serve_stdio(gateway: _Gateway) -> None:
 
 
 class _Gateway:
-    def __init__(self, settings: Settings, exact: set[str], redactor: Redactor, tasks: TaskGroup) -> None:
-        self._settings, self._exact, self._redactor, self._tasks = settings, exact, redactor, tasks
-        self._reaching, self._done = anyio.Lock(), anyio.Event()
-        self._hosting = False
-        self._failure: SettingsError | None = None
+    def __init__(self, settings: Settings, exact: set[str]) -> None:
+        self._settings, self._exact, self._reaching = settings, exact, anyio.Lock()
         self._link: tuple[Running, httpx2.AsyncClient] | None = None
 
     async def tools(self, _: Context) -> list[Tool]:
@@ -112,8 +103,14 @@ class _Gateway:
             return self._link
 
     async def close(self) -> None:
-        await self._link[1].aclose() if self._link else None
-        self._done.set()
+        """The last client sees its server out, so that another can be started at once."""
+        if self._link:
+            running, http = self._link
+            await http.aclose()
+            host = same_process(running.pid, running.started_at)
+            if host and running.for_clients and not has_clients(self._settings):
+                with suppress(psutil.Error):
+                    await anyio.to_thread.run_sync(host.wait, _END_SECONDS)
 
     @asynccontextmanager
     async def _client(self, asks: bool = False) -> AsyncIterator[Client]:
@@ -145,31 +142,28 @@ class _Gateway:
 
     async def _started(self) -> Running:
         """Several editors may start at once. One wins the home folder, and the others find its server."""
-        self._failure = None
+        settings, host = self._settings, None
+        log_file = settings.home / "serve.log"
         with anyio.move_on_after(_START_SECONDS):
-            while not self._failure:
-                if running := find_running(self._settings):
-                    return running
-                if not self._hosting:
-                    self._hosting = True
-                    self._tasks.start_soon(self._host)
+            while (running := find_running(settings)) is None:
+                if host and host.poll() not in (None, HOME_IN_USE):
+                    raise SettingsError(f"Saychain couldn't start. {log_file.read_text(errors='replace')[-500:]}")
+                if host is None or host.poll() is not None:
+                    host = await anyio.to_thread.run_sync(_start_host, settings, log_file)
                 await anyio.sleep(_POLL_SECONDS)
-        raise self._failure or SettingsError(f"Another Saychain is using {self._settings.home}, and doesn't answer.")
+            log.info("Saychain's page is at %s", running.url)
+            return running
+        raise SettingsError(f"Another Saychain is using {settings.home}, and doesn't answer.")
 
-    async def _host(self) -> None:
-        def announce(greeting: str) -> None:
-            log.info("%s", greeting.splitlines()[-1].partition("/#")[0])  # An editor's log is no place for the token.
 
-        try:
-            await serve(self._settings, self._redactor, False, announce, self._done)
-        except HomeInUse:
-            await anyio.sleep(_RELISTEN_SECONDS)
-        except (SettingsError, StoreError) as error:
-            self._failure = SettingsError(str(error))
-        else:
-            if not self._done.is_set():
-                os._exit(0)  # It was signalled, and has wound down. A thread that reads stdin can't be cancelled.
-        self._hosting = False
+def _start_host(settings: Settings, log_file: Path) -> subprocess.Popen[bytes]:
+    """In a process of its own, so that closing one editor doesn't stop another's chains."""
+    program = [sys.executable, "-P", "-c", "from gateway.cli import app; app()"]
+    configs = (f"--mcp-config={file}" for file in settings.mcp_config)
+    command = [*program, "serve", "--for-mcp-clients", "--no-browser", f"--workspace={settings.workspace}", *configs]
+    with log_file.open("ab") as out:
+        out.truncate(0)
+        return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=out, start_new_session=True)
 
 
 async def _never_asked(*_: Any) -> ElicitResult:

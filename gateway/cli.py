@@ -38,28 +38,34 @@ def serve(
     ] = False,
     certificate: Annotated[File, typer.Option("--cert", metavar="FILE", help="Serve HTTPS with your own.")] = None,
     key: Annotated[File, typer.Option(metavar="FILE", help="That certificate's key.")] = None,
+    for_clients: Annotated[bool, typer.Option("--for-mcp-clients", hidden=True)] = False,
 ) -> None:
     """Serve the page, REST, the voice WebSocket, Socket.IO and /mcp."""
     with plain_errors() as redactor:
         import anyio
 
-        from gateway import serve, settings
+        from gateway import running, serve, settings
 
         tls = {"https": https or None, "certificate": certificate, "key": key}
         chosen = settings.load(True, workspace=workspace, host=host, port=port, mcp_config=mcp_config or None, **tls)
-        anyio.run(serve.serve, chosen, redactor, browser, typer.echo)
+        try:
+            anyio.run(serve.serve, chosen, redactor, browser, typer.echo, for_clients)
+        except running.HomeInUse:
+            if for_clients:
+                raise typer.Exit(running.HOME_IN_USE) from None
+            raise
 
 
 @app.command()
 def mcp(workspace: Workspace = None, mcp_config: McpConfig = None) -> None:
-    """Be an MCP server over stdio. It uses the Saychain that is running, or runs one while its client stays."""
-    with plain_errors() as redactor:
+    """Be an MCP server over stdio. It uses the Saychain that is running, or starts one for its clients."""
+    with plain_errors():
         import anyio
 
         from gateway import bridge, settings
 
         flags = {name: value for name, value in (("workspace", workspace), ("mcp_config", mcp_config)) if value}
-        anyio.run(bridge.bridge, settings.load(True, **flags), set(flags), redactor)
+        anyio.run(bridge.bridge, settings.load(True, **flags), set(flags))
 
 
 @app.command("workspace-server")

@@ -1,7 +1,8 @@
-"""A note in the home folder of where its server listens, so that other commands can use that server."""
+"""Notes in the home folder: where its server listens, and which `saychain mcp` processes are using it."""
 
 from __future__ import annotations
 
+import os
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,9 +14,16 @@ import psutil
 from pydantic import ValidationError
 
 from chains.model import Frozen
-from gateway.settings import Settings, owner_token, write_privately
+from gateway.settings import Settings, SettingsError, owner_token, write_privately
 from gateway.workspace.strays import same_process
 from security.tokens import new_token
+
+HOME_IN_USE = 3
+"""The exit code of a server that finds another in its home."""
+
+
+class HomeInUse(SettingsError):
+    pass
 
 
 class Running(Frozen):
@@ -25,6 +33,8 @@ class Running(Frozen):
     mcp_config: tuple[Path, ...]
     pid: int
     started_at: float
+    for_clients: bool = False
+    """It ends with its last client."""
 
     def client_options(self, settings: Settings) -> dict[str, Any]:
         """For an httpx2 client. It trusts only the very certificate that the server was given, by any name."""
@@ -37,9 +47,9 @@ class Running(Frozen):
 
 
 @contextmanager
-def noted(settings: Settings, url: str, certificate: Path | None) -> Iterator[None]:
+def noted(settings: Settings, url: str, certificate: Path | None, for_clients: bool) -> Iterator[None]:
     process, file = psutil.Process(), _file(settings)
-    place = {"workspace": settings.workspace, "mcp_config": settings.mcp_config}
+    place = {"workspace": settings.workspace, "mcp_config": settings.mcp_config, "for_clients": for_clients}
     note = Running.model_validate(
         place | {"url": url, "certificate": certificate, "pid": process.pid, "started_at": process.create_time()}
     )
@@ -48,7 +58,11 @@ def noted(settings: Settings, url: str, certificate: Path | None) -> Iterator[No
     try:
         yield
     finally:
-        file.unlink(missing_ok=True)
+        withdraw(settings)
+
+
+def withdraw(settings: Settings) -> None:
+    _file(settings).unlink(missing_ok=True)
 
 
 def find_running(settings: Settings) -> Running | None:
@@ -58,6 +72,25 @@ def find_running(settings: Settings) -> Running | None:
     except (OSError, ValidationError):
         return None
     return note if same_process(note.pid, note.started_at) else None
+
+
+@contextmanager
+def lease(settings: Settings) -> Iterator[None]:
+    file = settings.home / "clients" / str(os.getpid())
+    write_privately(file, str(psutil.Process().create_time()).encode())
+    try:
+        yield
+    finally:
+        file.unlink(missing_ok=True)
+
+
+def has_clients(settings: Settings) -> bool:
+    for file in (settings.home / "clients").glob("[0-9]*"):
+        with suppress(OSError, ValueError):
+            if same_process(int(file.name), float(file.read_text())):
+                return True
+            file.unlink()
+    return False
 
 
 def _file(settings: Settings) -> Path:

@@ -9,7 +9,6 @@ import webbrowser
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -26,14 +25,14 @@ from gateway.api.mcp_server.endpoint import McpEndpoint
 from gateway.api.socket_io import EventServer
 from gateway.assembly import open_core, sandbox_for
 from gateway.hosts import EVERYWHERE, is_loopback, network_addresses
-from gateway.running import noted
+from gateway.running import has_clients, noted, withdraw
 from gateway.settings import Settings, SettingsError, owner_token
 from gateway.tls import certificate_files, fingerprint
 from gateway.workspace.server import build_server
 from security.redaction import Redactor
 from security.tokens import OwnerKey, new_token
 
-_GRACE_SECONDS = 3
+_GRACE_SECONDS, _CLIENT_CHECK_SECONDS = 3, 0.2
 Tls = tuple[Path, Path] | None
 
 
@@ -67,8 +66,9 @@ class _Server(uvicorn.Server):
             signal.signal(number, self.handle_exit)
         yield
 
-    async def exit_on(self, event: anyio.Event) -> None:
-        await event.wait()
+    async def exit_without_clients(self, settings: Settings) -> None:
+        while has_clients(settings):  # noqa: ASYNC110
+            await anyio.sleep(_CLIENT_CHECK_SECONDS)
         self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -82,17 +82,18 @@ async def serve(
     redactor: Redactor,
     browser: bool,
     announce: Callable[[str], None],
-    until: anyio.Event | None = None,
+    for_clients: bool = False,
 ) -> None:
-    """With `until`, it is an editor's helper: it ends with that event too, and takes any port if its own is taken."""
+    """`for_clients` is how `saychain mcp` runs it: on any port if its own is taken, and until its last client goes."""
     tls = certificate_files(settings, datetime.now(UTC))
-    with _listen(settings, or_any_port=until is not None) as listener:
+    with _listen(settings, or_any_port=for_clients) as listener:
         settings = settings.model_copy(update={"port": listener.getsockname()[1]})
         async with open_core(settings, redactor=redactor) as core, anyio.create_task_group() as tasks:
             events, mcp = EventServer(core, tasks), McpEndpoint(core)
             mcp_sessions = await tasks.start(mcp.run)
 
             async def wind_down() -> None:
+                withdraw(settings)
                 await core.conversation.runner.stop_all()
                 await events.close()
                 mcp_sessions.cancel()
@@ -102,11 +103,13 @@ async def serve(
                 threading.Thread(target=webbrowser.open, args=(_address(settings, tls) + sign_in,), daemon=True).start()
             core.speech.start()
             server = _Server(build_app(core, events, mcp), settings, tls, False, wind_down)
-            for job in (core.upkeep.keep_up, core.roster.follow, partial(server.exit_on, until or anyio.Event())):
-                tasks.start_soon(job)
-            with noted(settings, _address(settings, tls), tls and tls[0]):
+            tasks.start_soon(core.upkeep.keep_up)
+            tasks.start_soon(core.roster.follow)
+            if for_clients:
+                tasks.start_soon(server.exit_without_clients, settings)
+            with noted(settings, _address(settings, tls), tls and tls[0], for_clients):
                 # A token that the user chose stays out of logs.
-                announce(_greeting(settings, tls, "" if settings.token else sign_in))
+                announce(_greeting(settings, tls, "" if settings.token or for_clients else sign_in))
                 await server.serve([listener])
             tasks.cancel_scope.cancel()
 

@@ -119,6 +119,13 @@ class Settings(BaseSettings):
     def packs_folder(self) -> Path:
         return self.home / "packs"
 
+    @property
+    def own_file_names(self) -> set[str]:
+        """Of what decides which servers start, and how far they are trusted."""
+        configs = (part for file in self.mcp_config for part in (file, file.parent))
+        own = (self.home, self.database_file, self.imported_servers_file, self.packs_folder, *configs)
+        return {path.name for path in own} | {"settings.toml", "token"}
+
     def options_for(self, server: str) -> ServerOptions:
         """A variable can only give a server's name in lower case, and editors differ in how they store accents."""
         wanted = _comparable(server)

@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from chains.catalog import Catalog, highest
+from chains.catalog import Catalog, Recipe, highest
 from chains.chain import Chain, Step
 from chains.model import Frozen, Json
 from chains.plan import Branch, Fallback, Parallel, walk
-from security.redaction import Redactor, is_secret_path
+from security.redaction import HIDDEN, Redactor, is_secret_path
 from security.risk import assess, intents_of
 
 Kind = Literal["chain", "refusal", "signIn", "token", "allowance"]
@@ -60,7 +60,12 @@ def chain_entry(chain: Chain, catalog: Catalog, redactor: Redactor) -> AuditEntr
         "overallResult": _overall(chain),
         "error": chain.failure.message if chain.failure else None,
         "compensationActions": [
-            {"server": step.server, "tool": recipe.tool, "arguments": recipe.arguments, "status": step.undo_status}
+            {
+                "server": step.server,
+                "tool": recipe.tool,
+                "arguments": _without_results(recipe, step),
+                "status": step.undo_status,
+            }
             for step in reversed(steps)
             if step.undo and step.undo_status
             for recipe in step.undo.calls
@@ -106,6 +111,12 @@ def _written_to_secrets(chain: Chain, catalog: Catalog) -> Iterator[str]:
         traits = catalog[step.server, step.tool].traits
         if any(is_secret_path(str(step.arguments.get(name, ""))) for name in traits.reveals + traits.changes):
             yield from (str(read["content"]) for read in (step.output, step.before) if read and "content" in read)
+
+
+def _without_results(undo: Recipe, step: Step) -> Json:
+    """An undo that is built from a before-image carries what was there."""
+    given = step.arguments.values()
+    return {name: value if step.before is None or value in given else HIDDEN for name, value in undo.arguments.items()}
 
 
 def _step_record(step: Step) -> Json:

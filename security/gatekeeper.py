@@ -53,6 +53,8 @@ class Gatekeeper:
         await self._permit(chain, {(call.server, call.tool)})
         consent, call = chain.consent, await self.scales.weigh(call)
         consent.flags, consent.worst = consent.flags | call.flags, highest([consent.worst, call.risk])
+        if "secret" in call.flags:
+            consent.secret_steps.add(call.index)
         if "irreversible" in call.flags and self.catalog[call.server, call.tool].traits.before:
             consent.past_undoing.add(call.digest)
         if self._is_plain_read(call):
@@ -108,7 +110,9 @@ class Gatekeeper:
             first = call.command if call.command in high else next(iter(high), None)
             later = [other for other in askable if other.risk is RiskLevel.HIGH and other.command != first]
             askable = [other for other in askable if other.risk is not RiskLevel.HIGH or other.command == first]
-        allowance = sole_allowance(chain, askable, self.catalog) if await self._is_a_persons(chain) else None
+        # "Always" must not be a short way past the longer phrases.
+        plain = mode in (ConfirmationMode.ONCE, ConfirmationMode.STEP_BY_STEP) and await self._is_a_persons(chain)
+        allowance = sole_allowance(chain, askable, self.catalog) if plain else None
         return ApprovalRequest(
             id=secrets.token_hex(8),
             mode=mode,

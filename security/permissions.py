@@ -61,9 +61,11 @@ THE_OWNER = Caller(token=OWNER, user=OWNER, role=Role.OWNER)
 
 
 def names(pattern: str, spec: ToolSpec) -> bool:
-    """A pattern is `tool` or `server.tool`, with * for any run of characters."""
+    """A pattern is `tool`, `server.tool`, or the name on /mcp, with * for any run of characters."""
     wanted = pattern.strip().casefold().replace("[", "[[]")
-    return any(fnmatchcase(name.casefold(), wanted) for name in (spec.name, f"{spec.server}.{spec.name}"))
+    return any(
+        fnmatchcase(name.casefold(), wanted) for name in (spec.name, f"{spec.server}.{spec.name}", spec.prefixed_name)
+    )
 
 
 class ToolPolicy(BaseModel):

@@ -7,12 +7,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 from typing import Any
 
 import yaml
 from pathspec import GitIgnoreSpec
 
 HIDDEN = "[hidden]"
+_SETTING = re.compile(r"""\s*((?:export )?["']?[A-Za-z_][\w.-]{0,39}["']?\s*(?:=(?!=|$)|:\s))(.*)""")
+_PLAIN = re.compile(r"\s*(\d{0,5}|true|false)\s*", re.IGNORECASE)
 _SHORTEST_KNOWN = 6
 """Hiding every "1" or "true" would garble everything, and protect nothing."""
 
@@ -20,6 +23,7 @@ _SHORTEST_KNOWN = 6
 @dataclass(frozen=True)
 class _Signs:
     files: GitIgnoreSpec
+    wiring: GitIgnoreSpec
     copies: re.Pattern[str]
     name: re.Pattern[str]
     patterns: tuple[re.Pattern[str], ...]
@@ -31,6 +35,7 @@ def _signs() -> _Signs:
     name = data["names"].replace("| ", "|")
     return _Signs(
         GitIgnoreSpec.from_lines(data["files"].splitlines()),
+        GitIgnoreSpec.from_lines(data["wiring"].splitlines()),
         re.compile(data["copies"]),
         re.compile(f"{name}$", re.IGNORECASE),
         tuple(re.compile(pattern.replace("NAME", name)) for pattern in data["patterns"]),
@@ -40,6 +45,17 @@ def _signs() -> _Signs:
 def is_secret_path(path: str) -> bool:
     plain = path.replace("\\", "/").casefold()
     return any(map(_signs().files.match_file, (plain, _signs().copies.sub("", plain))))
+
+
+def is_wiring_path(path: str) -> bool:
+    return _signs().wiring.match_file(path.replace("\\", "/").casefold())
+
+
+def masked(text: str) -> str:
+    """A secret's file, fit to be said: the names in it, and no value but a short number or a flag."""
+    lines = (_SETTING.match(line) for line in text.splitlines() if line.strip())
+    told = (f"{line[1]}{line[2] if _PLAIN.fullmatch(line[2]) else HIDDEN}" if line else HIDDEN for line in lines)
+    return "\n".join(line for line, _ in groupby(told))
 
 
 def is_secret_name(name: str) -> bool:

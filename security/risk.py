@@ -41,6 +41,7 @@ def assess(calls: Sequence[Intent], catalog: Catalog) -> ChainRiskAssessment:
         "system": any(catalog[call.server, call.tool].traits.system for call in calls),
         "irreversible": "irreversible" in flags,
         "secret": "secret" in flags,
+        "wiring": "wiring" in flags,
         "tree": "tree" in flags,
         "multipleChanges": len({call.command for call in calls if call.risk is RiskLevel.MEDIUM}) > 1,
         "multipleHighRisk": len(high_commands) > 1,

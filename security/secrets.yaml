@@ -78,3 +78,13 @@ patterns:
   - '(?i)(?<!\bin )NAME\\?["'']? {0,8}[:=]{1,2} {0,8}(?!Bearer |Basic )(?P<secret>"[^"\n]{1,500}"|''[^''\n]{1,500}''|[^\s&]*[^\s&.,;)])'
   - '(?i)--[\w-]{0,30}NAME +(?P<secret>[^\s-]\S*(?<![.,]))'
   - '(?i)\b(?:password|passphrase|api key|access token|secret key) is (?P<secret>"[^"\n]{1,500}"|\S*[^\s.,;])'
+
+# Paths whose contents decide what other programs run, with nobody asking: git's hooks and settings, and MCP configs.
+wiring: |
+  .git
+  .gitconfig
+  mcp.json
+  .mcp.json
+  .claude.json
+  claude_desktop_config.json
+  mcp_config.json

@@ -1,14 +1,15 @@
-"""Raise a call's risk by what its targets really are: a secret, a large tree, or beyond undo."""
+"""Raise a call's risk by what its targets really are: a secret, a config, a large tree, or beyond undo."""
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+import posixpath
+from collections.abc import Awaitable, Callable, Iterable
 
 from chains.approval import Flag, Intent
 from chains.catalog import Catalog, RiskLevel, ToolSpec, highest
 from chains.images import Images
 from chains.model import Frozen
-from security.redaction import is_secret_path
+from security.redaction import is_secret_path, is_wiring_path
 
 
 class Measure(Frozen):
@@ -22,8 +23,11 @@ Measurer = Callable[[str, list[str]], Awaitable[Measure]]
 
 
 class Scales:
-    def __init__(self, catalog: Catalog, images: Images, measure: Measurer, tree_files: int) -> None:
-        self.images = images
+    def __init__(
+        self, catalog: Catalog, images: Images, measure: Measurer, tree_files: int, own_files: Iterable[str]
+    ) -> None:
+        """`own_files` are the names of Saychain's configs, and of the folders that hold them."""
+        self.images, self._own_files = images, {name.casefold() for name in own_files}
         self._catalog, self._measure, self._tree_files = catalog, measure, tree_files
 
     async def weigh(self, call: Intent) -> Intent:
@@ -36,6 +40,8 @@ class Scales:
             flags.add("tree")
         if await self._exposes_a_secret(call, spec):
             flags.add("secret")
+        if await self._rewires(call, spec):
+            flags.add("wiring")
         if spec.traits.before and not (call.resolved and (await self.images.before(spec, call.arguments)).undoable):
             flags.add("irreversible")
         weighty = bool(flags - {"tree"}) or (files or 0) > self._tree_files
@@ -43,6 +49,15 @@ class Scales:
         return call.model_copy(
             update={"risk": highest([call.risk, least]), "flags": call.flags | flags, "files": files}
         )
+
+    async def _rewires(self, call: Intent, spec: ToolSpec) -> bool:
+        traits = spec.traits
+        made = traits.produces.path(call.arguments) if traits.produces else None
+        written = [*_paths(call, traits.changes), *filter(None, [made])]
+        real = (await self._measure(call.server, written)).real if written else ()
+        # A server that says where paths lead is our own, which keeps out of the home. Another's could lead anywhere.
+        names = (part.casefold() for path in ([] if real else written) for part in _telling_parts(path))
+        return any(map(is_wiring_path, [*written, *real])) or not self._own_files.isdisjoint(names)
 
     async def _exposes_a_secret(self, call: Intent, spec: ToolSpec) -> bool:
         product = spec.traits.produces
@@ -53,6 +68,12 @@ class Scales:
         if not shown or any(map(is_secret_path, shown)):
             return bool(shown)
         return any(map(is_secret_path, (await self._measure(call.server, shown)).real))
+
+
+def _telling_parts(path: str) -> list[str]:
+    """Its name, and "packs" if it is in such a folder."""
+    *folders, name = posixpath.normpath(path.replace("\\", "/")).split("/")
+    return [name, *(folder for folder in folders[-1:] if folder == "packs")]
 
 
 def _paths(call: Intent, arguments: tuple[str, ...]) -> list[str]:

@@ -41,8 +41,8 @@ async def test_it_belongs_to_one_workspace(tmp_path):
             assert (await gateway.say("run touch a.txt")).status == status
 
 
-@pytest.mark.parametrize("text", ["run ./reboot", "delete a.txt"])
-async def test_it_never_covers_a_critical_command_or_a_delete(gateway, text):
+@pytest.mark.parametrize("text", ["run ./reboot", "delete a.txt", "run rm -r a.txt"])
+async def test_it_never_covers_a_critical_command_or_a_delete_nor_stands_for_a_longer_phrase(gateway, text):
     gateway.lay({"a.txt": "A"})
     assert not (await gateway.say(text)).confirmation.can_always_allow
     assert (await gateway.say("always allow that")).status == "needs_confirmation"
@@ -51,9 +51,9 @@ async def test_it_never_covers_a_critical_command_or_a_delete(gateway, text):
 
 async def test_the_rest_of_the_question_is_still_asked(gateway):
     gateway.lay({"old.txt": "mine"})
-    answer = await allow(gateway, "run touch a.txt and then delete old.txt")
+    answer = await allow(gateway, "run touch a.txt and then run cat old.txt")
     assert ([call["tool"] for call in answer.confirmation.calls], gateway.files) == (
-        ["delete_file"],
+        ["execute_command"],
         {"old.txt": "mine"},
     )
 

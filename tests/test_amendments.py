@@ -26,7 +26,9 @@ def asked_about(answer):
         ("delete notes.txt and app.log", "not app.log, I meant todo.txt", ["notes.txt", "todo.txt"]),
         ("back up app.log and then delete it", "no, I meant dev.log", ["dev.log", "dev.log"]),
         ("run make test", "no, I meant make lint", ["make lint ."]),
-        ("delete app.log", "no, I meant move it to docs", None),
+        ("delete app.log", "no, I meant move it to docs", ["docs app.log"]),
+        ("back up app.log and then delete app.log", "no, I meant dev.log", ["dev.log", "dev.log"]),
+        ("delete app.log", "no, not app.log", None),
         ("delete app.log", "no, I meant move app.log to docs", ["docs app.log"]),
     ],
 )

@@ -25,7 +25,7 @@ VS_CODE = """// Mine
   "servers": {
     "Café notes ": { /* the first */
       "type": "stdio", "command": " npx ", "args": ["-y", "http://x/*y*/", "${workspaceFolder}/a,]", 3,],
-      "env": {"PORT": 80, "DEBUG": true, "HOME": null, "KEY": "${input:api-key}", "ZONE": "${input:zone}"},
+      "env": {"PORT": 3.10, "DEBUG": true, "HOME": null, "KEY": "${input:api-key}", "ZONE": "${input:zone}"},
       "envFile": "${workspaceFolder}/.env", "dev": {"watch": "*"},
     },
   },
@@ -50,7 +50,7 @@ def test_a_vs_code_config_reads_the_same_however_it_is_saved(tmp_path, saved):
         "Café notes",
         ("npx", "-y", "http://x/*y*/", f"{tmp_path}/a,]", "3"),
     )
-    assert launch.env == {"CITY": "Zürich", "PORT": "80", "DEBUG": "true", "HOME": None, "KEY": "k", "ZONE": "eu"}
+    assert launch.env == {"CITY": "Zürich", "PORT": "3.10", "DEBUG": "true", "HOME": None, "KEY": "k", "ZONE": "eu"}
 
 
 @pytest.mark.parametrize(
@@ -88,6 +88,8 @@ def test_each_clients_entries(tmp_path, entry, expected):
         ('{"type": "ws", "url": "ws://x"}', 3, "Its type is ws"),
         ('{"url": "x.test"}', 3, "must start with http"),
         ('{"command": "uvx", "args": ["saychain", "mcp"]}', 3, "Saychain itself"),
+        ('{"command": "a", "next": {"url": "http://x.test"}}', 3, "The server next is inside it"),
+        ('{"command": "${workspaceFolder:api}/a"}', 3, "Only VS Code can"),
         ("{}", 3, "It needs a command, or a url"),
         ('"npx"', 3, "A server is an object"),
     ],
@@ -107,6 +109,7 @@ def test_a_fault_names_file_line_and_server_and_spares_the_others(tmp_path, entr
         (b'{"mcpServers": {"a": {"command": "a"}}\n', "line 2: A closing brace is missing", 1),
         ('{\n"mcpServers": {"é": {}}}'.encode("cp1252"), "line 2: It isn't saved as UTF-8", 0),
         (b'{"mcpservers": {}}', 'It has no "mcpServers"', 0),
+        (b'{"mcpServers": {},\n"b": {"command": "b"}}', 'line 2: The server "b" is outside', 0),
         (b"", "An object, in braces, was expected", 0),
     ],
 )
@@ -141,6 +144,7 @@ def test_import_shows_each_command_and_copies_only_what_is_accepted(tmp_path):
     }
     assert (copied.keys(), copied["a"].env) == ({"a", "Café notes"}, {"API_KEY": "sesame", "MODE": "m"})
     assert (copied["Café notes"].cwd, copied["Café notes"].env["KEY"]) == (str(work), "secret-k")
+    assert "secret-k" in copied["Café notes"].secrets
     assert (
         "already imported"
         in cli(tmp_path, "servers", "import", "--workspace", work, input="n\n", env=environment).stdout
@@ -177,6 +181,12 @@ def test_a_pack_and_the_settings_read_the_same_however_they_are_saved(tmp_path, 
         ("risk: low", "risk: none", "line 5: tools.brew.risk: Input should be 'low'"),
         ("risk: low", "readonly: true", "line 5: tools.brew.readonly: there is no such key"),
         ("risk: low", "risk: low\n    risk: high", "line 6: risk is there twice"),
+        (
+            "risk: low",
+            "undo: {tool: a, arguments: {text: {before.text}}}",
+            "line 5: Put {before.text} in quotation marks",
+        ),
+        ("risk: low", "defaults: {a: 0x_}", "It can't be read"),
         ("  brew", "\tbrew", "Indent with spaces, not tabs"),
         ("  brew", "\xa0\xa0brew", "line 4: It has a no-break space"),
         ("risk: low", "risk:\xa0low", "line 5: It has a no-break space"),

@@ -100,11 +100,11 @@ async def test_a_direct_call_is_journalled_audited_and_undoable(server):
     [
         ("delete a.txt", [YES], {"b.txt"}),
         ("delete a.txt", ["decline"], {*START}),
-        ("delete a.txt", ["cancel"], {*START}),
+        ("delete a.txt", [{}], {*START}),
         ("delete a.txt", [{"confirm": False}], {*START}),
         ("delete a.txt then delete b.txt", [YES, "decline"], {"b.txt"}),
         ("delete a.txt then delete b.txt", [YES | {"all": True}], set()),
-        ("delete a.txt then run true", [YES, {"phrase": "yes"}, {"phrase": "confirm dangerous operation"}], {"b.txt"}),
+        ("delete a.txt then run true", [{"phrase": "yes"}, {"phrase": "confirm dangerous operation"}], {"b.txt"}),
     ],
 )
 async def test_the_person_approves_by_elicitation(server, mode, text, answers, left):
@@ -148,8 +148,22 @@ async def test_it_plans_and_cancels_but_cant_answer_a_persons_question(server):
             await client.call_tool("run_chain", {"text": "confirm", "sessionId": mine["sessionId"]}),
             await client.call_tool("run_chain", {}, input_responses=forged, request_state=mine["chainId"]),
             await client.call_tool("cancel_chain", {"chainId": mine["chainId"]}),
+            await client.call_tool("get_chain", {"chainId": mine["chainId"]}),
         ]
-    assert ([one.is_error for one in tries], trees.read(server.workspace)) == ([True] * 3, START)
+    assert ([one.is_error for one in tries], trees.read(server.workspace)) == ([True] * 4, START)
+
+
+@ERAS
+async def test_cancelling_a_call_stops_its_chain(server, mode):
+    def latest():
+        return next(iter(server.http.get("/v1/chains?limit=1").json()["chains"]), {"steps": []})
+
+    async with agent(server.url, person=Person(YES), mode=mode) as client, anyio.create_task_group() as calls:
+        calls.start_soon(client.call_tool, "run_chain", {"text": 'run "tail -f a.txt" and then create c.txt'})
+        await until(lambda: [step["status"] for step in latest()["steps"]] == ["running", "pending"])
+        calls.cancel_scope.cancel()
+    await until(lambda: latest()["status"] == "cancelled")
+    assert trees.read(server.workspace) == START
 
 
 async def test_clients_hear_of_a_changed_tool_list(server):
@@ -192,7 +206,12 @@ async def test_over_stdio_it_runs_its_own_and_an_agents_token_stays_an_agents(tm
     (work := tmp_path / "work").mkdir()
     trees.lay(work, START)
     token = cli(tmp_path, "token", "create", "--role", "agent").stdout.strip()
-    flags = ["--workspace", work, "--mcp-config", configure(tmp_path, {"old": old_server(tmp_path, "--child")})]
+    flags = [
+        "--workspace",
+        work,
+        "--mcp-config",
+        configure(tmp_path, {"old": old_server(tmp_path, "--child", "--stubborn")}),
+    ]
     async with over_stdio(tmp_path, *flags, person=Person(YES), SAYCHAIN_TOKEN=token) as client:
         assert "old__echo" in {tool.name for tool in (await client.list_tools()).tools}
         answer = (await client.call_tool("run_chain", {"text": "delete a.txt"})).structured_content

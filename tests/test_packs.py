@@ -48,6 +48,7 @@ async def test_two_tools_with_one_name_both_work_and_the_user_is_asked_which(tmp
         ("{undo: {tool: shrink}}", "the server has no tool called shrink"),
         ("{before: {tool: die}, undo: {tool: echo}}", "it reads with die, which the pack doesn't mark readOnly"),
         ('{says: "{{ result | nonsense }}"}', "No filter named 'nonsense'"),
+        ('{undo: {tool: echo, arguments: {message: "{befor.text}"}}}', "there is no befor"),
         ("{failsIf: result.failed}", "must be an expression"),
     ],
 )
@@ -72,6 +73,13 @@ async def test_an_inverse_that_cant_be_built_isnt_passed_off_as_undone(tmp_path)
     async with fronting(tmp_path, {"old": old_server(tmp_path)}) as gateway:
         await gateway.say("grow")
         assert (await gateway.say("undo that")).speech == 'I can\'t undo "grow".'
+
+
+async def test_a_slip_in_an_inverse_is_found_before_the_call(tmp_path):
+    undo = 'before: {tool: echo, arguments: {message: hi}}, undo: {tool: echo, arguments: {message: "{before.txt}"}}'
+    drop_in(tmp_path, f"{PARROT}  grow: {{risk: low, phrases: [grow], {undo}}}")
+    async with fronting(tmp_path, {"old": old_server(tmp_path)}) as gateway:
+        assert "That can't be undone." in (await gateway.say("grow")).speech
 
 
 def test_a_drafted_pack_fits_the_schema_passes_its_test_and_can_fail_it(tmp_path):

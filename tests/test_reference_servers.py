@@ -1,6 +1,7 @@
 """Chains on the real filesystem, git, memory, time and sqlite servers, through their shipped packs."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -31,6 +32,7 @@ def _as_it_was(five):
     for command in (["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "first"]):
         git(five.workspace, *command)
     (five.workspace / "a.txt").write_text("two\n")
+    (five.workspace / "b.txt").write_text("new")
     trees.lay(five.folder / "shared", SHARED)
     (five.folder / "memory.jsonl").write_text("\n".join(map(json.dumps, KNOWN)))
 
@@ -53,11 +55,11 @@ async def test_each_pack_fits_its_server_and_understands_its_own_sentences(five)
 async def test_status_stage_and_commit(five):
     asked = await five.say("Show git status, then stage everything and commit with message fix typo.")
     assert asked.speech == (
-        'On branch main, with 1 change. This will commit with the message "fix typo". '
+        'On branch main, with 2 changes. This will commit with the message "fix typo". '
         'That can\'t be undone. Say "confirm" to go ahead.'
     )
     assert (await five.say("confirm")).speech == 'Staged everything. Committed "fix typo".'
-    assert git(five.workspace, "log", "-1", "--format=%s", "--name-only").split("\n")[::2] == ["fix typo", "a.txt"]
+    assert git(five.workspace, "log", "-1", "--format=%s", "--name-only").split() == ["fix", "typo", "a.txt", "b.txt"]
 
 
 async def test_a_chain_across_three_servers_fails_and_rolls_back(five):
@@ -81,6 +83,7 @@ async def test_a_chain_across_three_servers_fails_and_rolls_back(five):
         "forget that Ada likes tea",
         "link Acme to Ada as employs",
         "stage everything",
+        "stage a.txt and b.txt",
     ],
 )
 async def test_undo_puts_it_back(five, text):
@@ -141,6 +144,8 @@ async def test_it_after_another_servers_file_isnt_an_earlier_one_of_the_workspac
     [
         ("what is 9 a.m. in Reykjavik", "That is 00:00 on "),
         ("what do you know about Ada", "Ada: likes tea."),
+        ("forget everything about ada", "The memory has nothing with exactly that name."),
+        ("read old.txt on the file system server", "old.txt says: keep."),
         ("list the branches", "The branches are main."),
         ("show the last commit", "The latest commit is: first."),
         ("list files on the filesystem server", "It holds old.txt and plan.txt."),
@@ -153,3 +158,47 @@ async def test_it_after_another_servers_file_isnt_an_earlier_one_of_the_workspac
 )
 async def test_results_are_told_in_a_sentence(five, text, said):
     assert (await five.do(text)).speech.startswith(said)
+
+
+async def test_another_repository_is_the_one_that_is_looked_at_named_and_undone(five, tmp_path):
+    for command in (["init", "-qb", "main"], ["commit", "--allow-empty", "-qm", "first"], ["branch", "dev"]):
+        git(tmp_path, *command)
+    there = {"repo_path": str(tmp_path)}
+    await five.call(("git", "git_checkout", there | {"branch_name": "dev"}))
+    assert ((await five.say("undo that")).status, git(tmp_path, "branch", "--show-current")) == ("completed", "main\n")
+    (tmp_path / "a.txt").write_text("staged")
+    git(tmp_path, "add", ".")
+    asked = await five.call(("git", "git_add", there | {"files": ["."]}), confirm=False)
+    assert f"stage everything in {tmp_path}. That can't be undone." in asked.speech
+
+
+async def test_staging_in_a_merge_conflict_has_no_undo(five):
+    git(five.workspace, "commit", "-qam", "ours")
+    git(five.workspace, "checkout", "-qb", "theirs", "HEAD~")
+    (five.workspace / "a.txt").write_text("three\n")
+    git(five.workspace, "commit", "-qam", "theirs")
+    with pytest.raises(subprocess.CalledProcessError):
+        git(five.workspace, "merge", "main")
+    assert "That can't be undone." in (await five.say("stage everything")).speech
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ("workspace", "append_file", {"path": ".git/config", "content": "[core]"}),
+        ("workspace", "append_file", {"path": "link", "content": "[core]"}),
+        ("workspace", "copy_file", {"source": "a.txt", "folder": ".git/hooks"}),
+        ("filesystem", "write_file", {"path": "servers.json", "content": "{}"}),
+        ("filesystem", "move_file", {"source": "old.txt", "destination": "packs/git.yaml"}),
+    ],
+)
+async def test_a_change_to_what_decides_which_programs_run_is_asked_about(five, call):
+    (five.workspace / "link").symlink_to(".git/config")
+    (five.folder / "shared/servers.json").write_text("")
+    assert "That can change which programs run." in (await five.call(call, confirm=False)).speech
+
+
+async def test_the_audit_trail_doesnt_keep_what_an_undo_wrote_back(five):
+    await five.do("write hello to plan.txt on the filesystem server")
+    (action,) = (await five.audit(chain_id=(await five.say("undo that")).chain_id))[-1]["compensationActions"]
+    assert action["arguments"] == {"path": "plan.txt", "content": "[hidden]"}

@@ -23,6 +23,7 @@ def _files(gateway):
         ("operator", {"allow": ["read_*"]}, "read a.txt", "completed"),
         ("operator", {"allow": ["read_*"]}, "list files", "failed"),
         ("operator", {"allow": ["*"], "deny": ["workspace.delete_file"]}, "delete a.txt", "failed"),
+        ("agent", {"deny": ["workspace__write_file"]}, "create c.txt", "failed"),
         ("owner", {"deny": ["execute_command"]}, "run touch c.txt", "failed"),
         ("operator", {"deny": ["find_files"]}, "delete all the text files", "failed"),
     ],

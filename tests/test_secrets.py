@@ -77,7 +77,7 @@ async def test_a_secret_is_shown_but_never_said_or_audited(gateway):
         answer = await gateway.say("confirm")
         await next_event(events, "chain_needs_confirmation")
         assert (await next_event(events, "narration"))["text"] == answer.speech
-    assert answer.speech.startswith(".env says: PORT=3000 DB_PASSWORD=[hidden]")
+    assert answer.speech == ".env says: PORT=3000 DB_PASSWORD=[hidden] ODD=[hidden]."
     assert "swordfish" in answer.steps[0].result["content"]
     await gateway.do("write the contents of .env to a.txt")
     await gateway.do("add correct horse to .env")

@@ -191,6 +191,10 @@ async def test_progress_and_every_kind_of_result_arrive(old):
     assert [one.get("data") or one["type"] for one in result["attachments"]] == ["aGk=", "resource", "resource_link"]
 
 
+async def test_half_an_emoji_doesnt_lose_the_answer(old):
+    assert (await old.call(("old", "echo", {"message": "half"}))).steps[0].result == {"content": "\\ud83d 😀 \ufffd"}
+
+
 async def test_a_result_past_the_limit_isnt_passed_on(tmp_path):
     async with fronting(tmp_path, {"old": old_server(tmp_path)}, limits={"output_bytes": 1000}) as gateway:
         (step,) = (await gateway.call(("old", "flood", {}))).steps

@@ -77,4 +77,6 @@ def _copy(server: Configured, config: Config) -> Any:
         inputs[name] = os.environ.get(input_variable(name)) or typer.prompt(
             f"    {printable(str(about.get('description', name)))}", about.get("default"), bool(about.get("password"))
         )
-    return copy_of(server.written, Variables({}, config.project, inputs), is_a_projects(config.file))
+    passwords = [value for name, value in inputs.items() if config.inputs.get(name, {}).get("password")]
+    copy = copy_of(server.written, Variables({}, config.project, inputs), is_a_projects(config.file))
+    return copy | {"secrets": passwords} if passwords else copy

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from chains.chain import Chain
 from chains.events import StepEvent
 from chains.timings import Timings
 from gateway.conversation.answers import chain_answer, confirmation_of, result_of, step_view, step_views
 from gateway.conversation.hub import EventHub
+from security.redaction import masked
 from voice.language.narration import Narrator
 
 
@@ -42,7 +44,7 @@ class Reporter:
                 intermediateResult=result_of(step),
                 step=view,
             )
-        self.say(self._narrator.follow(event))
+        self.say(self._narrator.follow(_fit_to_say(event)))
 
     def say(self, sentences: Iterable[str]) -> None:
         chain = self._chain
@@ -92,3 +94,10 @@ class Reporter:
 
     def publish(self, kind: str, **fields: object) -> None:
         self._hub.publish(self._chain.user, self._chain.session_id, kind, {"chainId": self._chain.id, **fields})
+
+
+def _fit_to_say(event: StepEvent) -> StepEvent:
+    step, content = event.step, (event.step.output or {}).get("content")
+    if step.index not in event.chain.consent.secret_steps or not isinstance(content, str):
+        return event
+    return replace(event, step=step.model_copy(update={"output": (step.output or {}) | {"content": masked(content)}}))

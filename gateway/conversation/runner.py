@@ -13,6 +13,7 @@ from anyio.abc import TaskGroup
 from chains.chain import Chain, Failure
 from chains.executor import ChainExecutor
 from chains.ports import JournalFailed
+from chains.references import Context
 from chains.rewriting import redo_plan
 from chains.timings import Timings
 from gateway.conversation.attending import RunAttendant
@@ -21,6 +22,7 @@ from gateway.conversation.reporting import Reporter
 from gateway.conversation.runs import Run
 from gateway.conversation.session import Session, Sessions
 from gateway.store.journal import SqlJournal
+from voice.language.aliases import aliases_in, with_aliases
 from voice.language.discourse import Memory
 from voice.language.narration import Narrator
 from voice.language.replies import reply
@@ -189,7 +191,7 @@ class Runner:
         moved = reached != chain.start_context
         async with self.sessions.edit(chain.user, chain.session_id) as session:
             session.memory = Memory()
-            if moved and session.context == reached:
+            if moved and _same(session.context, reached):
                 session.context = chain.start_context
         undone = [step for step in chain.steps.values() if step.undo_status == "undone"]
         if redo_plan(chain, self.executor.catalog) is None:
@@ -198,3 +200,8 @@ class Runner:
         whole = all(step.undo_status == "undone" for step in tried) and bool(undone or moved or not chain.past_rollback)
         speech = reporter.said_after(*undo_report(chain, tried, moved))
         run.verdict = {"status": "completed" if whole else "failed", "speech": speech}
+
+
+def _same(one: Context, other: Context) -> bool:
+    """An alias that a chain has forgotten is empty there, and is gone from its session."""
+    return with_aliases(one, aliases_in(one)) == with_aliases(other, aliases_in(other))

@@ -13,6 +13,7 @@ from gateway.conversation.answers import Answer, Status, chain_answer, confirmat
 from gateway.conversation.auditor import Auditor
 from gateway.conversation.consenting import ALLOWANCE_REQUESTS, Consenting
 from gateway.conversation.decisions import Decision, Turn, decide, decide_approval
+from gateway.conversation.explaining import Explaining
 from gateway.conversation.hub import EventHub
 from gateway.conversation.inquiring import answer_in_words, answer_with_values
 from gateway.conversation.outcomes import Outcome, following, tell
@@ -23,6 +24,7 @@ from gateway.conversation.understanding import Understanding, routes_a_change
 from gateway.store.allowances import AllowanceStore
 from security.permissions import Caller
 from voice.language.amendments import Amendment
+from voice.language.asides import aside_in
 from voice.language.discourse import Memory
 from voice.language.lexicon import Request
 from voice.language.replies import reply
@@ -40,6 +42,7 @@ class Conversation:
     understanding: Understanding
     runner: Runner
     hub: EventHub
+    explaining: Explaining
     allowances: AllowanceStore
     auditor: Auditor
     question_seconds: float
@@ -58,8 +61,8 @@ class Conversation:
             if waiting is None or waiting.consent.pending is None:
                 waiting = session.waiting_chain = None
             pending, now = waiting.consent.pending if waiting else None, self.clock()
-            if session.question and now > session.question_expires_at:
-                session.question, session.memory = None, Memory()
+            if (session.question or session.gap) and now > session.question_expires_at:
+                session.question, session.gap, session.memory = None, None, Memory()
             if outcome := self._to_a_tool(turn, session, pending.asked_at if pending else 0):
                 return outcome
             decision = decide(turn, pending, session.question is not None, self.understanding.mapper, now)
@@ -187,6 +190,10 @@ class Conversation:
         return self._begin(result, turn, session, [], amended=waiting)
 
     async def _spoken_request(self, request: Request, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
+        cut_short, session.gap = session.gap is not None or waiting is not None, None
+        session.memory = Memory() if cut_short and not waiting else session.memory
+        if request == "repeat":
+            return await self._repeat(turn, session, cut_short)
         if request in ALLOWANCE_REQUESTS:
             return await self._consenting.about_allowances(request, turn, session)
         try:
@@ -213,9 +220,34 @@ class Conversation:
             return await self._steering.act(request, turn, session, waiting)
         return await self._steering.by_voice(request, turn, session)
 
+    async def _repeat(self, turn: Turn, session: Session, cut_short: bool) -> Outcome:
+        """The same plan as a new chain, so it is asked about afresh. Only if nothing else could be "that"."""
+        last = next(iter(await self.runner.journal.history(turn.user, session.id, None, 1)), None)
+        ran = (
+            last
+            and last.status in ("completed", "failed")
+            and not last.redoable
+            and last.workspace == session.workspace
+        )
+        if not (last and ran) or cut_short or session.refused_at > last.created_at or self.runner.running(session):
+            return self.tell(turn, "not_understood", reply("repeatWhat"))
+        chain = session.new_chain(last.transcript, last.plan, self.clock(), turn.caller.actor)
+        chain.consent.ask_anyway = last.consent.ask_anyway
+        return following(turn, self.runner.start(chain, Focus(memory=session.memory)))
+
     async def _command(self, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
+        dictating = session.question is not None and session.question.dictated
+        aside = None if dictating else aside_in(turn.text, self.understanding.mapper.idioms.lexicon)
+        if aside and (answer := await self.explaining.answer(aside, turn, session)):
+            # A "yes" after this might be meant for what was only described.
+            opening = [reply("superseded")] if await self.runner.drop_waiting(session) else []
+            session.question, session.gap, session.memory, session.refused_at = None, None, Memory(), self.clock()
+            return self.tell(turn, answer[0], *opening, answer[1])
         result = await self.understanding.read(turn, session, self.clock())
-        if result.status == "not_understood" or waiting:
+        session.gap = None if waiting else result.gap
+        if result.plan is None:
+            session.refused_at = self.clock()
+        if (result.status == "not_understood" and not session.gap) or waiting:
             session.memory = Memory()  # The user's "it" now lies in words that came to nothing.
         if result.status == "not_understood":
             # An open microphone hears talk that wasn't meant for Saychain, and that is nobody's business.
@@ -232,9 +264,9 @@ class Conversation:
         self, result: MultiCommandResult, turn: Turn, session: Session, opening: list[str], amended: Chain | None = None
     ) -> Outcome:
         asked, session.question = session.question, result.question
-        guessed = amended is not None or (session.question_amends and asked is not None)
+        guessed = amended is not None or result.kept or (session.question_amends and asked is not None)
         session.question_amends = guessed and result.question is not None
-        session.question_expires_at = self.clock() + self.question_seconds if result.question else 0
+        session.question_expires_at = self.clock() + self.question_seconds if result.question or session.gap else 0
         session.question_policy = (turn.on_failure or session.question_policy) if result.question else None
         if result.plan is None:
             return self.tell(turn, "needs_input" if result.question else "not_understood", *opening, result.speech)

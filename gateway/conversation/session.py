@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import uuid
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager, suppress
@@ -18,9 +19,10 @@ from chains.ports import JournalFailed
 from chains.references import Context
 from gateway.conversation.policies import ChainPolicy
 from gateway.store.sessions import SessionStore
+from voice.language.aliases import aliases_in, with_aliases
 from voice.language.discourse import Memory
 from voice.language.questions import Question
-from voice.language.result import Focus
+from voice.language.result import Focus, Gap
 
 
 class Session(Record):
@@ -33,6 +35,10 @@ class Session(Record):
     question: Question | None = None
     question_expires_at: float = 0
     question_policy: ChainPolicy | None = None
+    gap: Gap | None = None
+    """It lasts as long as a question would."""
+    refused_at: float = 0
+    """When words last came to no chain."""
     question_amends: bool = False
     heard_of: list[str] = Field(default_factory=list)
     """The interrupted chains that it has been told about."""
@@ -98,13 +104,17 @@ class Sessions:
     def __init__(self, store: SessionStore, workspace: str) -> None:
         self._store, self._workspace, self._locks = store, workspace, KeyedLocks()
         self._unsaved: dict[tuple[str, str], str] = {}
+        self._aliases: dict[str, dict[str, str]] = {}
+        # They outlast sessions, in a record whose id no session can have.
+        self._aliases_id = f"aliases in {workspace}"
 
     async def read(self, user: str, session_id: str) -> Session:
         record = self._unsaved.get((user, session_id)) or await self._store.get(user, session_id)
         session = Session.model_validate_json(record) if record else None
         # What a session remembers means nothing in another workspace.
         if session is None or session.workspace != self._workspace:
-            return self.blank(user, session_id)
+            session = self.blank(user, session_id)
+        session.context = with_aliases(session.context, await self._aliases_of(user))
         return session
 
     def blank(self, user: str, session_id: str) -> Session:
@@ -115,11 +125,25 @@ class Sessions:
         """One editor at a time. Changes are saved on the way out."""
         async with self._locks.hold((user, session_id)):
             session = await self.read(user, session_id)
-            before = session.model_dump_json()
+            before, aliases = session.model_dump_json(), aliases_in(session.context)
             yield session
+            await self._keep_aliases(user, aliases, aliases_in(session.context))
             if (after := session.model_dump_json()) != before or (user, session_id) in self._unsaved:
                 # By now the turn may have set a chain going, so its caller must not be told that it failed.
                 self._unsaved[user, session_id] = after
                 with suppress(JournalFailed):
                     await self._store.save(user, session_id, after)
                     del self._unsaved[user, session_id]
+
+    async def _aliases_of(self, user: str) -> dict[str, str]:
+        if user not in self._aliases:
+            self._aliases.setdefault(user, json.loads(await self._store.get(user, self._aliases_id) or "{}"))
+        return self._aliases[user]
+
+    async def _keep_aliases(self, user: str, old: dict[str, str], new: dict[str, str]) -> None:
+        """Only what this session changed: another may have changed others meanwhile."""
+        if old != new:
+            changed = {name: new.get(name, "") for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
+            self._aliases[user] = {name: path for name, path in (self._aliases[user] | changed).items() if path}
+            with suppress(JournalFailed):
+                await self._store.save(user, self._aliases_id, json.dumps(self._aliases[user]))

@@ -17,6 +17,7 @@ from gateway.upstream.surveys import Surveys
 from security.confirmation import is_approval
 from voice.language.amendments import Amendment, amended
 from voice.language.discourse import Memory
+from voice.language.gaps import filled
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.names import NameIndex
 from voice.language.narration import Narrator
@@ -78,6 +79,11 @@ class Understanding:
         def read(text: str) -> MultiCommandResult:
             return mapper.map(text, names, context, memory, turn.spoken)
 
+        if amendment.explicit and len(amendment.new.split()) > 1:  # "No, I meant back it up" is a command of its own.
+            about = session.waiting_focus.memory
+            whole = await anyio.to_thread.run_sync(mapper.map, amendment.new, names, context, about, turn.spoken)
+            if whole.status == "ready" and all(one.reader == "phrase" for one in whole.individual_results):
+                return whole
         catalog, lexicon = self._servers.catalog, mapper.idioms.lexicon
         return await anyio.to_thread.run_sync(amended, chain, amendment, read, catalog, lexicon)
 
@@ -118,12 +124,22 @@ def _read(
     mapper: VoiceCommandMapper, text: str, spoken: bool, session: Session, names: NameIndex, now: float
 ) -> MultiCommandResult:
     # What is remembered is from before the sentence that is waiting, so a new "it" can't mean any of it.
-    memory = Memory() if session.question or session.waiting_chain else session.memory
+    memory = Memory() if session.question or session.waiting_chain or session.gap else session.memory
     today = datetime.fromtimestamp(now).astimezone()
     alone = mapper.map(text, names, session.context, memory, spoken, now=today)
+    if (
+        session.gap
+        and now <= session.question_expires_at
+        and (both := filled(session.gap, text, mapper.idioms.lexicon))
+    ):
+        part, whole = (mapper.map(words, names, session.context, session.memory, spoken, now=today) for words in both)
+        # Whoever says the whole sentence again must not get its other parts twice.
+        if len({one.command for one in part.individual_results}) <= 1 and whole.status != "not_understood":
+            return whole.model_copy(update={"kept": True})
     question = session.question if now <= session.question_expires_at else None
     # After "What should it say?", even a command is dictation. Otherwise a whole command starts afresh.
-    if question is None or (alone.stands_alone and not question.dictated):
+    only_guessed = len(text.split()) < 3 and any(one.reader == "router" for one in alone.individual_results)
+    if question is None or (alone.stands_alone and not (question.dictated or only_guessed)):
         return alone
     completed = question.completed(Utterance(text, mapper.idioms.lexicon, spoken), mapper.idioms)
     if completed is None:

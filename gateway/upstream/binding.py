@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from hassil.parser import ParseError
 from mcp.types import Tool
 
-from chains.catalog import Catalog, RiskLevel, ToolSpec, Traits, highest
+from chains.catalog import Catalog, Recipe, RiskLevel, ToolSpec, Traits, highest
 from chains.model import Json
 from chains.templates import fill, syntax_faults
 from gateway.settings import ServerOptions
 from gateway.upstream.launch import Launch
 from gateway.upstream.packfile import Pack, ToolEntry
+from voice.language.building import FUNCTIONS
 from voice.language.lexicon import english
 from voice.language.listed import is_listed
 from voice.language.phrasebook import Phrase, Phrasebook, ServerWording
@@ -22,6 +23,7 @@ from voice.language.replies import syntax_fault
 from voice.language.slots import SLOT_TYPES
 from voice.language.spelling import words_of
 
+_RECIPE_SOURCES = {"arguments", "result", "before", "now", "callId"}
 _USES = ("phrases", "conditions", "groups", "texts")
 
 
@@ -71,10 +73,10 @@ def bind(server: str, tools: Sequence[Tool], pack: Pack | None, options: ServerO
     binding, entries = Binding(), dict[str, ToolEntry]()
     if pack:
         defaults = _filled_defaults(pack.defaults, given, binding.faults)
-        rules = pack.rules | {"this_server": _spoken(server)}
+        rules = pack.rules | {"this_server": _spoken(server, pack)}
         wording = pack.wording.model_copy(update={"server": server, "rules": rules, "given": given | defaults})
         for name in sorted(pack.tools.keys() & specs.keys()):
-            entry = _fitted(pack.tools[name], specs[name], defaults, pack.needs_naming)
+            entry = _in_the_same_place(_fitted(pack.tools[name], specs[name], defaults, pack.needs_naming), specs)
             spec = specs[name].model_copy(
                 update={"traits": entry, "input_schema": _optional(specs[name], entry.defaults)}
             )
@@ -111,6 +113,19 @@ def _fitted(entry: ToolEntry, spec: ToolSpec, shared: Json, needs_naming: bool) 
     return entry.model_copy(update={"defaults": defaults, "risk": highest([entry.risk, least]), **said})
 
 
+def _in_the_same_place(entry: ToolEntry, specs: Mapping[str, ToolSpec]) -> ToolEntry:
+    """A call that names another repository than the default must be looked at, and undone, in that one."""
+
+    def inheriting(recipe: Recipe) -> Recipe:
+        takes = specs[recipe.tool].input_schema.get("properties", {}) if recipe.tool in specs else {}
+        inherited = {name: f"{{arguments.{name}}}" for name in entry.defaults if name in takes}
+        later = tuple(map(inheriting, recipe.then))
+        return recipe.model_copy(update={"arguments": inherited | recipe.arguments, "then": later})
+
+    recipes = {"before": entry.before, "unchanged": entry.unchanged, "undo": entry.undo}
+    return entry.model_copy(update={name: inheriting(recipe) for name, recipe in recipes.items() if recipe})
+
+
 def _optional(spec: ToolSpec, defaults: Json) -> Json:
     schema = spec.input_schema
     if not defaults:
@@ -134,9 +149,8 @@ def _faults(
     phrases: list[Phrase] = [phrase for use in _USES for phrase in getattr(entry, use)]
     conditions = [entry.undoable, entry.fails_if, *(recipe.when for recipe in recipes)]
     yield from (f"{one} must be an expression in {{{{ }}}}." for one in conditions if one and not one.startswith("{"))
-    yield from syntax_faults(
-        [conditions, *(recipe.model_dump() for recipe in recipes), *(one.builds for one in phrases)]
-    )
+    yield from syntax_faults([conditions, *(recipe.model_dump() for recipe in recipes)], _RECIPE_SOURCES)
+    yield from syntax_faults([one.builds for one in phrases], {"slots", *wording.given, *FUNCTIONS})
     yield from filter(None, (syntax_fault(t) for t in (entry.says, entry.says_many, entry.asks, entry.asks_many) if t))
     arguments = spec.input_schema.get("properties", {})
     paths = (
@@ -164,8 +178,9 @@ def phrase_faults(wording: ServerWording, catalog: Catalog) -> Iterator[str]:
             yield f"it has no argument called {name}, in: {phrase.say}"
 
 
-def _spoken(server: str) -> str:
+def _spoken(server: str, pack: Pack) -> str:
     """As it is written, and as it is said: "my-git" is also "my git"."""
     forms = {" ".join(words_of(server)), " ".join(re.findall(r"[^\W_]+", server.casefold()))}
     forms |= {server.casefold()} if re.fullmatch(r"[\w .-]+", server) else set()
+    forms |= set(pack.heard_as) if server.casefold() == pack.server.casefold() else set()
     return f"({'|'.join(sorted(form for form in forms if form)) or 'that'})"

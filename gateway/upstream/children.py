@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import AsyncIterator, Callable
@@ -42,6 +43,7 @@ _ALSO_INHERITED = {
 }
 _GRACE_SECONDS, _POLL_SECONDS, _LAST_WORDS_SECONDS = 1, 0.2, 0.1
 _LONGEST_LINE = 2000
+_ESCAPE = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))", re.IGNORECASE)
 _GONE = (anyio.EndOfStream, anyio.IncompleteRead, anyio.ClosedResourceError, anyio.BrokenResourceError, OSError)
 Incoming = MemoryObjectSendStream[SessionMessage | Exception]
 
@@ -112,7 +114,7 @@ class Child:
                         (await lines.receive_until(b"\n", self._most_bytes)).decode(errors="replace").lstrip("\ufeff")
                     )
                     try:
-                        message = jsonrpc_message_adapter.validate_json(line, by_name=False)
+                        message = jsonrpc_message_adapter.validate_json(_ESCAPE.sub(_whole, line), by_name=False)
                     except ValueError:  # Many servers print a banner where they shouldn't.
                         self._say(line[:_LONGEST_LINE])
                     else:
@@ -153,3 +155,8 @@ class Child:
 
 def _ending(process: Process) -> str:
     return "It closed its output." if process.returncode is None else f"It exited with code {process.returncode}."
+
+
+def _whole(escape: re.Match[str]) -> str:
+    """JavaScript cuts emoji in half, and half of one would make the whole message unreadable."""
+    return "\ufffd" if escape[1] else escape[0]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -16,11 +18,12 @@ from pydantic import ValidationError
 from gateway.settings import describe
 from gateway.textfiles import FileFault, line_at, read_text
 from gateway.upstream import jsonc
-from gateway.upstream.launch import Entry, Launch, launch_of
+from gateway.upstream.launch import Entry, Launch, is_a_server, launch_of
 from gateway.upstream.variables import Unset, Variables
 
 BUILT_IN = ("workspace", "session")
 _TABLES = (("mcpServers",), ("servers",), ("mcp", "servers"))
+_LONGEST_ENTRY = 10_000
 _ITSELF = "That is Saychain itself, so it isn't started."
 
 
@@ -55,13 +58,21 @@ def read_config(file: Path, workspace: Path, environment: Mapping[str, str] = os
         root = jsonc.document(text := read_text(file))
         config.inputs = _inputs(root)
         defaults = {name: str(one["default"]) for name, one in config.inputs.items() if "default" in one}
-        variables, found = Variables(environment, config.project, defaults), False
+        passwords = frozenset(name for name, one in config.inputs.items() if one.get("password"))
+        variables, found, switched_off = (
+            Variables(environment, config.project, defaults, passwords),
+            False,
+            _switched_off(root, workspace),
+        )
         for table in _tables(root, workspace):
             found, names = True, set[str]()
             for member in table.members():
-                config.servers.append(_configured(member, file, variables, member.key in names))
+                server = _configured(member, file, variables, member.key in names)
+                config.servers.append(
+                    replace(server, launch=None, fault=None) if member.key in switched_off else server
+                )
                 names.add(member.key)
-        list(root.members())
+        _check_for_strays(root)
         if not found:
             config.is_empty = True
             raise FileFault(file, None, 'It has no "mcpServers" or "servers".')
@@ -69,6 +80,8 @@ def read_config(file: Path, workspace: Path, environment: Mapping[str, str] = os
         config.fault = str(FileFault(file, line_at(text, error.offset), str(error)))
     except FileFault as fault:
         config.fault = str(fault)
+    except Exception as error:  # No file may stop the gateway.
+        config.fault = str(FileFault(file, None, f"It can't be read: {error}"))
     return config
 
 
@@ -80,13 +93,36 @@ def _tables(root: jsonc.Node, workspace: Path) -> Iterator[jsonc.Node]:
                 yield table
 
 
+def _switched_off(root: jsonc.Node, workspace: Path) -> list[str]:
+    with suppress(jsonc.Malformed):
+        listed = root.find("projects", str(workspace), "disabledMcpServers")
+        return list(listed.value()) if listed else []
+    return []
+
+
+def _check_for_strays(root: jsonc.Node) -> None:
+    """One closing brace too many leaves a server beside the table, where it would never be looked for."""
+    for member in list(root.members()):
+        if (
+            member.end - member.start < _LONGEST_ENTRY
+            and member.key not in {keys[0] for keys in _TABLES}
+            and "." not in member.key
+            and is_a_server(member.value())
+        ):
+            raise jsonc.Malformed(f'The server "{member.key}" is outside the table of servers.', member.key_at)
+
+
 def _inputs(root: jsonc.Node) -> dict[str, Any]:
     try:
         listed = root.find("inputs") or root.find("mcp", "inputs")
         found = listed.value() if listed else []
     except jsonc.Malformed:  # It will be met again, and reported, on the way to the servers.
         return {}
-    return {one["id"]: one for one in found if isinstance(one, dict) and "id" in one} if isinstance(found, list) else {}
+    return (
+        {one["id"]: one for one in found if isinstance(one, dict) and isinstance(one.get("id"), str)}
+        if isinstance(found, list)
+        else {}
+    )
 
 
 def _configured(member: jsonc.Node, file: Path, variables: Variables, twin: bool) -> Configured:
@@ -104,7 +140,8 @@ def _configured(member: jsonc.Node, file: Path, variables: Variables, twin: bool
         launch = None if entry.is_off else launch_of(entry, variables)
         if launch and _is_saychain(launch):
             raise ValueError(_ITSELF)
-        return Configured(name, file, line, written, launch)
+        secrets = (*entry.secrets, *variables.secrets_in(json.dumps(written))) if launch else ()
+        return Configured(name, file, line, written, replace(launch, known_secrets=secrets) if launch else None)
     except jsonc.Malformed as error:
         message, at = str(error), line_at(member.text, error.offset)
     except ValidationError as error:

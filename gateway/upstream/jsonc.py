@@ -39,7 +39,7 @@ class Node:
     def value(self) -> Any:
         """Raises Malformed."""
         try:
-            return json.loads(self.text[self.start : self.end], object_pairs_hook=self._without_twins)
+            return json.loads(self.text[self.start : self.end], parse_float=str, object_pairs_hook=self._without_twins)
         except json.JSONDecodeError as error:
             hint = next((hint for start, hint in _HINTS.items() if error.msg.startswith(start)), "")
             hint = " Use straight quotation marks." if error.doc[error.pos : error.pos + 1] in tuple("“”‘’'") else hint

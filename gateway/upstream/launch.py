@@ -25,7 +25,11 @@ from security.redaction import is_secret_name
 Transport = Literal["stdio", "http", "sse"]
 _TRANSPORTS: dict[str, Transport] = {"stdio": "stdio", "http": "http", "streamablehttp": "http", "sse": "sse"}
 _KEYS = ("type", "command", "args", "env", "envFile", "cwd", "url", "serverUrl", "headers", "disabled", "disabledTools")
-_CLIENTS_OWN = ("dev", "enabled", "headersHelper", "transport")
+_CLIENTS_OWN = ("dev", "enabled", "headersHelper", "secrets", "transport")
+
+
+def is_a_server(value: Any) -> bool:
+    return isinstance(value, dict) and not value.keys().isdisjoint(("command", "url", "serverUrl"))
 
 
 class Entry(BaseModel):
@@ -45,12 +49,17 @@ class Entry(BaseModel):
     enabled: bool = True
     disabled_tools: list[str] = Field([], alias="disabledTools")
 
+    secrets: list[str] = []
+    """Ours: values to hide wherever they stand. An import puts passwords here."""
+
     @model_validator(mode="before")
     @classmethod
     def _without_slips(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             raise ValueError("A server is an object, with a command or a url")
         for key in data.keys() - {*_KEYS, *_CLIENTS_OWN}:
+            if is_a_server(data[key]):
+                raise ValueError(f"The server {key} is inside it. A closing brace is missing before that")
             spelled = {known.casefold(): known for known in _KEYS} | {"arguments": "args", "environment": "env"}
             if close := difflib.get_close_matches(key.casefold(), spelled, 1, 0.8):
                 raise ValueError(f"There is no key called {key}. Did you mean {spelled[close[0]]}?")
@@ -83,6 +92,7 @@ class Launch:
     hidden_tools: tuple[str, ...] = ()
     files: tuple[Path, ...] = ()
     """Other files that it was read from."""
+    known_secrets: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def shown(self) -> str:
@@ -91,7 +101,7 @@ class Launch:
     @property
     def secrets(self) -> list[str]:
         named = (value for name, value in (self.env | self.headers).items() if value and is_secret_name(name))
-        return [value.removeprefix("Bearer ") for value in named]
+        return [*self.known_secrets, *(value.removeprefix("Bearer ") for value in named)]
 
     @property
     def given(self) -> Json:
@@ -107,7 +117,11 @@ def launch_of(entry: Entry, variables: Variables) -> Launch:
     kind = re.sub(r"[\W_]", "", entry.type or "").casefold()
     if kind and kind not in _TRANSPORTS:
         raise ValueError(f"Its type is {entry.type}, and not stdio, http or sse.")
-    command, url, hidden = expand(entry.command).strip(), expand(entry.url).strip(), tuple(entry.disabled_tools)
+    command, url, hidden = (
+        expand(entry.command).strip(),
+        expand(entry.url).strip(),
+        tuple(name.strip().casefold() for name in entry.disabled_tools),
+    )
     transport = _TRANSPORTS.get(kind) or ("stdio" if command else None)
     if (command and url and not kind) or not (command if transport == "stdio" else url):
         raise ValueError(

@@ -34,11 +34,11 @@ class ToolLister:
         self.dropped, tools, cursors = [], dict[str, Tool](), list[str | None]([None])
         while True:
             page = await client.list_tools(cursor=cursors[-1])
-            tools = {tool.name: tool for tool in page.tools} | tools
+            tools |= {tool.name: tool for tool in page.tools}
             if not page.next_cursor or page.next_cursor in cursors or len(cursors) == _MOST_PAGES:
                 break
             cursors.append(page.next_cursor)
-        return sorted(tools.values(), key=lambda tool: tool.name)
+        return list(tools.values())
 
 
 def _trimmed(tool: Any) -> Any:

@@ -43,6 +43,8 @@ class Pack(Frozen):
     """It also serves any server whose command has one of these as a word: a package, a program or an image."""
     needs_naming: bool = False
     """Its phrases only count when the server is named, since the workspace has the same ones."""
+    heard_as: tuple[str, ...] = ()
+    """Other ways in which the server's name is said, or transcribed."""
     defaults: Json = Field(default_factory=dict)
     """For every tool that has such an argument. Values are templates over `workspace` and the command's `options`."""
     names: str | None = None
@@ -79,9 +81,13 @@ class _Loader(yaml.SafeLoader):
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
-        for key, _ in node.value:
+        for key, value in node.value:
             if isinstance(key, yaml.ScalarNode) and key.value in seen:
                 raise yaml.MarkedYAMLError(problem=f"{key.value} is there twice", problem_mark=key.start_mark)
+            if node.flow_style and len(node.value) == 1 and value.value == "" and value.tag.endswith(":null"):
+                raise yaml.MarkedYAMLError(
+                    problem=f"Put {{{key.value}}} in quotation marks", problem_mark=key.start_mark
+                )
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
@@ -111,6 +117,8 @@ def read_pack(file: Path) -> Pack:
         raise FileFault(
             file, _line_of(error.errors()[0]["loc"], yaml.compose(text, _Loader)), describe(error)
         ) from None
+    except Exception as error:  # YAML has odd corners, and no file may stop the gateway.
+        raise FileFault(file, None, f"It can't be read: {error}") from None
 
 
 def _line_of(place: tuple[int | str, ...], node: yaml.Node | None) -> int:

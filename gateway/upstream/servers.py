@@ -123,7 +123,11 @@ class Servers:
         shipped = {key: pack for key, pack in built_in_packs().items() if key not in BUILT_IN}
         pack = pack_for(name, supervisor.launch, options, self._own_packs, shipped)
         given = supervisor.launch.given | {"workspace": str(self._settings.workspace), "cwd": supervisor.launch.cwd}
-        binding = bind(name, supervisor.tools, pack, options, given)
+        try:
+            binding = bind(name, supervisor.tools, pack, options, given)
+        except Exception as error:  # No pack may stop the gateway, nor hide its server.
+            binding = bind(name, supervisor.tools, None, options, given)
+            binding.faults.append(f"Its pack can't be used: {error!r}")
         if pack:
             self.packs[name] = pack
         elif options.pack:

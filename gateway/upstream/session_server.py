@@ -1,4 +1,4 @@
-"""The server behind "set target to reports". Its pack stores the value in the session, so it keeps nothing itself."""
+"""The server behind variables and aliases. Its pack stores each value in the session, so it keeps nothing itself."""
 
 from __future__ import annotations
 
@@ -14,5 +14,10 @@ def build_session_server() -> MCPServer[None]:
     async def set_variable(name: str, value: str) -> dict[str, Any]:
         """Give a value a name for the rest of the session."""
         return {"name": name, "value": value}
+
+    @server.tool()
+    async def set_alias(name: str, path: str) -> dict[str, Any]:
+        """Give a file or a folder a name of your own, for good. With no path, forget the name."""
+        return {"name": name, "path": path}
 
     return server

@@ -197,7 +197,7 @@ class Supervisor:
             if error.code != METHOD_NOT_FOUND:
                 raise
             tools = []
-        tools = [tool for tool in tools if tool.name not in self.launch.hidden_tools]
+        tools = [tool for tool in tools if tool.name.casefold() not in self.launch.hidden_tools]
         if tools != self.tools:
             self.tools = tools
             self._changed()

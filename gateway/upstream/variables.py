@@ -8,8 +8,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from security.redaction import is_secret_name
+
 _VARIABLE = re.compile(
-    r"\$\{(?:(?P<kind>env|input|config|command):)?(?P<name>[A-Za-z_][\w.()-]*|/)(?::-(?P<default>[^}]*))?\}"
+    r"\$\{ *(?:(?P<kind>env|input|config|command|workspaceFolder):(?!-) *)?"
+    r"(?P<name>[A-Za-z_][\w.()-]*|/) *(?::-(?P<default>[^}]*))?\}"
 )
 
 
@@ -30,6 +33,7 @@ class Variables:
     environment: Mapping[str, str]
     project: Path
     inputs: Mapping[str, str] = field(default_factory=dict)
+    passwords: frozenset[str] = frozenset()
 
     def expand(self, text: str) -> str:
         """Raises Unset. With nothing in its place, a server would get an empty key, or the wrong folder."""
@@ -40,9 +44,17 @@ class Variables:
         fixed = self._of_project if of_a_project else ()
         return _VARIABLE.sub(lambda m: self._value(m) if m["kind"] == "input" or m["name"] in fixed else m[0], text)
 
+    def secrets_in(self, text: str) -> list[str]:
+        """The values of its inputs that are passwords, and of its variables that are named like secrets."""
+        found = _VARIABLE.finditer(text)
+        telling = (
+            m for m in found if (m["name"] in self.passwords if m["kind"] == "input" else is_secret_name(m["name"]))
+        )
+        return [self._value(match) for match in telling]
+
     def _value(self, match: re.Match[str]) -> str:
         kind, name, default = match["kind"], match["name"], match["default"]
-        if kind in ("config", "command"):
+        if kind in ("config", "command", "workspaceFolder"):
             raise Unset(f"Only VS Code can work out {match[0]}. Put the value in its place.")
         if kind == "input":
             name, default = input_variable(name), self.inputs.get(name, default)

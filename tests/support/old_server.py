@@ -70,7 +70,8 @@ def call(params):
         "who": text("It's me.")
         | {"structuredContent": {"pid": os.getpid(), "env": dict(os.environ), "flags": sorted(FLAGS)}},
     }
-    return results.get(name) or text(params.get("arguments", {}).get("message", "done"))
+    message = params.get("arguments", {}).get("message", "done")
+    return results.get(name) or text("\\ud83d 😀 \ud83d" if message == "half" else message)
 
 
 def answer(message):

@@ -5,10 +5,12 @@ The result is a guess, so it is always asked about before it runs.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
+from typing import Any
 
 from rapidfuzz import fuzz
 
@@ -32,8 +34,13 @@ class Amendment:
 
 
 @cache
+def _data() -> Any:
+    return read_data("amendments.yaml")
+
+
+@cache
 def _grammar() -> Grammar[bool]:
-    data, grammar = read_data("amendments.yaml"), Grammar[bool]()
+    data, grammar = _data(), Grammar[bool]()
     for kind in ("explicit", "bare"):
         for template in data[kind]:
             grammar.add(template, kind == "explicit", data["rules"])
@@ -47,7 +54,8 @@ def amendment_in(text: str, lexicon: Lexicon) -> Amendment | None:
     found = []
     for match in _grammar().matches(reply.words, 0, (len(reply),), lambda _, at: range(at + 1, len(reply) + 1)):
         said = {slot.name: reply.said(slot.start, slot.end) for slot in match.slots}
-        found.append(Amendment(said["new"], said.get("old"), match.payload))
+        if said["new"].casefold() not in _data()["refusals"]:  # "No, not that one" names nothing.
+            found.append(Amendment(said["new"], said.get("old"), match.payload))
     return min(found, key=lambda one: (not one.explicit, len(one.new)), default=None)
 
 
@@ -55,8 +63,6 @@ def amended(
     chain: Chain, amendment: Amendment, read: Callable[[str], MultiCommandResult], catalog: Catalog, lexicon: Lexicon
 ) -> MultiCommandResult | None:
     """The rest of the waiting chain with the new words in it, a question about them, or None if they fit nowhere."""
-    if amendment.explicit and (whole := read(amendment.new)).status == "ready" and len(amendment.new.split()) > 1:
-        return whole
     rest = _unrun(chain, catalog)
     if rest is None:
         return None
@@ -111,6 +117,10 @@ def _substitutions(sentence: Utterance, amendment: Amendment, asked: list[range]
     }
     for span in sorted(spans, key=lambda span: (-likeness(span), span[1] - span[0], span))[:_MOST_TRIED]:
         if amendment.old is None or likeness(span) >= _SURELY_THE_SAME:
+            # "Back up app.log and delete app.log" must not be parted from its backup.
+            around = re.split(rf"(?<!\S){re.escape(sentence.text[slice(*span)])}(?=[.,;!?]*(?:\s|$))", sentence.text)
+            if len(around) > 2:
+                yield amendment.new.join(around)
             yield sentence.text[: span[0]] + amendment.new + sentence.text[span[1] :]
 
 

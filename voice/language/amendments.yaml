@@ -12,3 +12,5 @@ explicit:
 # "No way" has this shape too, so it only counts when it names something that exists.
 bare:
   - "<lead> {text:new} [instead|please]"
+
+refusals: ["no", nope, wait, sorry, oops, actually]

@@ -8,7 +8,7 @@ from chains.catalog import Product
 from chains.conditions import AllOf, Compare, Predicate, Succeeded
 from chains.model import Json
 from chains.plan import Call, ForEach, Node, calls_in, in_sequence
-from chains.references import Constant, Item, Output, Value, source
+from chains.references import Constant, Item, Output, Value, constants, source
 from voice.language.building import built
 from voice.language.discourse import Discourse, Thing
 from voice.language.grammar import Match
@@ -66,7 +66,9 @@ class CommandBuilder:
         focus = _gathered([self._act(match, things, subject, group) for things in variants])
         self.discourse = self.discourse.mentioning(*focus, *(fixed[name] for name in nouns if name != subject))
 
-        if entry.given and not nouns:  # After another server's things, "it" is no longer an earlier file.
+        if entry.given and (
+            entry.phrase.gathers or not nouns
+        ):  # After another server's things, "it" is no longer an earlier file.
             self.discourse = replace(self.discourse, things=())
 
         made = [call.index for node in self.nodes[first:] for call in calls_in(node)]
@@ -123,7 +125,7 @@ class CommandBuilder:
                 self.discourse = replace(self.discourse, browsed=target)
         if traits.assigns and known.keys() == things.keys():
             moved = self.discourse.moved or traits.assigns.working_directory is not None
-            context = traits.assigns.apply(self.discourse.context, known)
+            context = traits.assigns.apply(self.discourse.context, known | constants(call.arguments))
             self.discourse = replace(self.discourse, context=context, moved=moved, browsed=None)
         self._unsettle(traits.program)
         return focus

@@ -206,6 +206,7 @@ requests:
     - "(take (that|it) back|revert (that|it)|roll (that|it) back|put it back|reverse that)"
     - "undo (everything|it all|the chain)"
   redo: ["redo [that|it|this|again]"]
+  repeat: ["(do (that|it|the same [thing]) (again|once more|one more time)|(run|try) (that|it) again|same again|repeat the last command)"]
   previewUndo: ["what (would|will|does) undo (do|take back)", "what would (you|that) undo", "what can (i|you) undo"]
   pause: ["(pause [that|it|the chain]|hold on|hold it)"]
   resume: ["(resume [that|it|the chain]|continue|carry on|go on|keep going|unpause)"]

@@ -17,6 +17,7 @@ Request = Literal[
     "decline",
     "undo",
     "redo",
+    "repeat",
     "previewUndo",
     "pause",
     "resume",

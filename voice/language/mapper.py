@@ -24,7 +24,7 @@ from voice.language.parts import assemble
 from voice.language.phrasebook import Idioms, Phrasebook
 from voice.language.questions import Question
 from voice.language.replies import reply
-from voice.language.result import Focus, MappingResult, MultiCommandResult
+from voice.language.result import Focus, Gap, MappingResult, MultiCommandResult
 from voice.language.routing.model import EmbeddingModel
 from voice.language.routing.router import Router
 from voice.language.sentence import Sentence
@@ -102,9 +102,10 @@ class VoiceCommandMapper:
                 return refused(reply("negated"))
             partial = bool(reading.parts) or reading.partly
             example = nearest_example(doubt.heard, self.phrasebook, self.idioms.lexicon)
-            return refused(
-                f"{reply(doubt.reason, doubt=doubt, partial=partial, example=example)} {reading.excuse}".strip()
-            )
+            said = f"{reply(doubt.reason, doubt=doubt, partial=partial, example=example)} {reading.excuse}".strip()
+            lone = doubt.reason == "unknown" and bool(reading.parts) and len(fatal) == 1
+            gap = Gap(before=text[: doubt.span[0]], heard=doubt.heard, after=text[doubt.span[1] :]) if lone else None
+            return refused(said).model_copy(update={"gap": gap})
         plan = assemble(reading.parts, self.phrasebook.catalog)
         if reading.doubts:
             doubt = reading.doubts[0]

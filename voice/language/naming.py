@@ -9,6 +9,7 @@ from typing import Literal
 from chains.footprint import is_within
 from chains.references import Constant, PathIn, Variable, join_path
 from voice.language import costs
+from voice.language.aliases import PREFIX
 from voice.language.discourse import Discourse, Doubt, Meaning, Thing
 from voice.language.names import Fit, Kind, Pronounce
 from voice.language.sentence import Sentence
@@ -129,6 +130,9 @@ class Naming:
         sentence, tree, kind = self._sentence, discourse.tree, name.kind or wanted.kind
         text = sentence.name(name.start, name.end).rstrip("/") or "/"
         literal = _placed(text, name.place, kind, discourse)
+        alias = discourse.variables.get(PREFIX + " ".join(sentence.words[name.phrase[0] : name.end]))
+        if alias and alias in tree and not name.place and kind in (None, tree.kind(alias)):
+            return Meaning((discourse.at(alias, tree.kind(alias)),))
         variable = discourse.variables.get(text.lower())
         if isinstance(variable, str) and variable in tree and not name.place and kind in (None, tree.kind(variable)):
             return Meaning((Thing(Variable(name=text.lower()), variable, tree.kind(variable)),))

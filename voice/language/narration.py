@@ -101,30 +101,45 @@ class Narrator:
         return kept
 
 
-def confirmation_question(request: ApprovalRequest, chain: Chain, phrasebook: Phrasebook) -> str:
-    def actions(intents: Sequence[Intent]) -> list[str]:
-        groups = defaultdict(list)
-        for intent in intents:
-            groups[intent.command, intent.server, intent.tool].append(intent)
-        said = []
-        for (_, server, tool), group in groups.items():
-            wording = phrasebook.wordings.get((server, tool), Wording())
-            action = _action(
-                _common([chain.plan.calls[one.index] for one in group]), wording, [intent.arguments for intent in group]
-            )
-            files = sum(intent.files or 0 for intent in group)
-            action = reply("holding", action=action, files=files) if files else action
-            action = reply("upTo", action=action, tries=group[0].tries) if group[0].tries > 1 else action
-            said.append(reply("conditionally", action=action) if group[0].conditional else action)
-        return said
+def actions_of(intents: Sequence[Intent], chain: Chain, phrasebook: Phrasebook) -> list[str]:
+    """What each command would do, as it follows "This will"."""
+    groups = defaultdict(list)
+    for intent in intents:
+        groups[intent.command, intent.server, intent.tool].append(intent)
+    said = []
+    for (_, server, tool), group in groups.items():
+        wording, call = (
+            phrasebook.wordings.get((server, tool), Wording()),
+            _common([chain.plan.calls[one.index] for one in group]),
+        )
+        action, files = _action(call, wording, [one.arguments for one in group]), sum(one.files or 0 for one in group)
+        action = _placed(action, group[0], phrasebook) if wording.asks else action
+        action = reply("holding", action=action, files=files) if files else action
+        action = reply("upTo", action=action, tries=group[0].tries) if group[0].tries > 1 else action
+        said.append(reply("conditionally", action=action) if group[0].conditional else action)
+    return said
 
+
+def _placed(action: str, call: Intent, phrasebook: Phrasebook) -> str:
+    """A pack's wording takes its defaults for granted, and that it has one server."""
+    spec = phrasebook.catalog[call.server, call.tool]
+    unusual = [
+        call.arguments[name] for name, usual in spec.traits.defaults.items() if call.arguments.get(name, usual) != usual
+    ]
+    twins = any(tool == call.tool and server != call.server for server, tool in phrasebook.wordings)
+    built_in = not any(pack.given for pack in phrasebook.packs if pack.server == call.server)
+    return reply("placed", action=action, places=unusual, server=call.server if twins and not built_in else "")
+
+
+def confirmation_question(request: ApprovalRequest, chain: Chain, phrasebook: Phrasebook) -> str:
     flags = {flag for call in request.calls for flag in call.flags}
     return reply(
         "confirm",
         request=request,
-        actions=actions(request.calls),
-        later=actions(request.later),
+        actions=actions_of(request.calls, chain, phrasebook),
+        later=actions_of(request.later, chain, phrasebook),
         irreversible="irreversible" in flags,
+        wiring="wiring" in flags,
         secret="secret" in flags,
     )
 
@@ -148,7 +163,7 @@ def _results(call: Call, wording: Wording, steps: list[Step]) -> Iterable[str]:
         yield _rendered(wording.says_many, calls=calls, **_about(call)) or reply("genericResult", **generic)
         return
     for step in steps:
-        said = _rendered(wording.says, arguments=step.arguments, result=step.output, **_about(call))
+        said = _rendered(wording.says, arguments=step.arguments, result=step.output, before=step.before, **_about(call))
         yield said or reply("genericResult", gist=_gist(step), attached=_attached(step), **generic)
 
 

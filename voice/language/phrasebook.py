@@ -34,6 +34,8 @@ class Phrase(Frozen):
     sets: Json = Field(default_factory=dict)
     builds: Json = Field(default_factory=dict)
     """Arguments as templates over `slots` and the server's `given` values. If they can't be built, it doesn't match."""
+    gathers: str | None = None
+    """A slot whose several targets make one list for `builds`, and so one call."""
     implies: dict[str, str] = Field(default_factory=dict)
     """Arguments that stand for "it", each with its slot type; or for the folder above, with `parent`."""
     cost: float = 0
@@ -134,7 +136,10 @@ class Phrasebook:
         """The catalog, as the router sees it."""
         closed = {pack.server for pack in self.packs if not pack.routed}
         wordings = ((spec, self.wordings.get((spec.server, spec.name), Wording())) for spec in self.catalog)
-        return [Offer(spec, own.routed and spec.server not in closed, own.examples) for spec, own in wordings]
+        return [
+            Offer(_without_defaults(spec), own.routed and spec.server not in closed, own.examples)
+            for spec, own in wordings
+        ]
 
     def _add(self, pack: ServerWording, spec: ToolSpec, wording: Wording, lexicon: Lexicon) -> None:
         for use, grammar in self.grammars.items():
@@ -178,3 +183,13 @@ class Idioms:
         self.agreement = plain([lexicon.answers.agree])
         self.evasions = plain([lexicon.answers.evasions])
         self.answer_lead = plain([lexicon.answers.lead])
+
+
+def _without_defaults(spec: ToolSpec) -> ToolSpec:
+    """What a pack fills in, such as the repository, isn't for the router to find among the words."""
+    if not spec.traits.defaults:
+        return spec
+    said = {
+        name: one for name, one in spec.input_schema.get("properties", {}).items() if name not in spec.traits.defaults
+    }
+    return spec.model_copy(update={"input_schema": spec.input_schema | {"properties": said}})

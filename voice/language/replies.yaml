@@ -69,6 +69,21 @@ whatIs: >-
 noContent: >-
   I have no text for "{{ doubt.heard }}". What should it say?
 
+# About commands
+help: >-
+  {% for server, sayings in servers.items() %}For {{ 'your files' if server == 'workspace' else server }}, say
+  {{ sayings[:3 if loop.first else 1] | listed('or') }}. {% endfor %}
+  Join commands with "and then", or say "undo that". For more, ask "what can I do with {{ servers | list | last | default('files') }}".
+helpWith: "For {{ topic }}, say {{ sayings | listed('or', 8) }}."
+aliases: >-
+  {% for name, path in aliases.items() %}"{{ name }}" means {{ path | place }}. {% else %}You have no aliases.{% endfor %}
+would: >-
+  {% if actions %}That would {{ actions | listed('and', 8) }}.{% else %}As things are, that would do nothing.{% endif %}
+  {{ "It couldn't all be undone." if irreversible }} {{ 'I would ask first.' if asks }} I did none of it.
+wouldAsk: "I would have to ask: {{ question }}"
+wouldBeDenied: "It would be refused. {{ reason }}"
+repeatWhat: Nothing has just run. Say the command itself, or "redo" to take back an undo.
+
 # Consent
 confirm: >-
   {% if request.stale %}Something has changed since you confirmed.{% endif %}
@@ -76,6 +91,7 @@ confirm: >-
   {% if irreversible %}{{ 'That' if actions | length == 1 else 'Not all of that' }}
   {{ "can't" if actions | length == 1 else 'can' }} be undone.{% endif %}
   {% if request.mode == 'critical' %}It is marked critical: it may affect the whole machine.{% endif %}
+  {% if wiring %}That can change which programs run.{% endif %}
   {% if secret %}That may reveal a secret.{% endif %}
   Say "{{ request.phrase }}" to go ahead{% if later %}, or "confirm all" to also {{ later | listed('and', 6) }}{% endif %}.
 conditionally: "{{ action }} if the condition holds"
@@ -92,16 +108,17 @@ expired: That question has expired, so I didn't go ahead.
 anotherQuestion: That answer was for an earlier question.
 nothingToConfirm: Nothing is waiting to be confirmed.
 noSay: Only a person can approve, on the page or with a token that allows it.
-notYours: That chain was started with another token, so this one can't steer it.
+notYours: That chain was started with another token, or by another way in.
 notYourSession: That session belongs to another token.
 notAmended: >-
   I couldn't fit "{{ words | excerpt(80) }}" into that command.
 notAlways: >-
-  "Always" only covers one program line of your own, and never a critical one.
+  "Always" only covers one program line of your own, never a critical one, and a dangerous one only after you confirm it.
 nowAllowed: >-
   I'll run {{ line | excerpt(120) }} here without asking, until you say "stop allowing that".
 allowed: "{% if lines %}I run {{ lines | listed('and', 8) }} without asking.{% else %}Nothing is always allowed here.{% endif %}"
 noLongerAllowed: I'll ask again before I run {{ lines | listed('or', 8) }}.
+placed: "{{ action }}{{ ' in ' ~ places | listed if places }}{{ ' on the %s server' % server if server }}"
 holding: "{{ action }} ({{ files | counted('file') }}{{ ' or more' if files >= 10000 }})"
 denied: "{{ error | sentence }} I did none of it."
 superseded: I dropped the command that was waiting.

@@ -33,6 +33,14 @@ class Focus(Frozen):
     """For a place in `memory`, the call and the field of its output that will fill it."""
 
 
+class Gap(Frozen):
+    """The one part of a sentence that wasn't understood, and what stood around it."""
+
+    before: str
+    heard: str
+    after: str
+
+
 class MultiCommandResult(Frozen):
     transcript: str
     status: Literal["ready", "needs_input", "not_understood"]
@@ -49,6 +57,9 @@ class MultiCommandResult(Frozen):
     dependencies: tuple[CommandDependency, ...] = ()
     execution_strategy: Literal["sequential", "parallel", "conditional"] = "sequential"
     question: Question | None = Field(None, exclude=True)
+    gap: Gap | None = Field(None, exclude=True)
+    kept: bool = Field(False, exclude=True)
+    """Part of it is from the turn before."""
     focus: Focus = Field(Focus(), exclude=True)
 
     @property

@@ -8,7 +8,7 @@ from itertools import product
 
 from chains.references import Constant
 from voice.language import costs
-from voice.language.building import can_build
+from voice.language.building import ready_to_build
 from voice.language.discourse import Discourse, Doubt, Lookup, Meaning, Thing
 from voice.language.grammar import Match, Slot
 from voice.language.lexicon import Reference
@@ -86,8 +86,10 @@ class SlotReader:
             read.setdefault(name, Meaning((Thing(Constant(value=value)),)))
         for name in entry.wording.here:
             read.setdefault(name, Meaning((default or discourse.at(discourse.cwd, "folder"),)))
-        if entry.phrase.builds and not can_build(entry, read):
-            return None
+        if entry.phrase.builds:
+            if (ready := ready_to_build(entry, read)) is None:
+                return None
+            read = ready
         return Filled(
             read,
             entry.phrase.cost + sum(meaning.cost for meaning in read.values()),

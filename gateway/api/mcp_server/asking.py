@@ -73,10 +73,10 @@ def question_for(answer: Answer) -> InputRequiredResult:
 def phrase_in(result: ElicitResult, confirmation: Confirmation) -> str | None:
     """What the filled form amounts to. None is a no."""
     values = result.content or {}
-    if result.action != "accept" or values.get("confirm", True) is not True:
+    if result.action == "accept" and confirmation.requires_elevated_confirmation:
+        return str(values.get("phrase", "")) or None
+    if result.action != "accept" or values.get("confirm") is not True:  # Some clients accept any form, unfilled.
         return None
-    if confirmation.requires_elevated_confirmation:
-        return str(values.get("phrase", ""))
     return "confirm all" if values.get("all") is True else confirmation.phrase
 
 

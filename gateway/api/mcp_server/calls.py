@@ -30,6 +30,8 @@ from security.permissions import Caller
 from voice.language.replies import reply
 
 log = logging.getLogger("saychain.mcp")
+_ENDINGS = ("chain_completed", "chain_failed", "chain_cancelled", "chain_undone")
+_MOST_SEARCHED = 200
 
 
 class ToolCall:
@@ -84,7 +86,8 @@ class ToolCall:
         return chain_result(await (await conversation.steer(caller, chain_id, "undo")).answer())
 
     async def _listing(self, most: int) -> CallToolResult:
-        chains = await self._conversation.runner.journal.history(self._caller.user, None, None, most)
+        latest = await self._conversation.runner.journal.history(self._caller.user, None, None, _MOST_SEARCHED)
+        chains = [chain for chain in latest if self._caller.may_steer(chain.started_by)][:most]
         shown = {"chain_id", "session_id", "transcript", "status", "compensation_available", "created_at"}
         return data_result(
             {"chains": [self._conversation.view(c).model_dump(mode="json", include=shown) for c in chains]}
@@ -106,7 +109,12 @@ class ToolCall:
 
     async def _follow(self, outcome: Outcome) -> Reply:
         async with self._passing_on_progress(outcome.so_far.session_id):
-            answer = await outcome.answer()
+            try:
+                answer = await outcome.answer()
+            except anyio.get_cancelled_exc_class():
+                if outcome.run and not outcome.run.undoing:
+                    outcome.run.controls.cancel()
+                raise
             while answer.inquiry and not can_ask(self._context):
                 declined = await self._conversation.fill_in(
                     self._caller, answer.chain_id or "", answer.inquiry.id, None
@@ -153,7 +161,10 @@ class ToolCall:
     async def _ended(self, chain_id: str, seconds: float) -> Answer:
         conversation, user = self._conversation, self._caller.user
         with conversation.hub.subscribe(user, None) as events:
-            if not (await conversation.find(user, chain_id)).ended:
+            chain = await conversation.find(user, chain_id)
+            if not self._caller.may_steer(chain.started_by):  # What the user has read is not for the model.
+                raise Denied(reply("notYours"))
+            if not chain.ended:
                 with anyio.move_on_after(seconds):
                     async for event in events:
                         if event.body.get("chainId") == chain_id and event.type in _ENDINGS:
@@ -162,6 +173,3 @@ class ToolCall:
 
     def _turn(self, text: str, session_id: str | None = None) -> Turn:
         return Turn(self._caller, session_id or new_session_id(), text, self._conversation.clock())
-
-
-_ENDINGS = ("chain_completed", "chain_failed", "chain_cancelled", "chain_undone")

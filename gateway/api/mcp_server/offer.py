@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
@@ -45,8 +43,8 @@ def own_tools() -> dict[str, ToolSpec]:
 
 
 def prefixed(specs: Iterable[ToolSpec]) -> dict[str, ToolSpec]:
-    """By `server__tool`. Model APIs allow no dot or space in a name, nor more than 64 characters."""
-    named = [(_plain(f"{spec.server}__{spec.name}"), spec) for spec in specs if spec.traits.assigns is None]
+    """By `server__tool`. One that is too long for a model API, or is taken, gets a mark of its own."""
+    named = [(spec.prefixed_name, spec) for spec in specs if spec.traits.assigns is None]
     counts = Counter(name for name, _ in named)
     return {
         name if counts[name] == 1 and len(name) <= _LONGEST_NAME else _unique(name, spec): spec for name, spec in named
@@ -63,11 +61,6 @@ def described(name: str, spec: ToolSpec) -> Tool:
         input_schema=spec.input_schema,
         annotations=hints,
     )
-
-
-def _plain(name: str) -> str:
-    bare = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
-    return re.sub(r"[^A-Za-z0-9_-]", "_", bare)
 
 
 def _unique(name: str, spec: ToolSpec) -> str:

@@ -4,6 +4,7 @@ server: filesystem
 launches: ["@modelcontextprotocol/server-filesystem", mcp-server-filesystem, mcp/filesystem]
 needsNaming: true
 routed: false
+heardAs: [file system]
 
 tools:
   read_text_file:
@@ -60,13 +61,14 @@ tools:
 
   edit_file:
     <<: *rewrites
+    reveals: [path]
     refusesCleanly: true
     phrases:
       - say: "replace {text:old} with {text:new} in {loose_name:path}"
         builds: {edits: [{oldText: "{slots.old}", newText: "{slots.new}"}]}
     examples: [replace tea with coffee in notes.txt on the filesystem server]
     asks: edit {{ arguments.path }}
-    says: Edited {{ arguments.path | name }}.
+    says: "{{ 'Previewed an edit of' if arguments.dryRun else 'Edited' }} {{ arguments.path | name }}."
 
   create_directory:
     risk: high

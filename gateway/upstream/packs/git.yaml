@@ -88,18 +88,20 @@ tools:
     asks: list the branches
     says: "The branches are {{ result.content.replace('*', '').splitlines() | map('trim') | listed or 'none' }}."
 
-  # git_reset unstages everything, so it is only an inverse when nothing was staged before.
+  # git_reset unstages everything, so it is only an inverse when nothing was staged, or unmerged, before.
   git_add:
     risk: medium
     refusesCleanly: true
     before: {tool: git_diff_staged}
-    undoable: "{{ before is not none and 'diff --git' not in before.content }}"
+    undoable: "{{ before is not none and not before.content.partition(':')[2].strip() }}"
     undo: {tool: git_reset, when: "{{ not result.content.startswith('No changes') }}"}
     phrases:
       - {say: "(stage|git add) <changes>", sets: {files: ["."]}}
       - say: "(stage|git add) {items:path}"
         cost: 0.2
-        builds: {files: ["{{ slots.path if repo_path == workspace else workspace ~ '/' ~ slots.path }}"]}
+        gathers: path
+        builds:
+          files: "{{ slots.path if repo_path == workspace else slots.path | map('under', workspace) | list }}"
     examples: [stage everything]
     asks: "stage {{ 'everything' if arguments.files == ['.'] else arguments.files | listed }}"
     says: >-
@@ -122,6 +124,9 @@ tools:
         ask: What should the message be?
         then: with message {answer}
         dictated: true
+      - say: "[git] commit (everything|it all|all [of] [the|my] [changes|files]|{items:path}) [<message> {text:message}]"
+        builds: {message: ""}
+        refuse: A commit takes what is staged, and nothing else. Say "stage", then what, then "and commit".
     examples: [commit with message fix typo]
     asks: commit with the message "{{ arguments.message }}"
     says: Committed "{{ arguments.message | excerpt(80) }}".
@@ -154,4 +159,5 @@ tests:
   - say: show git status, then stage everything and commit with message fix typo
     calls: [{tool: git_status}, {tool: git_add, arguments: {files: ["."]}}, {tool: git_commit, arguments: {message: fix typo}}]
   - {say: commit with message fix a bug in git, calls: [{tool: git_commit, arguments: {message: fix a bug in git}}]}
+  - {say: commit everything with message wip, calls: []}
   - {say: don't commit with message oops, calls: []}

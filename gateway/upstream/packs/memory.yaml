@@ -40,7 +40,10 @@ tools:
     risk: low
     readOnly: true
     confined: true
-    phrases: [{say: "(open|show [me]) the entity [called|named] {loose_name:name}", builds: {names: ["{slots.name}"]}}]
+    phrases:
+      - say: "(open|show [me]) the entity [called|named] {text:name}"
+        # The server tells Ada from ada, so capitals are kept. They also show where a name of several words ends.
+        builds: {names: [&name '{{ slots.name | matching("^(\\S+|[^a-z ]\\S*( [^a-z ]\\S*)+)$") }}']}
     examples: [show the entity Ada]
     says: *found
 
@@ -54,8 +57,8 @@ tools:
       arguments: {entityNames: &made "{{ result.entities | map(attribute='name') | list }}"}
     unchanged: {tool: open_nodes, arguments: {names: *made}}
     phrases:
-      - say: "((create|add|remember) (a|an) [new] {sort} (called|named)|create [the] {sort}) {loose_name:name} [(in|to) <graph>]"
-        builds: {entities: [{name: "{slots.name}", entityType: "{slots.entityType}", observations: []}]}
+      - say: "((create|add|remember) (a|an) [new] {sort} (called|named)|create [the] {sort}) {text:name} [(in|to) <graph>]"
+        builds: {entities: [{name: *name, entityType: "{slots.entityType}", observations: []}]}
     examples: [create a person called Ada]
     asks: add {{ arguments.entities | map(attribute='name') | listed }} to the memory
     says: >-
@@ -71,12 +74,15 @@ tools:
       when: "{{ result.results | selectattr('addedObservations') | list }}"
       arguments: {deletions: "{{ result.results | reshaped(entityName='entityName', observations='addedObservations') }}"}
     phrases:
-      - say: "(remember that {loose_name:name} {text:fact}|remember (about|for) {loose_name:name} that {text:fact})"
-        builds: &observed {observations: [{entityName: "{slots.name}", contents: ["{slots.fact}"]}]}
-      - {say: "add (the|an) observation {text:fact} to {loose_name:name}", builds: *observed}
+      - say: "remember that {text:name} {text:fact}"
+        builds: {observations: [{entityName: *name, contents: [&fact "{{ slots.fact | matching('^[^A-Z]') }}"]}]}
+      - say: "(add (the|an) observation {text:fact} to {text:name}|remember (about|for) {text:name} that {text:fact})"
+        builds: {observations: [{entityName: "{slots.name}", contents: ["{slots.fact}"]}]}
     examples: [remember that Ada likes tea]
     asks: remember something about {{ arguments.observations | map(attribute='entityName') | listed }}
-    says: "{{ 'Remembered.' if result.results | selectattr('addedObservations') | list else 'I knew that already.' }}"
+    says: >-
+      {{ 'Remembered that' if result.results | selectattr('addedObservations') | list else 'I already knew that' }}
+      about {{ result.results | map(attribute='entityName') | listed }}.
 
   create_relations:
     risk: low
@@ -84,8 +90,8 @@ tools:
     refusesCleanly: true
     undo: {tool: delete_relations, when: "{result.relations}", arguments: {relations: "{result.relations}"}}
     phrases:
-      - say: "(relate|link) {loose_name:source} to {loose_name:target} as {text:how}"
-        builds: {relations: [{from: "{slots.source}", to: "{slots.target}", relationType: "{slots.how}"}]}
+      - say: "(relate|link) {text:source} to {text:target} as {text:how}"
+        builds: {relations: [{from: "{{ slots.source }}", to: "{{ slots.target }}", relationType: "{slots.how}"}]}
     examples: [relate Ada to Acme as works at]
     says: "{{ 'Linked them.' if result.relations else 'They were linked already.' }}"
 
@@ -105,12 +111,14 @@ tools:
         - tool: create_relations
           arguments: {relations: "{{ before.relations | selectattr('to', 'in', arguments.entityNames) | list }}"}
     phrases:
-      - say: "(forget (everything|all) about {loose_name:name}|(delete|remove|forget) the entity [called|named] {loose_name:name})"
-        builds: &named {entityNames: ["{slots.name}"]}
-      - {say: "(delete|remove) {loose_name:name} from <graph>", builds: *named}
+      - say: "(forget (everything|all) about {text:name}|(delete|remove|forget) the entity [called|named] {text:name})"
+        builds: &named {entityNames: [*name]}
+      - {say: "(delete|remove) {text:name} from <graph>", builds: *named}
     examples: [forget everything about Ada]
     asks: delete {{ arguments.entityNames | listed }} from the memory
-    says: "{{ arguments.entityNames | listed }} {{ 'is' if arguments.entityNames | length == 1 else 'are' }} not in the memory now."
+    says: >-
+      {% set gone = before.entities | map(attribute='name') | select('in', arguments.entityNames) | list %}
+      {{ 'Deleted %s from the memory.' % (gone | listed) if gone else 'The memory has nothing with exactly that name.' }}
 
   delete_observations:
     risk: high
@@ -126,12 +134,14 @@ tools:
           - entityName: "{arguments.deletions.0.entityName}"
             contents: "{{ before.entities[0].observations | select('in', arguments.deletions[0].observations) | list }}"
     phrases:
-      - say: "forget that {loose_name:name} {text:fact}"
-        builds: {deletions: [{entityName: "{slots.name}", observations: ["{slots.fact}"]}]}
+      - say: "forget that {text:name} {text:fact}"
+        builds: {deletions: [{entityName: *name, observations: [*fact]}]}
     examples: [forget that Ada likes tea]
     asks: >-
       forget {% for one in arguments.deletions %}"{{ one.observations | listed }}" about {{ one.entityName }}{{ ', ' if not loop.last }}{% endfor %}
-    says: Those exact words are not in the memory now.
+    says: >-
+      {% set known = before.entities | sum('observations', []) | select('in', arguments.deletions | sum('observations', [])) | list %}
+      {{ 'Forgot that.' if known else 'The memory has nothing in exactly those words.' }}
 
   delete_relations:
     risk: high
@@ -141,3 +151,7 @@ tools:
     unchanged: {tool: read_graph, part: "{{ now.relations | select('in', arguments.relations) | list }}"}
     undo: {tool: create_relations, arguments: {relations: "{{ before.relations | select('in', arguments.relations) | list }}"}}
     says: Removed the links.
+
+tests:
+  - say: remember that Ada Lovelace wrote in French
+    calls: [{tool: add_observations, arguments: {observations: [{entityName: Ada Lovelace, contents: [wrote in French]}]}}]

@@ -432,7 +432,7 @@ tools:
     conditions:
       - {say: "{named_task:command} (pass|passes|passed|succeed|succeeds|work|works|(is|are) (green|passing))", test: {}}
       - {say: "{named_task:command} (fail|fails|failed|(is|are) (red|failing)|(do|does) not (pass|work))", test: {negate: true}}
-    asks: run {{ arguments.command }}{{ ' in ' ~ arguments.directory if arguments.directory != '.' }}
+    asks: run {{ arguments.command }}{{ ' in ' ~ arguments.directory if arguments.directory and arguments.directory != '.' }}
     asksMany: run {{ calls[0].arguments.command }} {{ calls | length }} times
     says: >-
       {% set lines = (result.stderr if result.exitCode and result.stderr.strip() else result.stdout).strip().splitlines() %}
