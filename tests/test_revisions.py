@@ -17,6 +17,7 @@ UNDERSTOOD = {
     "read a.txt and delete b.txt, no, todo.txt": "read_file(a.txt); delete_file(todo.txt)",
     "add milk no wait eggs to todo.txt": "append_file(eggs, todo.txt)",
     "find the logs older than two weeks no wait three days": 'find_files(3.0, ., ["*.log"])',
+    "create a folder called drafts actually call it notes": "create_directory(notes)",
     "delete a.txt scratch that list src": "list_directory(src)",
     # Order
     "before you delete a.txt back it up": "backup_file(a.txt); delete_file(a.txt)",
@@ -39,6 +40,7 @@ UNDERSTOOD = {
     "create a folder called camel case user store in src": "create_directory(src/userStore)",
     "create a folder called my new thing in kebab-case": "create_directory(my-new-thing)",
     "create a folder called mia spelled capital m y a": "create_directory(Mya)",
+    "create a folder called one word answers": "create_directory(one word answers)",
     "create a file spelled K-I-T dot text": "write_file(, kit.txt)",
 }
 
@@ -59,6 +61,10 @@ def test_a_sentence_becomes_its_plan(read, text):  # noqa: F811
         "rename a.txt to c.txt I mean b.txt",
         "add buy milk no wait eggs to todo.txt",
         "add milk to todo.txt no wait eggs",
+        "create a folder called x no wait stop",
+        "create x.txt and y.txt no wait just x.txt",
+        "delete a.txt and delete b.txt but back them up first",
+        "before you delete a.txt, read b.txt and copy it to docs",
         "delete a.txt after lunch",
         "delete a.txt but ask Sam first",
         "delete the text files except a.txt and also b.txt",

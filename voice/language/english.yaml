@@ -81,6 +81,7 @@ trailing:
   - "(in parallel|at the same time|at once|one by one|one at a time|afterwards)"
 
 rules:
+  redo: "(make (it|that)|(call|name) it)"
   except: "(except [for]|but not|apart from|other than|excluding)"
   the: "(the|my|our|that|this|those|these)"
   a: "(a|an|another|one|one more)"
@@ -134,9 +135,9 @@ placeAdverbs: [here, there]
 
 # Words after which a sentence is rewritten, if it can't be read as it stands.
 revisions:
-  correction: "([oh] no (wait|sorry|i mean|make that)|wait no|actually no|no actually|or rather|[sorry|actually] i (mean|meant)|[no] scratch that) [make (it|that)]"
+  correction: "(([oh] no (wait|sorry|i mean|make that)|wait no|actually no|no actually|or rather|[sorry|actually] i (mean|meant)|[no] scratch that) [<redo>]|actually <redo>)"
   # These correct a part of a command only after a pause.
-  hedge: "(no|sorry|actually [make (it|that)]|wait|make that)"
+  hedge: "(no|sorry|actually|make that)"
   before: "[but] before [you|we]"
   after: "[but] [only] after [you|we]"
   butFirst: "but (first|before that|before you do [that])"
@@ -144,7 +145,9 @@ revisions:
   except: <except>
 firsts: [first, beforehand]
 gerund: ing
-standIns: {things: [it, them], places: [there], others: [its, their, that, those]}
+# After a correction, these narrow the command and don't replace a part of it.
+narrowers: [just, only]
+standIns: {things: [it, them], plural: [them], places: [there], others: [its, their, that, those]}
 dictationCues: [saying, says, containing]
 
 # In place of dictated text.
@@ -264,7 +267,7 @@ spelling:
     kebab case: {joiner: "-"}
     camel case: {joiner: "", capitals: [false, true]}
     pascal case: {joiner: "", capitals: [true, true]}
-    one word: {joiner: ""}
+    one word: {joiner: "", onlyAfter: true}
   styleLeads: [in, as, all]
   # "Spelled capital k a t".
   spelled: [spelled, spelt]

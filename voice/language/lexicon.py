@@ -58,12 +58,14 @@ class Answers(Frozen):
 
 class StandIns(Frozen):
     things: frozenset[str]
+    plural: frozenset[str]
     places: frozenset[str]
     others: frozenset[str]
 
 
 class Style(Frozen):
     joiner: str
+    only_after: bool = False
     capitals: tuple[bool, bool] = (False, False)
 
 
@@ -102,6 +104,7 @@ class Lexicon(Frozen):
     revisions: dict[Revision, str]
     firsts: frozenset[str]
     gerund: str
+    narrowers: frozenset[str]
     stand_ins: StandIns
     dictation_cues: frozenset[str]
     content_references: list[str]

@@ -8,8 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from chains.plan import calls_in
 from voice.language.grammar import Slot
 from voice.language.lexicon import Revision
+from voice.language.parts import Do
 from voice.language.replies import reply
 from voice.language.sentence import Sentence
 from voice.language.slots import PLACES, WANTED
@@ -27,6 +29,7 @@ class _Command:
     end: int
     slots: Sequence[Slot] = ()
     """As a phrase read them, if one did."""
+    several: bool = False
 
 
 def takes_back(sentence: Sentence) -> bool:
@@ -36,7 +39,7 @@ def takes_back(sentence: Sentence) -> bool:
 
 def _marks(sentence: Sentence) -> Iterator[tuple[int, int, Revision]]:
     for at in range(len(sentence)):
-        for match in sorted(sentence.matches(sentence.idioms.revisions, at), key=lambda match: -match.end):
+        if match := max(sentence.matches(sentence.idioms.revisions, at), key=lambda match: match.end, default=None):
             yield at, match.end, match.payload
 
 
@@ -76,7 +79,8 @@ class Reviser:
         reading = self._read(self._said(0, end))
         last = reading.last
         if last and last.kind == "command" and not any(doubt.reason == "unknown" for doubt in reading.doubts):
-            return _Command(last.start, end, last.slots) if last.slots or last.start < end else None
+            several = sum(len(calls_in(part.node)) for part in last.parts if isinstance(part, Do)) > 1
+            return _Command(last.start, end, last.slots, several)
         starts = [
             at for _, past in self._sentence.separator_spans if past < end for at in self._sentence.past_leading(past)
         ]
@@ -104,7 +108,8 @@ class Reviser:
         parts, pointed = [], False
         for at in range(start, end):
             word = self._words[at]
-            if word in known.things and len(things) == 1 and at - start < _PRONOUN_REACH:
+            agrees = len(things) == 1 and (word in known.plural) == about.several
+            if word in known.things and agrees and at - start < _PRONOUN_REACH:
                 parts.append(self._said(things[0].start, things[0].end))
             elif word in known.places and len(places) == 1:
                 parts.append(reply("toPlace", place=self._said(places[0].start, places[0].end)))
@@ -128,13 +133,24 @@ class Reviser:
             # "Delete a and read b, no wait, delete c" may take back either.
             if self._words[start] != self._words[command.start] and self._words[start] in self._words[: command.start]:
                 return None
+            restates = self._words[start] == self._words[command.start] or self._has_stand_in(start, end)
+            if not certain and (not restates or any(at == past for _, past in self._sentence.separator_spans)):
+                return None
             again = self._resolved(start, end, command) if self._has_stand_in(start, end) else self._said(start, end)
             return self._with(command.start, end, again) if again else None
+        if self._is_no_value(resume, end):
+            return None
         span = self._replaced(command, resume, end) if certain or self._sentence.tokens[at - 1].mark else None
         if span is None:
             return None
         first, last, fragment_end = span
         return self._with(first, fragment_end, self._said(resume, fragment_end), self._said(last, at))
+
+    def _is_no_value(self, start: int, end: int) -> bool:
+        """ "No wait, stop" and "no wait, just a.txt" give nothing to put in another word's place."""
+        sentence = self._sentence
+        steers = any(sentence.matches(sentence.idioms.requests, start))
+        return steers or end in sentence.closings(start) or self._words[start] in self._lexicon.narrowers
 
     def _has_stand_in(self, start: int, end: int) -> bool:
         known = self._lexicon.stand_ins
@@ -225,13 +241,17 @@ class Reviser:
                 return other._swapped(other._command_before(cut), second, other._command_end(second))
         return None
 
-    def _swapped(self, command: _Command | None, start: int, end: int, resume: int | None = None) -> str | None:
+    def _swapped(self, command: _Command | None, start: int, end: int) -> str | None:
         """With these words moved in front of the command."""
+        separators = self._sentence.matches(self._sentence.idioms.separators, end)
+        following = max(separators, key=lambda match: match.end, default=None)
+        if following and following.payload.timing != "after" and self._words[end - 1] not in self._lexicon.firsts:
+            return None  # In "before you A, B and C", nothing says whether C comes before A too.
         end -= self._words[end - 1] in self._lexicon.firsts
         earlier = self._resolved(start, end, command) if command else None
         if command is None or not earlier:
             return None
-        rest = resume or end + (end < len(self._words) and self._words[end] in self._lexicon.firsts)
+        rest = end + (end < len(self._words) and self._words[end] in self._lexicon.firsts)
         return self._with(command.start, rest, earlier, reply("andThen"), self._said(command.start, command.end))
 
     def _brought_forward(self, at: int, start: int, needs_first: bool) -> str | None:

@@ -58,7 +58,12 @@ def exactly_written(tokens: Sequence[Token], spelling: Spelling) -> str | None:
                 continue
             lead = at - (at > 0 and words[at - 1] in spelling.style_leads)
             rest = [*tokens[:lead], *tokens[at + size :]]
-            if not rest or 0 < lead == at or any(token.word in spelling.style_leads for token in rest):
+            if (
+                not rest
+                or 0 < lead == at
+                or (style.only_after and not lead)
+                or any(token.word in spelling.style_leads for token in rest)
+            ):
                 return None
             stem, dot, extension = written(rest, spelling, spoken=True).partition(".")
             parts = [word.capitalize() if style.capitals[bool(n)] else word for n, word in enumerate(words_of(stem))]

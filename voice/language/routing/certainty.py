@@ -12,7 +12,7 @@ WORTH_ASKING, SURE = 0.2, 0.75
 WORTH_ASKING_IN_COMPANY = 0.01
 SURE_IN_COMPANY = 0.3
 """For a look-up beside a command that is sure: whoever said that one knows what the tools are for."""
-EXACT = 0.45
+EXACT, EXACT_TO_ACT = 0.3, 0.45
 CLEAR_LEAD, CLEAR_LEAD_TO_ACT = 0.25, 0.6
 """Over the next tool's score. With less, the user is asked which."""
 

@@ -113,8 +113,10 @@ class Guards:
     def _is_supposition(self, at: int) -> bool:
         """ "What will I pay if I borrow 500" only gives a value, and "check if it's open" only asks."""
         picks = self._guess.filling.picks
-        gives_number = any(pick.mention.start > at and pick.slot.parameter.family == "number" for pick in picks)
-        asks = self._lead.requests and (gives_number or 0 < at - self._lead.body <= _ASKING_WORDS)
+        in_question = self._lead.opening == "question" and self._lead.body < at < self._lead.end
+        given = [pick.slot.parameter.family for pick in picks if pick.mention.start > at]
+        gives_value = "number" in given or (in_question and bool(given))
+        asks = self._lead.requests and (gives_value or 0 < at - self._lead.body <= _ASKING_WORDS)
         return asks and not self._profile.acts and self._text.lowers[at] == requests().supposing
 
     def _timings(self) -> Iterator[Objection]:
@@ -203,7 +205,7 @@ class Guards:
         text, picks = self._text, self._guess.filling.picks
         piece = next((one for one in self._guess.pieces if one.start <= number.start < one.end), None)
         counts = text.lowers[number.start].isalpha() and not number.unit and 1 < number.value <= len(picks)
-        return counts or (piece is not None and is_preamble(text, piece))
+        return counts or stem(number.suffix) in self._profile.stems or (piece is not None and is_preamble(text, piece))
 
     def _left_out(self) -> Iterator[Objection]:
         """ "Send it tomorrow" must not be sent now."""

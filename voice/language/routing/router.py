@@ -19,6 +19,7 @@ from voice.language.routing.certainty import (
     CLEAR_LEAD,
     CLEAR_LEAD_TO_ACT,
     EXACT,
+    EXACT_TO_ACT,
     SURE,
     SURE_IN_COMPANY,
     WORTH_ASKING,
@@ -211,7 +212,8 @@ class _Command:
     def _is_inexact(self, arguments: Arguments) -> bool:
         """Values that the user is about to give, or has given, one by one, need no reading back."""
         by_questions = arguments.missing or any(one.kind == "value" for one in self._directives)
-        return not by_questions and exactness(self._chooser, self._guess, arguments.profile) < EXACT
+        needed = EXACT_TO_ACT if arguments.profile.acts else EXACT
+        return not by_questions and exactness(self._chooser, self._guess, arguments.profile) < needed
 
     def _about_the_tool(
         self, arguments: Arguments, objections: Sequence[Objection], in_company: bool
