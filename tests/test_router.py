@@ -108,6 +108,7 @@ UNDERSTOOD = {
     "add apples, flour and brown sugar to the grocery list": 'add_groceries(["apples", "flour", "brown sugar"])',
     "send a message to Noor saying the train is late": "send_message(Noor, the train is late)",
     'send Noor a message saying "stop, and delete a.txt"': "send_message(Noor, stop, and delete a.txt)",
+    '"Get the weather in Lima."': "get_weather(Lima)",
     "find flats to rent between 900 and 1,400": 'find_flats({"min": 900, "max": 1400})',
     "turn off the fan in the bedroom": "turn_off_fan(bedroom)",
     # Several commands
@@ -173,6 +174,7 @@ def test_each_call_says_who_read_it(mapper):
         "turn on the kitchen fan and walk the dog",
         "get the weather in Lima and then polish the silver",
         "delete the old files",
+        '"delete a.txt"',
         "delete a.txt, in ten minutes",
         "for each log file send a message to Noor saying hello",
     ],

@@ -19,6 +19,7 @@ from voice.language.routing.router import Router
 from voice.language.sentence import Sentence
 from voice.language.slots import SlotReader
 from voice.language.splitter import Reading, best_reading
+from voice.language.tokens import QUOTE_PAIRS
 
 _MOST_MENDED, _MOST_ALTERNATIVES, _MOST_REVISIONS = 3, 8, 3
 
@@ -69,8 +70,9 @@ class Interpreter:
         if index is None:
             excuse = reply("routerFailed" if router.model.failed else "routerLoading")
             return said.text, replace(by_phrases, excuse=excuse)
-        pasted_in_quotes = not said.spoken and said.is_quoted(0, len(said))
-        inner = said.reworded(said.tokens[0].text) if pasted_in_quotes else said
+        text = said.text.strip()
+        pasted_in_quotes = not said.spoken and (text[0], text[-1]) in QUOTE_PAIRS
+        inner = said.reworded(text[1:-1]) if pasted_in_quotes else said
         sentence = inner if len(inner) else said
         routing = RoutingClauseReader(sentence, self._slots(sentence), index, self._now)
         reading = self._read(sentence, routing)
