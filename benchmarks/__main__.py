@@ -6,9 +6,15 @@ import os
 import platform
 import sys
 
-from benchmarks import executor, fronting, mapping, speech
+from benchmarks import executor, fronting, mapping, names, speech
 
-BENCHMARKS = {"speech": speech.main, "executor": executor.main, "mapping": mapping.main, "fronting": fronting.main}
+BENCHMARKS = {
+    "speech": speech.main,
+    "executor": executor.main,
+    "mapping": mapping.main,
+    "names": names.main,
+    "fronting": fronting.main,
+}
 
 print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
 for name in sys.argv[1:] or BENCHMARKS:

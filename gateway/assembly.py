@@ -20,6 +20,7 @@ from gateway.conversation.auditor import Auditor
 from gateway.conversation.core import Core
 from gateway.conversation.explaining import Explaining
 from gateway.conversation.hub import EventHub
+from gateway.conversation.planner import Planner
 from gateway.conversation.runner import Runner
 from gateway.conversation.service import Conversation
 from gateway.conversation.session import Sessions
@@ -43,7 +44,8 @@ from gateway.workspace.sandbox import Bounds, Sandbox
 from gateway.workspace.server import build_server
 from security.audit import chain_entry
 from security.gatekeeper import Gatekeeper
-from security.redaction import Redactor, is_secret_name
+from security.redaction import Redactor
+from security.signs import is_secret_name
 from security.tokens import OwnerKey, new_token
 from security.weighing import Scales
 from voice.language.lexicon import english
@@ -74,6 +76,7 @@ def build_understanding(settings: Settings, servers: Servers, surveys: Surveys) 
         VoiceCommandMapper(phrasebook, Idioms(english()), pronounce, settings.limits, EmbeddingModel(settings.router)),
         servers,
         surveys,
+        Planner(settings.llm, settings.limits),
         settings.limits.spoken_characters,
     )
 
@@ -105,6 +108,7 @@ async def open_core(
     with _only_user_of_home(settings), closing(Database(settings.database_file)) as database:
         token = owner_token(settings, new_token())
         redactor.learn([token, *(value for name, value in os.environ.items() if is_secret_name(name))])
+        redactor.learn([settings.llm.api_key.get_secret_value()] if settings.llm.api_key else [])
         built_in = [*built_in_servers(settings), *in_process]
         async with open_servers(settings, built_in) as servers, anyio.create_task_group() as tasks:
             roster, surveys = Roster(settings, servers, redactor), Surveys(servers, limits.tool_seconds)

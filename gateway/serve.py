@@ -105,6 +105,7 @@ async def serve(
             server = _Server(build_app(core, events, mcp), settings, tls, False, wind_down)
             tasks.start_soon(core.upkeep.keep_up)
             tasks.start_soon(core.roster.follow)
+            tasks.start_soon(core.conversation.understanding.surveys.names, ".")  # A large workspace takes a while.
             if for_clients:
                 tasks.start_soon(server.exit_without_clients, settings)
             with noted(settings, _address(settings, tls), tls and tls[0], for_clients):

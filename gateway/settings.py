@@ -16,6 +16,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    HttpUrl,
     PositiveFloat,
     PositiveInt,
     SecretStr,
@@ -77,6 +78,20 @@ class ServerOptions(BaseModel):
     """Which to try first."""
 
 
+class PlannerOptions(BaseModel):
+    """The `[llm]` settings. With no `url`, no language model is used."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    url: HttpUrl | None = None
+    """What comes before /chat/completions."""
+    model: str = ""
+    api_key: SecretStr | None = None
+    seconds: PositiveFloat = 15
+    tools: PositiveInt = 24
+    """How many it is shown."""
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="SAYCHAIN_",
@@ -101,6 +116,7 @@ class Settings(BaseSettings):
     tools: ToolPolicy = ToolPolicy()
     speech: SpeechOptions = Field(default_factory=SpeechOptions)
     router: RouterOptions = Field(default_factory=RouterOptions)
+    llm: PlannerOptions = PlannerOptions()
     limits: Limits = Limits()
 
     @property

@@ -11,8 +11,9 @@ from chains.catalog import Catalog, Recipe, highest
 from chains.chain import Chain, Step
 from chains.model import Frozen, Json
 from chains.plan import Branch, Fallback, Parallel, walk
-from security.redaction import HIDDEN, Redactor, is_secret_path
+from security.redaction import HIDDEN, Redactor
 from security.risk import assess, intents_of
+from security.signs import is_secret_path
 
 Kind = Literal["chain", "refusal", "signIn", "token", "allowance"]
 _LONGEST_TEXT = 2000

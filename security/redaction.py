@@ -1,17 +1,13 @@
-"""Tell likely secrets by their look, and hide them. What they look like is in secrets.yaml."""
+"""Hide likely secrets in text and in data."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from itertools import groupby
 from typing import Any
 
-import yaml
-from pathspec import GitIgnoreSpec
+from security.signs import is_secret_name, secret_patterns
 
 HIDDEN = "[hidden]"
 _SETTING = re.compile(r"""\s*((?:export )?["']?[A-Za-z_][\w.-]{0,39}["']?\s*(?:=(?!=|$)|:\s))(.*)""")
@@ -20,46 +16,11 @@ _SHORTEST_KNOWN = 6
 """Hiding every "1" or "true" would garble everything, and protect nothing."""
 
 
-@dataclass(frozen=True)
-class _Signs:
-    files: GitIgnoreSpec
-    wiring: GitIgnoreSpec
-    copies: re.Pattern[str]
-    name: re.Pattern[str]
-    patterns: tuple[re.Pattern[str], ...]
-
-
-@cache
-def _signs() -> _Signs:
-    data = yaml.safe_load(files("security").joinpath("secrets.yaml").read_bytes())
-    name = data["names"].replace("| ", "|")
-    return _Signs(
-        GitIgnoreSpec.from_lines(data["files"].splitlines()),
-        GitIgnoreSpec.from_lines(data["wiring"].splitlines()),
-        re.compile(data["copies"]),
-        re.compile(f"{name}$", re.IGNORECASE),
-        tuple(re.compile(pattern.replace("NAME", name)) for pattern in data["patterns"]),
-    )
-
-
-def is_secret_path(path: str) -> bool:
-    plain = path.replace("\\", "/").casefold()
-    return any(map(_signs().files.match_file, (plain, _signs().copies.sub("", plain))))
-
-
-def is_wiring_path(path: str) -> bool:
-    return _signs().wiring.match_file(path.replace("\\", "/").casefold())
-
-
 def masked(text: str) -> str:
     """A secret's file, fit to be said: the names in it, and no value but a short number or a flag."""
     lines = (_SETTING.match(line) for line in text.splitlines() if line.strip())
     told = (f"{line[1]}{line[2] if _PLAIN.fullmatch(line[2]) else HIDDEN}" if line else HIDDEN for line in lines)
     return "\n".join(line for line, _ in groupby(told))
-
-
-def is_secret_name(name: str) -> bool:
-    return _signs().name.search(name) is not None
 
 
 class Redactor:
@@ -78,7 +39,7 @@ class Redactor:
     def text(self, text: str) -> str:
         for secret in self._known:
             text = text.replace(secret, HIDDEN)
-        for pattern in _signs().patterns:
+        for pattern in secret_patterns():
             text = pattern.sub(_hidden, text)
         return text
 

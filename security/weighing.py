@@ -9,7 +9,7 @@ from chains.approval import Flag, Intent
 from chains.catalog import Catalog, RiskLevel, ToolSpec, highest
 from chains.images import Images
 from chains.model import Frozen
-from security.redaction import is_secret_path, is_wiring_path
+from security.signs import is_secret_path, is_wiring_path
 
 
 class Measure(Frozen):

@@ -11,7 +11,7 @@ from chains.model import Json
 from chains.ports import Denied
 from gateway.api.errors import ApiError
 from gateway.conversation.core import Core
-from gateway.conversation.understanding import routes_a_change
+from gateway.conversation.understanding import guesses_a_change
 from gateway.upstream.binding import unvouched
 from security.permissions import Caller
 from security.risk import assess, intents_of
@@ -54,7 +54,8 @@ async def preview(result: MultiCommandResult, catalog: Catalog, core: Core, call
             denied.append({"index": one.index, "message": str(denial)})
     return shown | {
         "highestRiskLevel": risk.estimated_system_impact,
-        "requiresConfirmation": risk.confirmation_mode is not ConfirmationMode.NONE or routes_a_change(result, catalog),
+        "requiresConfirmation": risk.confirmation_mode is not ConfirmationMode.NONE
+        or guesses_a_change(result, catalog),
         "riskAssessment": risk.to_json(),
         "denied": denied,
     }

@@ -12,7 +12,7 @@ from chains.ports import Denied
 from gateway.conversation.answers import Status
 from gateway.conversation.decisions import Turn
 from gateway.conversation.session import Session
-from gateway.conversation.understanding import Understanding, routes_a_change
+from gateway.conversation.understanding import Understanding, guesses_a_change
 from security.permissions import ToolPolicy
 from security.risk import assess
 from security.weighing import Scales
@@ -55,7 +55,7 @@ class Explaining:
         return "completed", reply(
             "would",
             actions=actions_of(self._with_reads(risky, chain), chain, self.understanding.mapper.phrasebook),
-            asks=asks or routes_a_change(result, executor.catalog),
+            asks=asks or guesses_a_change(result, executor.catalog),
             irreversible=any("irreversible" in call.flags for call in risky),
         )
 

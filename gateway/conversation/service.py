@@ -20,7 +20,7 @@ from gateway.conversation.outcomes import Outcome, following, tell
 from gateway.conversation.runner import Runner
 from gateway.conversation.session import Session, Sessions
 from gateway.conversation.steering import NotNow, Steering
-from gateway.conversation.understanding import Understanding, routes_a_change
+from gateway.conversation.understanding import Understanding, guesses_a_change
 from gateway.store.allowances import AllowanceStore
 from security.permissions import Caller
 from voice.language.amendments import Amendment
@@ -272,7 +272,7 @@ class Conversation:
             return self.tell(turn, "needs_input" if result.question else "not_understood", *opening, result.speech)
         plan = result.plan.model_copy(update={"on_failure": amended.plan.on_failure}) if amended else result.plan
         chain = session.new_chain(result.transcript, plan, self.clock(), turn.caller.actor)
-        chain.consent.ask_anyway = guessed or routes_a_change(result, self.runner.executor.catalog)
+        chain.consent.ask_anyway = guessed or guesses_a_change(result, self.runner.executor.catalog)
         return following(turn, self.runner.start(chain, result.focus, opening))
 
 

@@ -10,6 +10,7 @@ from chains.catalog import Catalog
 from chains.chain import Chain
 from chains.plan import Node
 from gateway.conversation.decisions import Turn
+from gateway.conversation.planner import Planner
 from gateway.conversation.policies import PolicyFault, with_policy
 from gateway.conversation.session import Session
 from gateway.upstream.servers import Servers
@@ -29,8 +30,11 @@ from voice.language.vocabulary import vocabulary_prompt
 
 
 class Understanding:
-    def __init__(self, mapper: VoiceCommandMapper, servers: Servers, surveys: Surveys, spoken_characters: int) -> None:
-        self.mapper, self._servers, self.surveys, self._spoken_characters = mapper, servers, surveys, spoken_characters
+    def __init__(
+        self, mapper: VoiceCommandMapper, servers: Servers, surveys: Surveys, planner: Planner, spoken_characters: int
+    ) -> None:
+        self.mapper, self._servers, self.surveys = mapper, servers, surveys
+        self._planner, self._spoken_characters = planner, spoken_characters
         self._revision, self._rebuilding = servers.revision, anyio.Lock()
 
     async def current(self) -> VoiceCommandMapper:
@@ -53,14 +57,19 @@ class Understanding:
     ) -> MultiCommandResult:
         """Raises PolicyFault. Words that come to nothing may be for a server that is about to be ready."""
         result = await self._read_once(turn, session, now, mapper)
-        if result.status != "not_understood" or mapper:
-            return result
-        while result.status == "not_understood" and await self._servers.next_arrival():
+        while result.status == "not_understood" and not mapper and await self._servers.next_arrival():
             result = await self._read_once(turn, session, now, None)
-        starting = [one.name for one in self._servers.starting]
-        if starting and result.status == "not_understood":
-            return result.model_copy(update={"speech": f"{result.speech} {reply('stillStarting', servers=starting)}"})
-        return result
+        if result.status != "not_understood":
+            return result
+        # A failure policy names steps by number, which nobody can know of a model's plan.
+        if self._planner.is_on and not (turn.on_failure or session.question or session.waiting_chain):
+            folder = session.context.working_directory
+            result = await self._planner.second_opinion(
+                result, mapper or self.mapper, await self.surveys.names(folder), folder, now
+            )
+        starting = [] if mapper or result.plan else [one.name for one in self._servers.starting]
+        said = f"{result.speech} {reply('stillStarting', servers=starting)}" if starting else result.speech
+        return result.model_copy(update={"speech": said})
 
     async def _read_once(
         self, turn: Turn, session: Session, now: float, mapper: VoiceCommandMapper | None
@@ -95,11 +104,11 @@ class Understanding:
         )
 
 
-def routes_a_change(result: MultiCommandResult, catalog: Catalog) -> bool:
-    """The router guesses, so a change that it has read is read back first, unless the settings vouch for the tool."""
-    routed = (one.mcp_call for one in result.individual_results if one.reader == "router")
-    specs = (catalog[call["server"], call["tool"]] for call in routed)
-    return any(not (spec.traits.read_only or spec.risk_is_lowered) for spec in specs)
+def guesses_a_change(result: MultiCommandResult, catalog: Catalog) -> bool:
+    """Such a change is read back first. The settings can vouch for a tool to the router, but not to an LLM."""
+    calls = ((one.reader, catalog[one.mcp_call["server"], one.mcp_call["tool"]]) for one in result.individual_results)
+    changes = ((reader, spec) for reader, spec in calls if not spec.traits.read_only)
+    return any(reader == "llm" or (reader == "router" and not spec.risk_is_lowered) for reader, spec in changes)
 
 
 def _read_with_policy(

@@ -20,7 +20,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 from chains.model import Json
 from gateway.textfiles import FileFault, read_text
 from gateway.upstream.variables import Variables
-from security.redaction import is_secret_name
+from security.signs import is_secret_name
 
 Transport = Literal["stdio", "http", "sse"]
 _TRANSPORTS: dict[str, Transport] = {"stdio": "stdio", "http": "http", "streamablehttp": "http", "sse": "sse"}

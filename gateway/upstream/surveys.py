@@ -19,27 +19,29 @@ _NAMES_PATIENCE_SECONDS = 1
 class Surveys:
     def __init__(self, servers: Servers, seconds: float) -> None:
         self._servers, self._seconds = servers, seconds
-        self._last_names: tuple[list[Json], NameIndex] = [], NameIndex({})
+        self._names, self._version, self._listing = NameIndex({}), None, anyio.Lock()
 
     async def names(self, working_directory: str) -> NameIndex:
-        """What exists now. The index is only built again when that has changed."""
-        listings = []
-        for server, pack in list(self._servers.packs.items()):
-            if pack.names and server not in self._servers.supervisors:
-                listing = await self._ask(server, pack.names, {"near": working_directory})
-                listings.append(listing or {"files": [], "folders": [], "unexplored": ["."]})
-            elif pack.names and self._servers.supervisors[server].state == "ready":
-                lists = (await self._ask(server, pack.names, {}, _NAMES_PATIENCE_SECONDS) or {}).get("lists")
-                listings.append({"files": [], "folders": [], "unexplored": [], "lists": _sound(lists)})
-        if listings != self._last_names[0]:
-            kinds: dict[str, Kind] = {}
-            for listing in listings:
-                kinds |= dict.fromkeys(listing["folders"], "folder") | dict.fromkeys(listing["files"], "file")
-            unexplored = (path for one in listings for path in one["unexplored"])
-            lists = {kind: names for one in reversed(listings) for kind, names in one.get("lists", {}).items()}
-            problem = next((one["problem"] for one in listings if "problem" in one), None)
-            self._last_names = listings, NameIndex(kinds, unexplored, lists, problem)
-        return self._last_names[1]
+        """What exists now. The workspace server only tells what has changed."""
+        servers, lists = self._servers, dict[str, Json]()
+        for server, supervisor in list(servers.supervisors.items()):
+            if supervisor.state == "ready" and (pack := servers.packs.get(server)) and pack.names:
+                lists |= _sound((await self._ask(server, pack.names, {}, _NAMES_PATIENCE_SECONDS) or {}).get("lists"))
+        async with self._listing:
+            # Until the changes have been taken in, there is no version to go on from.
+            asked, self._version = {"near": working_directory, "since": self._version}, None
+            news = await self._ask("workspace", servers.packs["workspace"].names, asked)
+            if news is None:
+                return NameIndex({}, ["."], lists)
+            added: dict[str, Kind] = dict.fromkeys(news["folders"], "folder")
+            added.update(dict.fromkeys(news["files"], "file"))
+            rest = news["unexplored"], lists | news["lists"], news.get("problem")
+            if news["whole"]:
+                self._names = await anyio.to_thread.run_sync(NameIndex(added, *rest).indexed)
+            else:
+                self._names = self._names.changed(added, news["gone"], *rest)
+            self._version = news["version"]
+            return self._names
 
     async def versions(self, server: str, targets: tuple[str, ...]) -> str | None:
         pack = self._servers.packs.get(server)

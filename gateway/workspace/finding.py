@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import time
-from contextlib import suppress
 from datetime import date, datetime
 from fnmatch import fnmatchcase
-from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from gateway.workspace import project
 from gateway.workspace.sandbox import Refused, Sandbox
 from gateway.workspace.text import decode
 from gateway.workspace.walk import Found, walk
@@ -119,26 +116,6 @@ class Finding:
             "unread": unread,
         }
 
-    def list_names(self, near: str = ".", most: int = 20_000) -> dict[str, Any]:
-        """List the names that a person might say, shallowest first. `unexplored` folders hold more."""
-        listed: dict[str, Found] = {}
-        tops = [self._sandbox.root]
-        with suppress(Refused):
-            tops.insert(0, self._sandbox.folder(near))
-        complete = True
-        for top in dict.fromkeys(tops):
-            batch = list(islice(walk(self._sandbox, top), most))
-            complete &= len(batch) < most
-            listed |= {self._sandbox.name(found.entry.path): found for found in batch}
-        folders = {name: found for name, found in listed.items() if found.entry.is_dir()}
-        unexplored = [name for name, found in folders.items() if not found.is_folder or found.ignored]
-        return {
-            "files": [name for name in listed if name not in folders],
-            "folders": list(folders),
-            "unexplored": unexplored if complete else ["."],
-            **self._project_names(),
-        }
-
     def _sparing(self, matches: list[Found], paths: list[str], patterns: list[str] | None, today: bool) -> list[Found]:
         """It errs towards sparing: any namesake of a path is left out, as is a folder that holds anything spared."""
         spared = {self._sandbox.entry(path) for path in paths}
@@ -154,21 +131,6 @@ class Finding:
 
         outside = (found for found in matches if spared.isdisjoint(Path(found.entry.path).parents))
         return [found for found in outside if not is_spared(found) and not holds_spared(found)]
-
-    def _project_names(self) -> dict[str, Any]:
-        """Each name, with the arguments that it stands for."""
-        root = self._sandbox.root
-        tasks = {name: {"command": line, "directory": "."} for name, line in project.tasks(root).items()}
-        try:
-            services = project.services(root)
-        except Refused as fault:
-            return {"lists": {"task": tasks}, "problem": str(fault)}
-        said = {
-            alias: {"name": name, "command": service.command}
-            for name, service in services.items()
-            for alias in (*service.aliases, name)
-        }
-        return {"lists": {"task": tasks, "service": said}}
 
     def _searchable(self, top: Path, patterns: list[str] | None, include_ignored: bool) -> list[Path]:
         return [

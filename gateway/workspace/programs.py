@@ -27,6 +27,7 @@ from gateway.workspace.strays import Strays
 _SHELL_SIGNS = "|&;<>"
 _SIZE_CHECK_SECONDS = 0.1
 _GRACE_SECONDS = 2
+_OWN_SECRETS = ("SAYCHAIN_TOKEN", "SAYCHAIN_LLM__API_KEY")
 _ISSUED_TOKEN = re.compile(r"saychain_[\w-]{43}")
 
 
@@ -102,7 +103,7 @@ async def end(process: Process, strays: Strays, known_family: Sequence[psutil.Pr
 
 def _environment() -> dict[str, str]:
     """Without Saychain's token, under its own name or any other: with it, a program could approve its own commands."""
-    own = {value.strip() for name, value in os.environ.items() if name.upper() == "SAYCHAIN_TOKEN"} - {""}
+    own = {value.strip() for name, value in os.environ.items() if name.upper() in _OWN_SECRETS} - {""}
     return {
         name: value
         for name, value in os.environ.items()

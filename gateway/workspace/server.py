@@ -16,6 +16,7 @@ from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnno
 from gateway.workspace.changing import Changing
 from gateway.workspace.finding import Finding
 from gateway.workspace.ledger import CALL_ID, Ledger
+from gateway.workspace.naming import Naming
 from gateway.workspace.programs import Programs
 from gateway.workspace.reading import Reading
 from gateway.workspace.sandbox import Refused, Sandbox
@@ -65,6 +66,7 @@ def build_server(sandbox: Sandbox, home: Path) -> MCPServer[None]:
     for group, hints in (
         (Reading(sandbox), looks),
         (Finding(sandbox), looks),
+        (Naming(sandbox), looks),
         (System(sandbox), looks),
         (TrashViews(sandbox, ledger), looks),
         (ServiceViews(supervisor), looks),

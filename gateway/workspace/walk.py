@@ -60,7 +60,7 @@ def walk(sandbox: Sandbox, top: Path, recursive: bool = True, enter_ignored: boo
                 f"That folder is past the limit of {bounds.walk_entries:,} entries or "
                 f"{bounds.walk_seconds:g} seconds for one search. Name a smaller one."
             )
-        rules = inherited + _rules_in(folder) if any(entry.name == ".gitignore" for entry in listing) else inherited
+        rules = inherited + rules_in(folder) if any(entry.name == ".gitignore" for entry in listing) else inherited
         for entry in listing:
             found = Found(entry, entry.is_dir(follow_symlinks=False), rules)
             yield found
@@ -72,13 +72,13 @@ def _rules_above(sandbox: Sandbox, top: Path) -> Rules:
     rules: Rules = ()
     for folder in reversed(top.parents):
         if folder.is_relative_to(sandbox.root):
-            rules += _rules_in(str(folder))
+            rules += rules_in(str(folder))
     # Naming an ignored folder is asking for what is in it.
     named = any(spec.match_file(top.as_posix()[length + 1 :] + "/") for length, spec in rules)
     return () if named else rules
 
 
-def _rules_in(folder: str) -> Rules:
+def rules_in(folder: str) -> Rules:
     file = Path(folder, ".gitignore")
     try:
         return ((len(folder), _compile(file.read_bytes())),) if file.is_file() else ()

@@ -105,7 +105,9 @@ class VoiceCommandMapper:
             said = f"{reply(doubt.reason, doubt=doubt, partial=partial, example=example)} {reading.excuse}".strip()
             lone = doubt.reason == "unknown" and bool(reading.parts) and len(fatal) == 1
             gap = Gap(before=text[: doubt.span[0]], heard=doubt.heard, after=text[doubt.span[1] :]) if lone else None
-            return refused(said).model_copy(update={"gap": gap})
+            return refused(said).model_copy(
+                update={"gap": gap, "unread": all(one.reason == "unknown" for one in fatal)}
+            )
         plan = assemble(reading.parts, self.phrasebook.catalog)
         if reading.doubts:
             doubt = reading.doubts[0]
@@ -130,6 +132,12 @@ class VoiceCommandMapper:
         known = {index: one.confidence for index, one in enumerate(result.individual_results)}
         routed = {index for index, one in enumerate(result.individual_results) if one.reader == "router"}
         return result.model_copy(update=self._described(plan, known, routed))
+
+    def proposed(self, text: str, plan: Plan) -> MultiCommandResult:
+        """For a language model's plan. Nothing is known of how sure it is."""
+        result = self.with_plan(MultiCommandResult(transcript=text, status="ready"), plan)
+        each = tuple(one.model_copy(update={"reader": "llm", "confidence": 0}) for one in result.individual_results)
+        return result.model_copy(update={"individual_results": each, "overall_confidence": 0})
 
     def _result(self, text: str, plan: Plan, reading: Reading) -> MultiCommandResult:
         strategy = _strategy(plan, reading)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
@@ -21,9 +21,10 @@ from voice.language.spelling import alias_keys, squash, words_of
 Kind = Literal["file", "folder"]
 Lists = Mapping[str, Mapping[str, Json]]
 """Other things with names, by sort and by name, each with the arguments that it stands for."""
+Groups = dict[str, list[str]]
 Pronounce = Callable[[str], str]
 
-_SHORTLIST = 25
+_SHORTLIST, _MOST_COMPARED = 25, 4000
 _WORTH_ASKING, _MISHEARD, _CLEAR_LEAD = 70, 84, 10
 
 
@@ -53,20 +54,67 @@ class NameIndex:
         self.kinds, self.unexplored, self.lists = kinds, tuple(unexplored), lists or {}
         self.problem = problem
         """Why a list is missing."""
+        self._alike: dict[str, list[str]] = {}
+
+    def indexed(self) -> NameIndex:
+        """Itself, with the work done that its first use would otherwise wait for."""
+        _ = self.by_name, self.by_stem, self.extensions
+        return self
+
+    def changed(
+        self,
+        added: Mapping[str, Kind],
+        gone: Collection[str],
+        unexplored: Iterable[str],
+        lists: Lists,
+        problem: str | None,
+    ) -> NameIndex:
+        """A new snapshot, which costs little more than a copy of this one's tables. This one stays as it is."""
+        new, fresh = NameIndex(self.kinds, unexplored, lists, problem), NameIndex(added)
+        stale = NameIndex({path: self.kinds[path] for path in (*gone, *added) if path in self.kinds})
+        if added or gone:
+            kinds = {**self.kinds}
+            for path in stale.kinds:
+                del kinds[path]
+            kinds |= added
+            new.kinds = kinds
+        new.by_name = _patched(self.by_name, stale.by_name, fresh.by_name)
+        new.by_stem = _patched(self.by_stem, stale.by_stem, fresh.by_stem)
+        new.extensions = self.extensions | fresh.extensions
+        return new
+
+    def alike(self, key: str) -> list[str]:
+        """The keys in `by_name` that look most like this one."""
+        if key not in self._alike:
+            keys = self._keys
+            if len(keys) > _MOST_COMPARED:  # The full measure is slow, so a quick one, and containment, pick its field.
+                near = process.extract(key, keys, scorer=fuzz.ratio, limit=_MOST_COMPARED // 20, score_cutoff=50)
+                keys = [
+                    *(found for found, _, _ in near),
+                    *[other for other in keys if key in other][: _MOST_COMPARED // 20],
+                ]
+            self._alike[key] = [
+                found for found, _, _ in process.extract(key, keys, scorer=fuzz.WRatio, limit=_SHORTLIST)
+            ]
+        return self._alike[key]
 
     @cached_property
-    def by_name(self) -> dict[str, list[str]]:
+    def _keys(self) -> list[str]:
+        return list(self.by_name)
+
+    @cached_property
+    def by_name(self) -> Groups:
         return self._grouped(posixpath.basename)
 
     @cached_property
-    def by_stem(self) -> dict[str, list[str]]:
+    def by_stem(self) -> Groups:
         return self._grouped(lambda path: "" if self.kinds[path] == "folder" else _stem(path))
 
     @cached_property
     def extensions(self) -> set[str]:
         return {posixpath.splitext(path)[1][1:].lower() for path, kind in self.kinds.items() if kind == "file"} - {""}
 
-    def _grouped(self, part: Callable[[str], str]) -> dict[str, list[str]]:
+    def _grouped(self, part: Callable[[str], str]) -> Groups:
         groups = defaultdict(list)
         for path in self.kinds:
             if key := squash(part(path)):
@@ -126,14 +174,20 @@ class Tree:
         last = posixpath.basename(name)
         key, sound, words = squash(last), pronounce(" ".join(words_of(last))), set(words_of(last))
         scores: dict[str, float] = {}
+        namesakes: dict[str, float] = {}
         for path in filter(allowed, self._shortlist(key)):
+            if (known := namesakes.get(posixpath.basename(path))) is not None:
+                scores[path] = known
+                continue
             forms = {posixpath.basename(path), _stem(path)}
             score = max(fuzz.ratio(sound, pronounce(" ".join(words_of(form)))) for form in forms)
             if not _may_be_misheard(last, path, pronounce):
                 score = min(score, _MISHEARD - 1)
             looks = max(fuzz.ratio(key, squash(form)) for form in forms)
             part_of_it = words <= set(words_of(posixpath.basename(path)))
-            scores[path] = max(score, _MISHEARD - 1 if part_of_it else min(looks, _MISHEARD - 1))
+            scores[path] = namesakes[posixpath.basename(path)] = max(
+                score, _MISHEARD - 1 if part_of_it else min(looks, _MISHEARD - 1)
+            )
         ranked = sorted((path for path in scores if scores[path] >= _WORTH_ASKING), key=lambda path: -scores[path])
         close = [path for path in ranked if scores[path] > scores[ranked[0]] - _CLEAR_LEAD]
         if same := [path for path in close if scores[path] == 100]:
@@ -144,12 +198,24 @@ class Tree:
 
     def _shortlist(self, key: str) -> Iterator[str]:
         for index in self._indexes:
-            for found, _, _ in process.extract(key, index.by_name.keys(), scorer=fuzz.WRatio, limit=_SHORTLIST):
+            for found in index.alike(key):
                 yield from (path for path in index.by_name[found] if path in self)
 
     @property
     def _indexes(self) -> tuple[NameIndex, NameIndex]:
         return self.added, self.snapshot
+
+
+def _patched(groups: Groups, stale: Groups, fresh: Groups) -> Groups:
+    if not (stale or fresh):
+        return groups
+    patched = groups.copy()
+    for key in stale.keys() | fresh.keys():
+        gone = set(stale.get(key, ()))
+        patched[key] = [*(path for path in groups.get(key, ()) if path not in gone), *fresh.get(key, ())]
+        if not patched[key]:
+            del patched[key]
+    return patched
 
 
 def _stem(path: str) -> str:

@@ -22,7 +22,7 @@ class MappingResult(Frozen):
     command: int
     confidence: float
     risk_level: RiskLevel
-    reader: Literal["phrase", "router"] = "phrase"
+    reader: Literal["phrase", "router", "llm"] = "phrase"
 
 
 class Focus(Frozen):
@@ -58,6 +58,8 @@ class MultiCommandResult(Frozen):
     execution_strategy: Literal["sequential", "parallel", "conditional"] = "sequential"
     question: Question | None = Field(None, exclude=True)
     gap: Gap | None = Field(None, exclude=True)
+    unread: bool = Field(False, exclude=True)
+    """It was refused for words that couldn't be read, and not for what they were read to mean."""
     kept: bool = Field(False, exclude=True)
     """Part of it is from the turn before."""
     focus: Focus = Field(Focus(), exclude=True)

@@ -1,0 +1,60 @@
+"""The optional LLM planner: any OpenAI-compatible endpoint. It proposes a Plan, and has no other power."""
+
+from __future__ import annotations
+
+import logging
+from datetime import datetime
+from urllib.parse import urlsplit
+
+import anyio
+import httpx2
+
+from chains.model import Json
+from gateway.hosts import is_loopback
+from gateway.settings import Limits, PlannerOptions
+from voice.language.mapper import VoiceCommandMapper
+from voice.language.names import NameIndex
+from voice.language.proposals import chat_request, proposed_plan, shortlist
+from voice.language.result import MultiCommandResult
+from voice.language.vocabulary import nearest_paths
+
+log = logging.getLogger("saychain.language")
+_PATHS_SHOWN = 60
+
+
+class Planner:
+    def __init__(self, options: PlannerOptions, limits: Limits) -> None:
+        self._options, self._limits = options, limits
+
+    @property
+    def is_on(self) -> bool:
+        return self._options.url is not None
+
+    async def second_opinion(
+        self, offline: MultiCommandResult, mapper: VoiceCommandMapper, names: NameIndex, folder: str, now: float
+    ) -> MultiCommandResult:
+        """The offline answer stands, unless the model gives a plan that passes every check."""
+        if not offline.unread:
+            return offline
+        tools = shortlist(offline.transcript, mapper.phrasebook.catalog, self._options.tools)
+        paths, today = nearest_paths(names, folder)[:_PATHS_SHOWN], datetime.fromtimestamp(now).astimezone()
+        body = chat_request(offline.transcript, tools, paths, folder, today, self._limits.commands)
+        try:
+            with anyio.fail_after(self._options.seconds):
+                plan = proposed_plan(await self._complete(body), tools) if tools else None
+        except (httpx2.HTTPError, TimeoutError, ValueError, LookupError, TypeError) as error:
+            log.warning("The LLM planner gave no answer: %s", str(error).partition("\n")[0] or type(error).__name__)
+            return offline
+        proposed = mapper.proposed(offline.transcript, plan) if plan else offline
+        return proposed if proposed.plan else offline
+
+    async def _complete(self, body: Json) -> str:
+        options, url = self._options, str(self._options.url).rstrip("/")
+        headers = {"Authorization": f"Bearer {options.api_key.get_secret_value()}"} if options.api_key else {}
+        remote = not is_loopback(urlsplit(url).hostname or "")
+        http = await anyio.to_thread.run_sync(
+            lambda: httpx2.AsyncClient(headers=headers, timeout=None, trust_env=remote)
+        )
+        async with http:
+            response = await http.post(f"{url}/chat/completions", json=body | {"model": options.model})
+        return str(response.raise_for_status().json()["choices"][0]["message"]["content"])

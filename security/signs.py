@@ -1,0 +1,50 @@
+"""Tell a secret, or a file that decides what runs, by its name. The lists are in signs.yaml."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import yaml
+from pathspec import GitIgnoreSpec
+
+
+@dataclass(frozen=True)
+class _Signs:
+    files: GitIgnoreSpec
+    wiring: GitIgnoreSpec
+    copies: re.Pattern[str]
+    name: re.Pattern[str]
+    patterns: tuple[re.Pattern[str], ...]
+
+
+@cache
+def _signs() -> _Signs:
+    data = yaml.safe_load(files("security").joinpath("signs.yaml").read_bytes())
+    name = data["names"].replace("| ", "|")
+    return _Signs(
+        GitIgnoreSpec.from_lines(data["files"].splitlines()),
+        GitIgnoreSpec.from_lines(data["wiring"].splitlines()),
+        re.compile(data["copies"]),
+        re.compile(f"{name}$", re.IGNORECASE),
+        tuple(re.compile(pattern.replace("NAME", name)) for pattern in data["patterns"]),
+    )
+
+
+def is_secret_path(path: str) -> bool:
+    plain = path.replace("\\", "/").casefold()
+    return any(map(_signs().files.match_file, (plain, _signs().copies.sub("", plain))))
+
+
+def is_wiring_path(path: str) -> bool:
+    return _signs().wiring.match_file(path.replace("\\", "/").casefold())
+
+
+def is_secret_name(name: str) -> bool:
+    return _signs().name.search(name) is not None
+
+
+def secret_patterns() -> tuple[re.Pattern[str], ...]:
+    return _signs().patterns
