@@ -9,8 +9,9 @@ from chains.chain import Chain
 from chains.model import Json
 from chains.plan import Plan
 from chains.ports import Denied
-from gateway.conversation.answers import Answer, Status, chain_answer, confirmation_of, run_answer
+from gateway.conversation.answers import Answer, Status, chain_answer, run_answer
 from gateway.conversation.auditor import Auditor
+from gateway.conversation.commanding import Commanding
 from gateway.conversation.consenting import ALLOWANCE_REQUESTS, Consenting
 from gateway.conversation.decisions import Decision, Turn, decide, decide_approval
 from gateway.conversation.explaining import Explaining
@@ -20,16 +21,15 @@ from gateway.conversation.outcomes import Outcome, following, tell
 from gateway.conversation.runner import Runner
 from gateway.conversation.session import Session, Sessions
 from gateway.conversation.steering import NotNow, Steering
-from gateway.conversation.understanding import Understanding, guesses_a_change
+from gateway.conversation.understanding import Understanding
 from gateway.store.allowances import AllowanceStore
 from security.permissions import Caller
 from voice.language.amendments import Amendment
-from voice.language.asides import aside_in
 from voice.language.discourse import Memory
 from voice.language.lexicon import Request
 from voice.language.replies import reply
 from voice.language.reports import interruption_report
-from voice.language.result import Focus, MultiCommandResult
+from voice.language.result import Focus
 
 
 class NoSuchChain(Exception):
@@ -51,6 +51,15 @@ class Conversation:
     def __post_init__(self) -> None:
         self._steering = Steering(self.runner)
         self._consenting = Consenting(self.runner, self.allowances, self.auditor)
+        self._commanding = Commanding(
+            self.understanding,
+            self.runner,
+            self.explaining,
+            self._consenting,
+            self.auditor,
+            self.question_seconds,
+            self.clock,
+        )
 
     async def take(self, turn: Turn) -> Outcome:
         """Raises Denied if the session isn't the caller's to speak in."""
@@ -71,12 +80,12 @@ class Conversation:
             self._heard(turn)
             if isinstance(decision, Amendment):
                 assert waiting is not None
-                return await self._amend(decision, turn, session, waiting)
+                return await self._commanding.amend(decision, turn, session, waiting)
             if not isinstance(decision, Decision):
                 return await self._spoken_request(decision, turn, session, waiting)
             preface = self.tell(turn, "paused", *self._news(session)).so_far.speech
             if decision is Decision.UNDERSTAND:
-                return replace(await self._command(turn, session, waiting), preface=preface)
+                return replace(await self._commanding.command(turn, session, waiting), preface=preface)
             return replace(await self._consenting.act(decision, turn, session, waiting), preface=preface)
 
     async def steer(self, caller: Caller, chain_id: str, request: Request) -> Outcome:
@@ -177,23 +186,11 @@ class Conversation:
         ]
         return [interruption_report(chain) for chain in untold]
 
-    async def _amend(self, amendment: Amendment, turn: Turn, session: Session, waiting: Chain) -> Outcome:
-        result = await self.understanding.amend(waiting, amendment, turn, session)
-        if result is None:
-            session.memory = Memory()
-            opening = [reply("notAmended", words=amendment.new)] * amendment.explicit
-            await self._consenting.close(turn, session, waiting, "declined", *opening)
-            return Outcome(chain_answer(waiting, transcript=turn.text))
-        await self._consenting.close(turn, session, waiting, "amended")
-        if waiting.compensation_available or waiting.past_rollback:
-            session.context = waiting.context
-        return self._begin(result, turn, session, [], amended=waiting)
-
     async def _spoken_request(self, request: Request, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
         cut_short, session.gap = session.gap is not None or waiting is not None, None
         session.memory = Memory() if cut_short and not waiting else session.memory
         if request == "repeat":
-            return await self._repeat(turn, session, cut_short)
+            return await self._commanding.repeat(turn, session, cut_short)
         if request in ALLOWANCE_REQUESTS:
             return await self._consenting.about_allowances(request, turn, session)
         try:
@@ -219,61 +216,6 @@ class Conversation:
         elif waiting and request in ("undo", "previewUndo", "status") and waiting.id not in self.runner.runs:
             return await self._steering.act(request, turn, session, waiting)
         return await self._steering.by_voice(request, turn, session)
-
-    async def _repeat(self, turn: Turn, session: Session, cut_short: bool) -> Outcome:
-        """The same plan as a new chain, so it is asked about afresh. Only if nothing else could be "that"."""
-        last = next(iter(await self.runner.journal.history(turn.user, session.id, None, 1)), None)
-        ran = (
-            last
-            and last.status in ("completed", "failed")
-            and not last.redoable
-            and last.workspace == session.workspace
-        )
-        if not (last and ran) or cut_short or session.refused_at > last.created_at or self.runner.running(session):
-            return self.tell(turn, "not_understood", reply("repeatWhat"))
-        chain = session.new_chain(last.transcript, last.plan, self.clock(), turn.caller.actor)
-        chain.consent.ask_anyway = last.consent.ask_anyway
-        return following(turn, self.runner.start(chain, Focus(memory=session.memory)))
-
-    async def _command(self, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
-        dictating = session.question is not None and session.question.dictated
-        aside = None if dictating else aside_in(turn.text, self.understanding.mapper.idioms.lexicon)
-        if aside and (answer := await self.explaining.answer(aside, turn, session)):
-            # A "yes" after this might be meant for what was only described.
-            opening = [reply("superseded")] if await self.runner.drop_waiting(session) else []
-            session.question, session.gap, session.memory, session.refused_at = None, None, Memory(), self.clock()
-            return self.tell(turn, answer[0], *opening, answer[1])
-        result = await self.understanding.read(turn, session, self.clock())
-        session.gap = None if waiting else result.gap
-        if result.plan is None:
-            session.refused_at = self.clock()
-        if (result.status == "not_understood" and not session.gap) or waiting:
-            session.memory = Memory()  # The user's "it" now lies in words that came to nothing.
-        if result.status == "not_understood":
-            # An open microphone hears talk that wasn't meant for Saychain, and that is nobody's business.
-            words = {} if turn.caller.channel == "handsfree" else {"transcript": turn.text, "message": result.speech}
-            await self.auditor.refusal(turn.caller, "not_understood", session.id, **words)
-        pending = waiting.consent.pending if waiting else None
-        if result.status == "not_understood" and waiting and pending and self.clock() <= pending.expires_at:
-            told = self.tell(turn, "not_understood", result.speech, reply("stillWaiting", request=pending))
-            return Outcome(told.so_far.model_copy(update={"confirmation": confirmation_of(waiting)}))
-        opening = [reply("superseded")] if await self.runner.drop_waiting(session) else []
-        return self._begin(result, turn, session, opening)
-
-    def _begin(
-        self, result: MultiCommandResult, turn: Turn, session: Session, opening: list[str], amended: Chain | None = None
-    ) -> Outcome:
-        asked, session.question = session.question, result.question
-        guessed = amended is not None or result.kept or (session.question_amends and asked is not None)
-        session.question_amends = guessed and result.question is not None
-        session.question_expires_at = self.clock() + self.question_seconds if result.question or session.gap else 0
-        session.question_policy = (turn.on_failure or session.question_policy) if result.question else None
-        if result.plan is None:
-            return self.tell(turn, "needs_input" if result.question else "not_understood", *opening, result.speech)
-        plan = result.plan.model_copy(update={"on_failure": amended.plan.on_failure}) if amended else result.plan
-        chain = session.new_chain(result.transcript, plan, self.clock(), turn.caller.actor)
-        chain.consent.ask_anyway = guessed or guesses_a_change(result, self.runner.executor.catalog)
-        return following(turn, self.runner.start(chain, result.focus, opening))
 
 
 def _ignored(turn: Turn) -> Outcome:

@@ -1,0 +1,102 @@
+"""Take a turn that gives a command: afresh, amended or repeated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from chains.chain import Chain
+from gateway.conversation.answers import chain_answer, confirmation_of
+from gateway.conversation.auditor import Auditor
+from gateway.conversation.consenting import Consenting
+from gateway.conversation.decisions import Turn
+from gateway.conversation.explaining import Explaining
+from gateway.conversation.outcomes import Outcome, following, tell
+from gateway.conversation.runner import Runner
+from gateway.conversation.session import Session
+from gateway.conversation.understanding import Understanding, guesses_a_change
+from voice.language.amendments import Amendment
+from voice.language.asides import aside_in
+from voice.language.discourse import Memory
+from voice.language.replies import reply
+from voice.language.result import Focus, MultiCommandResult
+
+
+@dataclass
+class Commanding:
+    understanding: Understanding
+    runner: Runner
+    explaining: Explaining
+    consenting: Consenting
+    auditor: Auditor
+    question_seconds: float
+    clock: Callable[[], float]
+
+    async def command(self, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
+        dictating = session.question is not None and session.question.dictated
+        aside = None if dictating else aside_in(turn.text, self.understanding.mapper.idioms.lexicon)
+        if aside and (answer := await self.explaining.answer(aside, turn, session)):
+            # A "yes" after this might be meant for what was only described.
+            opening = [reply("superseded")] if await self.runner.drop_waiting(session) else []
+            session.question, session.gap, session.memory, session.refused_at = None, None, Memory(), self.clock()
+            return tell(self.runner.hub, turn, answer[0], *opening, answer[1])
+        result = await self.understanding.read(turn, session, self.clock())
+        session.gap = None if waiting else result.gap
+        if result.plan is None:
+            session.refused_at = self.clock()
+        if (result.status == "not_understood" and not session.gap) or waiting:
+            session.memory = Memory()  # The user's "it" now lies in words that came to nothing.
+        if result.status == "not_understood":
+            # An open microphone hears talk that wasn't meant for Saychain, and that is nobody's business.
+            words = {} if turn.caller.channel == "handsfree" else {"transcript": turn.text, "message": result.speech}
+            await self.auditor.refusal(turn.caller, "not_understood", session.id, **words)
+        pending = waiting.consent.pending if waiting else None
+        if result.status == "not_understood" and waiting and pending and self.clock() <= pending.expires_at:
+            told = tell(self.runner.hub, turn, "not_understood", result.speech, reply("stillWaiting", request=pending))
+            return Outcome(told.so_far.model_copy(update={"confirmation": confirmation_of(waiting)}))
+        opening = [reply("superseded")] if await self.runner.drop_waiting(session) else []
+        return self._begin(result, turn, session, opening)
+
+    async def amend(self, amendment: Amendment, turn: Turn, session: Session, waiting: Chain) -> Outcome:
+        result = await self.understanding.amend(waiting, amendment, turn, session)
+        if result is None:
+            session.memory = Memory()
+            opening = [reply("notAmended", words=amendment.new)] * amendment.explicit
+            await self.consenting.close(turn, session, waiting, "declined", *opening)
+            return Outcome(chain_answer(waiting, transcript=turn.text))
+        await self.consenting.close(turn, session, waiting, "amended")
+        if waiting.compensation_available or waiting.past_rollback:
+            session.context = waiting.context
+        return self._begin(result, turn, session, [], amended=waiting)
+
+    async def repeat(self, turn: Turn, session: Session, cut_short: bool) -> Outcome:
+        """The same plan as a new chain, so it is asked about afresh. Only if nothing else could be "that"."""
+        last = next(iter(await self.runner.journal.history(turn.user, session.id, None, 1)), None)
+        ran = (
+            last
+            and last.status in ("completed", "failed")
+            and not last.redoable
+            and last.workspace == session.workspace
+        )
+        if not (last and ran) or cut_short or session.refused_at > last.created_at or self.runner.running(session):
+            return tell(self.runner.hub, turn, "not_understood", reply("repeatWhat"))
+        chain = session.new_chain(last.transcript, last.plan, self.clock(), turn.caller.actor)
+        chain.consent.ask_anyway = last.consent.ask_anyway
+        return following(turn, self.runner.start(chain, Focus(memory=session.memory)))
+
+    def _begin(
+        self, result: MultiCommandResult, turn: Turn, session: Session, opening: list[str], amended: Chain | None = None
+    ) -> Outcome:
+        asked, session.question = session.question, result.question
+        guessed = amended is not None or result.kept or (session.question_amends and asked is not None)
+        session.question_amends = guessed and result.question is not None
+        session.question_expires_at = self.clock() + self.question_seconds if result.question or session.gap else 0
+        session.question_policy = (turn.on_failure or session.question_policy) if result.question else None
+        if result.plan is None:
+            return tell(
+                self.runner.hub, turn, "needs_input" if result.question else "not_understood", *opening, result.speech
+            )
+        plan = result.plan.model_copy(update={"on_failure": amended.plan.on_failure}) if amended else result.plan
+        chain = session.new_chain(result.transcript, plan, self.clock(), turn.caller.actor)
+        chain.consent.ask_anyway = guessed or guesses_a_change(result, self.runner.executor.catalog)
+        return following(turn, self.runner.start(chain, result.focus, opening))

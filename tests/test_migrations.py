@@ -1,0 +1,25 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import create_engine
+
+from gateway.store.schema import metadata
+from tests.support.gateway import open_gateway
+
+
+async def test_a_database_of_the_first_format_opens_whole(tmp_path):
+    (tmp_path / "home").mkdir()
+    script = (Path(__file__).parent / "stored/0001.sql").read_text().replace("WORKSPACE", str(tmp_path / "workspace"))
+    with closing(sqlite3.connect(tmp_path / "home/saychain.db")) as database:
+        database.executescript(script)
+    async with open_gateway(tmp_path) as gateway:
+        gateway.lay({"a.txt": "A"})
+        waiting, read, _ = await gateway.core.conversation.runner.journal.history("owner", "one", None, 10)
+        assert (waiting.status, read.steps["0"].output["content"]) == ("needs_confirmation", "A")
+        assert (await gateway.say("no")).chain_id == waiting.id
+        assert (await gateway.say("read target")).speech == "a.txt says: A."
+    with create_engine(f"sqlite:///{tmp_path}/home/saychain.db").connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
