@@ -50,7 +50,7 @@ from security.tokens import OwnerKey, new_token
 from security.weighing import Scales
 from voice.language.lexicon import english
 from voice.language.mapper import VoiceCommandMapper
-from voice.language.phrasebook import Idioms, Phrasebook
+from voice.language.phrasebook import Phrasebook, english_idioms
 from voice.language.routing.model import EmbeddingModel
 from voice.speech.engine import SpeechEngine
 from voice.speech.synthesizer import pronounce
@@ -73,7 +73,7 @@ def built_in_servers(settings: Settings) -> list[tuple[MCPServer[Any], Pack]]:
 def build_understanding(settings: Settings, servers: Servers, surveys: Surveys) -> Understanding:
     phrasebook = Phrasebook(servers.wordings, servers.offered, english())
     return Understanding(
-        VoiceCommandMapper(phrasebook, Idioms(english()), pronounce, settings.limits, EmbeddingModel(settings.router)),
+        VoiceCommandMapper(phrasebook, english_idioms(), pronounce, settings.limits, EmbeddingModel(settings.router)),
         servers,
         surveys,
         Planner(settings.llm, settings.limits),

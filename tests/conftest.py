@@ -54,7 +54,9 @@ def _shared_server(tmp_path_factory, models):
 
 @pytest.fixture
 def server(_shared_server):
-    """A real `saychain serve` with speech. Each test gets an empty workspace."""
+    """A real `saychain serve` with speech. Each test gets an empty workspace, and no question left open."""
+    for chain in _shared_server.http.get("/v1/confirmations").json()["chains"]:
+        _shared_server.http.post(f"/v1/chains/{chain['chainId']}/decline")
     lay(_shared_server.workspace, {})
     return _shared_server
 

@@ -79,6 +79,7 @@ def test_one_user_never_sees_or_steers_anothers(server):
         heard = receive_turn(socket)
         assert (heard[-1]["status"], "a.txt" in str(heard)) == ("not_understood", False)
         assert events.receive(timeout=30)[1]["text"] == "confirm"
+        events.client.eio.disconnect(abort=True)  # Otherwise the client waits out its long poll.
     assert trees.read(server.workspace) == {"a.txt": "A"}
 
 

@@ -77,15 +77,17 @@ async def settle(gateway, began, forward, where):
 @pytest.mark.parametrize("phase", PHASES)
 async def test_killed_at_every_fault_point(faults, tmp_path, homes, phase):
     points = await fault_points(faults, tmp_path, homes, phase)
-    places = [fresh(tmp_path, homes, str(at)) for at in range(len(points))]
-    began = trees.exactly(places[0][0] / "workspace")
-    upcoming = start_killed(*places[0], *PHASES[phase], 0)
-    for at, (folder, home) in enumerate(places):
+    # Where the home lies changes how files move, and not how the journal commits.
+    wanted = [at for at, point in enumerate(points) if homes == tmp_path or "commit" not in point]
+    places = {at: fresh(tmp_path, homes, str(at)) for at in wanted}
+    began = trees.exactly(places[wanted[0]][0] / "workspace")
+    doomed = (start_killed(*place, *PHASES[phase], at) for at, place in places.items())
+    upcoming = next(doomed)
+    for at, (folder, home) in places.items():
         process = upcoming
         await anyio.to_thread.run_sync(process.join, 60)
         assert process.exitcode == -signal.SIGKILL
-        if at + 1 < len(places):  # The next one can die while this one recovers.
-            upcoming = start_killed(*places[at + 1], *PHASES[phase], at + 1)
+        upcoming = next(doomed, None)  # It can die while this one recovers.
         left = trees.exactly(folder / "workspace")
         async with open_gateway(folder, home) as gateway:
             assert trees.exactly(gateway.workspace) == left  # Nothing resumes unasked.

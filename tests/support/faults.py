@@ -8,9 +8,13 @@ import sys
 
 import anyio
 
+from gateway.upstream.packfile import built_in_packs
 from tests.support.gateway import open_gateway
+from voice.language.phrasebook import english_idioms
 
-# Forked from a process that has the imports, and no threads.
+# Forked from a process that has the imports and the data files, and no threads.
+built_in_packs()
+english_idioms()
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload([__name__])
 

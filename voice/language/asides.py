@@ -42,19 +42,19 @@ def _grammar() -> Grammar[Kind]:
 
 def aside_in(text: str, lexicon: Lexicon) -> Aside | None:
     said = Utterance(text, lexicon)
-    matches = _grammar().matches(said.words, 0, (len(said),), lambda *_: (len(said),))
-    match = max(matches, key=lambda one: one.slots[0].start if one.slots else len(said), default=None)
+    matches = _grammar().matches(said.words, 0, (len(said),), lambda _, start: range(start + 1, len(said) + 1))
+    match = min(matches, key=lambda one: sum(slot.end - slot.start for slot in one.slots), default=None)
     if match is None or not match.slots:
         return Aside(match.payload) if match else None
-    start = match.slots[0].start
-    if said.is_quoted(start, len(said)):
-        return Aside(match.payload, said.tokens[start].text)
-    return Aside(match.payload, _in_the_present(said, start, lexicon))
+    (slot,) = match.slots
+    if said.is_quoted(slot.start, slot.end):
+        return Aside(match.payload, said.tokens[slot.start].text)
+    return Aside(match.payload, _in_the_present(said, slot.start, slot.end, lexicon))
 
 
-def _in_the_present(said: Utterance, start: int, lexicon: Lexicon) -> str:
-    text = said.text[: said.tokens[-1].end]
-    for at in reversed(range(start, len(said))):
+def _in_the_present(said: Utterance, start: int, end: int, lexicon: Lexicon) -> str:
+    text = said.text[: said.tokens[end - 1].end]
+    for at in reversed(range(start, end)):
         token, before = said.tokens[at], said.tokens[at - 1]
         if at == start or before.mark or before.word in _data()["beforeVerbs"]:
             word = token.word

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal, TypeVar
 
 from pydantic import Field, model_validator
@@ -12,7 +13,7 @@ from chains.catalog import Catalog, ToolSpec
 from chains.conditions import Operator
 from chains.model import Frozen, Json
 from voice.language.grammar import Grammar
-from voice.language.lexicon import Lexicon
+from voice.language.lexicon import Lexicon, english
 from voice.language.routing.profiles import Offer
 
 Payload = TypeVar("Payload")
@@ -183,6 +184,11 @@ class Idioms:
         self.agreement = plain([lexicon.answers.agree])
         self.evasions = plain([lexicon.answers.evasions])
         self.answer_lead = plain([lexicon.answers.lead])
+
+
+@cache
+def english_idioms() -> Idioms:
+    return Idioms(english())
 
 
 def _without_defaults(spec: ToolSpec) -> ToolSpec:
