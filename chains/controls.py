@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
@@ -27,6 +27,7 @@ class Controls:
         self.cancelled = False
         self.paused = False
         self.attendant: Attendant | None = None
+        self.user_is_quiet: Callable[[], Awaitable[None]] | None = None
         self._cut = False
         self._stoppable: set[anyio.CancelScope] = set()
 
@@ -39,6 +40,12 @@ class Controls:
         self._cut = True
         for scope in self._stoppable:
             scope.cancel()
+
+    async def hear_user_out(self, most_seconds: float) -> None:
+        """Before a change: what the user is saying may be "stop"."""
+        if self.user_is_quiet:
+            with self.stoppable(), anyio.move_on_after(most_seconds):
+                await self.user_is_quiet()
 
     @contextmanager
     def stoppable(self) -> Iterator[None]:

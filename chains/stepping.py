@@ -96,6 +96,9 @@ class Stepper:
             refused = self._new_step(call, scope, arguments, "failed")
             refused.error = problem
             return await self._record(refused)
+        if not spec.traits.read_only:
+            await self._controls.hear_user_out(self._parts.limits.approval_seconds)
+            self._check_may_go_on(call)
         wanted = intent(call, spec, arguments)
         await self._authorize(wanted)
         async with self._parts.dispatcher.turn(spec):

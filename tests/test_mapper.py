@@ -11,9 +11,9 @@ from chains.references import Context, display
 from security.confirmation import is_approval
 from tests.support.gateway import open_gateway
 from voice.language.discourse import Memory
+from voice.language.expectations import Expectations
 from voice.language.lexicon import english
 from voice.language.names import NameIndex
-from voice.language.vocabulary import vocabulary_prompt
 
 FILES = """a.txt b.txt todo.txt package.json package-lock.json README.md Makefile .env app.log report1.pdf
 src/main.py src/user_store.py src/notes.txt docs/guide.md docs/notes.txt logs/old.log"""
@@ -286,6 +286,6 @@ def test_no_jumble_of_words_crashes_it(read):
 
 def test_whispers_prompt_has_names_but_no_command_or_pass_phrase(mapper, read):
     names = NameIndex({"confirm": "folder", "Deep/x.txt": "file", "Deep": "folder", "notes.md": "file"})
-    prompt = vocabulary_prompt(mapper.phrasebook, names, "Deep", is_approval)
+    prompt = Expectations(mapper, names, "Deep", is_approval).prompt
     assert "such as Deep, x.txt, notes.md." in prompt
     assert read(prompt, spoken=True).status == "not_understood"

@@ -4,17 +4,22 @@ import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 
 import numpy as np
 import pytest
 import safetensors.numpy
 from huggingface_hub import snapshot_download
 
+from tests.support.server import wait_until
 from tests.support.speech import OPTIONS, quiet, spoken
 from voice.speech import models as store
 from voice.speech.audio import Unintelligible
+from voice.speech.queue import Abandoned, SpeechBusy, SpeechQueue, Urgency
 from voice.speech.recognizer import Recognizer, loops, speech_spans
-from voice.speech.turns import TurnDetector, TurnEnded, TurnStarted, TurnTooLong
+from voice.speech.synthesizer import Synthesizer
+from voice.speech.turns import Began, Segmenter, Stretch
 
 SENTENCE = "Create a folder called reports."
 
@@ -35,29 +40,29 @@ def windows(recognizer, monkeypatch):
 
 
 def test_a_short_command_takes_one_short_window_and_silence_takes_none(recognizer, windows):
-    assert recognizer.transcribe(quiet(5)) == ""
-    assert "folder called reports" in recognizer.transcribe(np.concatenate([quiet(20), spoken(SENTENCE)])).lower()
+    assert recognizer.listen(quiet(5)).text == ""
+    assert "folder called reports" in recognizer.listen(np.concatenate([quiet(20), spoken(SENTENCE)])).text.lower()
     assert windows == [10]
 
 
 def test_the_prompt_brings_out_a_name(recognizer):
     clip = spoken("Open the kwilfeather folder.")
-    assert "Kwillfether" not in recognizer.transcribe(clip)
-    assert "Kwillfether" in recognizer.transcribe(clip, "I can open things such as Kwillfether, notes.txt.")
+    assert "Kwillfether" not in recognizer.listen(clip).text
+    assert "Kwillfether" in recognizer.listen(clip, "I can open things such as Kwillfether, notes.txt.").text
 
 
 def test_a_loop_is_tried_again_on_the_full_window(recognizer, windows, monkeypatch):
     verdicts = iter([True, False])  # Whisper can't be made to loop at will.
     monkeypatch.setattr("voice.speech.recognizer.loops", lambda tokens: next(verdicts))
-    assert "folder called reports" in recognizer.transcribe(spoken(SENTENCE), "reports").lower()
+    assert "folder called reports" in recognizer.listen(spoken(SENTENCE), "reports").text.lower()
     assert windows == [10, 30]
 
 
 def test_a_loop_that_stays_is_never_passed_on(recognizer, windows, monkeypatch):
     monkeypatch.setattr("voice.speech.recognizer.loops", lambda tokens: True)
     with pytest.raises(Unintelligible):
-        recognizer.transcribe(spoken(SENTENCE), "reports")
-    assert windows == [10, 30, 30]
+        recognizer.listen(spoken(SENTENCE), "reports")
+    assert windows == [10, 30]
 
 
 def test_speech_longer_than_whispers_window_is_all_there(recognizer):
@@ -66,7 +71,7 @@ def test_speech_longer_than_whispers_window_is_all_there(recognizer):
         [part for name in fruit for part in (spoken(f"Now I would like to buy some {name}."), quiet(3))]
     )
     assert len(clip) > 35 * 16000
-    heard = recognizer.transcribe(clip).lower()
+    heard = recognizer.listen(clip).text.lower()
     assert [name for name in fruit if name in heard] == fruit
 
 
@@ -89,11 +94,49 @@ def test_long_speech_is_cut_where_it_is_quiet():
     assert speech_spans([1.0] * 600 + [0.0] * 8 + [1.0] * 600) == [(0, 604), (604, 1224)]
 
 
-def test_a_turn_has_its_pre_roll_and_survives_a_short_pause():
-    detector = TurnDetector(frame_seconds=0.1, silence_seconds=0.3, most_seconds=2)
-    speech = [0] * 10 + [1, 1, 0, 0, 1] + [0] * 5 + [1] * 30 + [0] * 3
-    events = list(filter(None, (detector.feed(frame, probability) for frame, probability in enumerate(speech))))
-    assert events == [TurnStarted(), TurnEnded(list(range(6, 18))), TurnStarted(), TurnTooLong()]
+def test_a_stretch_has_its_pre_roll_and_stretches_join_without_a_gap():
+    segmenter = Segmenter(frame_seconds=0.05, most_seconds=1)
+    speech = [0] * 20 + [1, 1, 0, 1] + [0] * 5 + [1] * 30 + [0] * 3
+    events = list(filter(None, (segmenter.feed(frame, probability) for frame, probability in enumerate(speech))))
+    assert [type(event) for event in events] == [Began, Stretch] * 2
+    assert (events[1].frames, events[1].start, events[1].end) == (list(range(11, 26)), 1, pytest.approx(1.2))
+    assert events[3].frames == list(range(26, 47))  # One frame past the limit, and no more.
+
+
+def test_whisper_weighs_a_transcript_against_the_sound(recognizer):
+    recording = recognizer.listen(spoken(SENTENCE))
+    right, wrong = (sum(recording.surprises(text, "")) for text in (SENTENCE, "Delete a folder called reports."))
+    others = recording.others("")
+    assert (wrong > right + 8, min(others, key=others.get).rstrip(".")) == (True, SENTENCE.lower().rstrip("."))
+
+
+def test_the_queue_serves_the_most_urgent_first_and_refuses_past_its_length():
+    queue, served = SpeechQueue(most_jobs=2), []
+
+    def work(job):
+        with suppress(Abandoned), job.turn():
+            served.append(job.urgency)
+
+    with ExitStack() as stack:
+        wanted = [Urgency.PREVIEW, Urgency.UPLOAD, Urgency.UPLOAD, Urgency.REPLY, Urgency.INTERRUPTION]
+        jobs = [stack.enter_context(queue.admit(urgency)) for urgency in wanted]
+        with pytest.raises(SpeechBusy):
+            stack.enter_context(queue.admit(Urgency.UPLOAD))
+        jobs[1].abandoned = True
+        with ThreadPoolExecutor(len(jobs)) as pool, queue.turn(Urgency.UPLOAD):
+            pool.map(work, jobs)
+            wait_until(lambda: queue.waiting == len(jobs))
+    assert served == [Urgency.INTERRUPTION, Urgency.REPLY, Urgency.UPLOAD, Urgency.PREVIEW]
+
+
+def test_a_phrase_is_made_once_for_each_speed(models):
+    voice = Synthesizer(store.voice_file(OPTIONS.voice, OPTIONS.cache))
+    slow, fast = (voice.speak("There is nothing to undo.", speed) for speed in (0.7, 1.6))
+    assert (len(slow) > 1.3 * len(fast), voice.recall("There is nothing to undo.", 1.6), voice.recall("No.", 1)) == (
+        True,
+        fast,
+        None,
+    )
 
 
 @pytest.fixture(scope="module")
@@ -123,7 +166,7 @@ models.whisper_folder({str(checkpoint)!r}, pathlib.Path({str(tmp_path)!r}))
 """
     assert subprocess.run([sys.executable, "-c", script], timeout=120, check=False).returncode == -signal.SIGKILL
     converted = store.whisper_folder(str(checkpoint), tmp_path)
-    assert "folder called report" in Recognizer(converted, OPTIONS).transcribe(spoken(SENTENCE)).lower()
+    assert "folder called report" in Recognizer(converted, OPTIONS).listen(spoken(SENTENCE)).text.lower()
     assert not list(tmp_path.glob("*.partial"))
     assert store.whisper_folder(str(converted), tmp_path) == converted
     assert "torch" not in sys.modules

@@ -28,8 +28,9 @@ def test_a_spoken_chain_runs_and_is_told_a_sentence_at_a_time(server):
     with server.socket() as socket:
         received = push(socket, spoken("List files in source and then create a backup folder."))
     assert (server.workspace / "backup").is_dir()
-    assert "backup folder" in received[0]["text"]
+    assert "backup folder" in of_type(received, "transcript")[0]["text"]
     assert [start["text"] for start in of_type(received, "speech_start")] == [
+        "",  # A tone, as the chain starts.
         "Listed 15 files in src.",
         "Created the backup folder.",
     ]
@@ -105,8 +106,8 @@ def test_its_own_prompt_played_into_the_microphone_approves_nothing(server):
 def test_with_a_headset_the_user_may_speak_over_a_reply():
     for headset in (False, True):
         guard = EchoGuard(headset)
-        guard.started("reply")
-        assert guard.audible is not headset
+        guard.started("reply", "Say confirm.")
+        assert guard.audible == ([] if headset else ["Say confirm."])
 
 
 @pytest.mark.parametrize("message", ["{", "[]", '{"type": "dance"}', '{"type": "start", "mode": "shout"}'])

@@ -19,6 +19,7 @@ from gateway.conversation.steering import NotNow
 from voice.language.forms import Misfit
 from voice.speech.audio import AudioTooLong, BadAudio
 from voice.speech.engine import SpeechUnavailable
+from voice.speech.queue import SpeechBusy
 
 
 class ApiError(Exception):
@@ -44,6 +45,7 @@ FORESEEN: dict[type[Exception], tuple[int, str]] = {
     AudioTooLong: (413, "too_large"),
     BadAudio: (400, "bad_audio"),
     SpeechUnavailable: (503, "speech_unavailable"),
+    SpeechBusy: (503, "speech_busy"),
     Denied: (403, "forbidden"),
     TooOften: (429, "rate_limited"),
     NoSuchChain: (404, "not_found"),

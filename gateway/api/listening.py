@@ -1,67 +1,62 @@
-"""Collect a socket's audio into utterances: between a key's press and release, or between pauses."""
+"""What both ways of listening share: the stream cut at its pauses, and the connection that they report to."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Protocol
 
-import numpy as np
+import anyio
 
-from voice.speech.audio import SAMPLE_RATE, AudioTooLong, Samples, from_pcm16
-from voice.speech.echo import EchoGuard
-from voice.speech.turns import TurnDetector, TurnEnded, TurnStarted, TurnTooLong
+from chains.model import Json
+from gateway.api.speaking import Speaker
+from gateway.conversation.core import Core
+from gateway.conversation.ears import Heard, Scene
+from voice.speech.audio import Samples, from_pcm16
+from voice.speech.turns import Segmenter
 
 
 @dataclass(frozen=True)
 class Spoken:
-    samples: Samples
+    heard: Heard
     began_at: float
-    may_be_echo: bool = False
+    hands_free: bool = False
+    over_speech: bool = False
 
 
-class PushToTalk:
-    def __init__(self, most_seconds: float, began_at: float) -> None:
-        self._pcm, self._most_seconds, self._began_at = bytearray(), most_seconds, began_at
+class Listener(Protocol):
+    core: Core
+    speaker: Speaker
 
-    def feed(self, data: bytes) -> None:
-        if not self._too_long:
-            self._pcm += data
+    async def scene(self) -> Scene: ...
 
-    def release(self) -> Spoken | AudioTooLong:
-        return (
-            AudioTooLong(self._most_seconds) if self._too_long else Spoken(from_pcm16(bytes(self._pcm)), self._began_at)
-        )
+    def hold_changes(self, holding: bool) -> None: ...
+
+    async def take_spoken(self, spoken: Spoken) -> None: ...
+
+    async def send(self, message: Json) -> None: ...
+
+    async def report(self, error: Exception) -> None: ...
 
     @property
-    def _too_long(self) -> bool:
-        return len(self._pcm) > self._most_seconds * SAMPLE_RATE * 2
+    def session_id(self) -> str: ...
+
+    @property
+    def busy(self) -> bool: ...
 
 
-class HandsFree:
-    def __init__(self, silence_seconds: float, most_seconds: float, echo: EchoGuard) -> None:
+class Microphone:
+    def __init__(self, most_seconds: float) -> None:
         from voice.speech.vad import FRAME_SECONDS, VoiceActivity  # It loads faster-whisper, which is slow to import.
 
-        self._frame_seconds, self._most_seconds, self._echo = FRAME_SECONDS, most_seconds, echo
-        self._activity = VoiceActivity()
-        self._turns = TurnDetector[Samples](FRAME_SECONDS, silence_seconds, most_seconds)
-        self._odd_byte, self._began_at, self._overlapped = b"", 0.0, False
+        self.frame_seconds, self._activity = FRAME_SECONDS, VoiceActivity()
+        self.segmenter = Segmenter[Samples](FRAME_SECONDS, most_seconds)
+        self._unread = b""
 
-    def hear(self, data: bytes) -> list[tuple[Samples, float]]:
-        """The blocking half of the work."""
-        data, self._odd_byte = self._odd_byte + data, b""
-        if len(data) % 2:
-            self._odd_byte = data[-1:]
-        return self._activity.feed(from_pcm16(data))
-
-    def utterances(self, frames: list[tuple[Samples, float]], now: float) -> list[Spoken | AudioTooLong]:
-        found: list[Spoken | AudioTooLong] = []
-        for frame, speech in frames:
-            self._echo.advance(self._frame_seconds)
-            event = self._turns.feed(frame, speech)
-            if isinstance(event, TurnStarted):
-                self._began_at, self._overlapped = now, False
-            self._overlapped |= self._echo.audible
-            if isinstance(event, TurnEnded):
-                found.append(Spoken(np.concatenate(event.frames), self._began_at, self._overlapped))
-            elif isinstance(event, TurnTooLong):
-                found.append(AudioTooLong(self._most_seconds))
-        return found
+    async def frames(self, data: bytes) -> list[tuple[Samples, float]]:
+        """Each frame that is now whole, with the probability that it is speech."""
+        self._unread += data
+        whole = len(self._unread) - len(self._unread) % self._activity.frame_bytes
+        if not whole:
+            return []
+        samples, self._unread = from_pcm16(self._unread[:whole]), self._unread[whole:]
+        return await anyio.to_thread.run_sync(self._activity.feed, samples)

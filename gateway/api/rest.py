@@ -15,8 +15,9 @@ from gateway.api.errors import ApiError
 from gateway.api.previews import mapper_for, preview
 from gateway.api.requests import TURN_BODY, TurnRequest, new_session_id, read_turn
 from gateway.conversation.answers import Answer, chain_answer
-from gateway.conversation.core import Core, Heard
+from gateway.conversation.core import Core
 from gateway.conversation.decisions import Turn
+from gateway.conversation.ears import Heard
 from gateway.conversation.outcomes import Outcome
 from gateway.conversation.session import KeyedLocks
 from voice.language.mapper import VoiceCommandMapper
@@ -55,6 +56,7 @@ async def status(core: TheCore, caller: TheCaller) -> Json:
         "readOnly": core.settings.tools.read_only,
         "workspace": str(core.settings.workspace),
         "speech": speech,
+        "speechQueue": core.speech.queue.waiting,
         "interrupted": [
             chain_answer(chain).to_json() for chain in paused if chain.interrupted and chain.user == caller.user
         ],
@@ -98,6 +100,8 @@ async def command(
         spoken=body.audio is not None,
         on_failure=body.fields.on_failure,
         confirmation_id=body.fields.confirmation_id,
+        rival=heard.rival,
+        guessed=heard.stretched,
     )
 
     async def take() -> Outcome:
@@ -149,9 +153,8 @@ async def plan(request: Request, core: TheCore, caller: TheCaller) -> JSONRespon
         result = MultiCommandResult(transcript="", status="not_understood", speech=heard.complaint)
     else:
         session = await conversation.sessions.read(caller.user, session_id)
-        turn = Turn(
-            caller, session_id, heard.text, conversation.clock(), body.audio is not None, body.fields.on_failure
-        )
+        spoken, policy = body.audio is not None, body.fields.on_failure
+        turn = Turn(caller, session_id, heard.text, conversation.clock(), spoken, policy, rival=heard.rival)
         result = await conversation.understanding.read(turn, session, turn.began_at, mapper)
     return JSONResponse(
         await preview(result, mapper.phrasebook.catalog if mapper else core.servers.catalog, core, caller)
@@ -164,4 +167,4 @@ async def _heard(
     if body.audio is None:
         return Heard(body.fields.text or "")
     samples = await anyio.to_thread.run_sync(decode, body.audio, core.settings.limits.audio_seconds)
-    return await core.hear(samples, await core.vocabulary(user, session_id, mapper))
+    return await core.ears.hear(samples, await core.ears.scene(user, session_id, mapper), live=False)

@@ -4,71 +4,42 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
-from typing import Annotated, Literal
 
 import anyio
 from anyio.abc import TaskGroup
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 
 from chains.model import Json
 from gateway.api.access import confirm_standing, identify
 from gateway.api.errors import ApiError
-from gateway.api.listening import HandsFree, PushToTalk, Spoken
+from gateway.api.hands_free import HandsFree
+from gateway.api.listening import Spoken
+from gateway.api.push_to_talk import PushToTalk
 from gateway.api.refusals import recorded
-from gateway.api.requests import SessionId, check_text, new_session_id
+from gateway.api.requests import check_text, new_session_id
 from gateway.api.speaking import Speaker
+from gateway.api.voice_messages import CatchUp, Message, PlaybackDone, Prefer, Sleep, Start, Stop, Text, parse
 from gateway.conversation.admission import TooOften
 from gateway.conversation.core import Core
 from gateway.conversation.decisions import Turn
+from gateway.conversation.ears import WAKING, Scene
+from gateway.conversation.floor import Floor
 from gateway.conversation.hub import Subscription
 from gateway.conversation.outcomes import Outcome
-from gateway.settings import describe
 from security.permissions import Caller
-from voice.speech.audio import AudioTooLong
-from voice.speech.echo import EchoGuard
+from voice.language.lexicon import english
+from voice.language.listening import Order, order_in
+from voice.language.replies import reply
+from voice.language.telling import Line
+from voice.speech.options import FASTEST, SLOWEST, Preferences
 
 log = logging.getLogger("saychain.voice")
 router = APIRouter()
 _MOST_WAITING_TURNS = 8
 _REVOKED, _TOO_SLOW = 1008, 1013
-
-
-class _Message(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel)
-    session_id: SessionId | None = None
-
-
-class Start(_Message):
-    type: Literal["start"]
-    mode: Literal["push", "handsfree"] = "push"
-
-
-class Stop(_Message):
-    type: Literal["stop", "discard"]
-
-
-class Text(_Message):
-    type: Literal["text"]
-    text: str
-    confirmation_id: str | None = None
-
-
-class PlaybackDone(_Message):
-    type: Literal["playback_done"]
-    reply_id: str
-
-
-class CatchUp(_Message):
-    type: Literal["catch_up"]
-    after: int
-
-
-Message = Start | Stop | Text | PlaybackDone | CatchUp
-_MESSAGES = TypeAdapter[Message](Annotated[Message, Field(discriminator="type")])
 
 
 @router.websocket("/v1/voice")
@@ -93,86 +64,123 @@ class _Connection:
     def __init__(
         self, socket: WebSocket, core: Core, caller: Caller, subscription: Subscription, tasks: TaskGroup
     ) -> None:
-        self._socket, self._core, self._events, self._tasks = socket, core, subscription, tasks
+        self._socket, self.core, self._events, self._tasks = socket, core, subscription, tasks
         self._caller, self._user = caller, caller.user
-        self._echo = EchoGuard(core.speech.options.headset)
-        self._speaker = Speaker(core.speech, self._echo, self._send)
+        preferences = core.speech.options.model_dump(include=set(Preferences.model_fields))
+        self.speaker = Speaker(core.speech, Preferences(**preferences), self._send)
         self._sending = anyio.Lock()
         self._listening: PushToTalk | HandsFree | None = None
-        self._vocabulary: str | None = None
-        self._turns, self._waiting_turns = anyio.create_memory_object_stream[Callable[[], Awaitable[Outcome | None]]](
+        self._floor = Floor(core.conversation.runner.floors)
+        self._turns, self._waiting_turns = anyio.create_memory_object_stream[Callable[[], Awaitable[None]]](
             _MOST_WAITING_TURNS
         )
 
     @property
-    def _session_id(self) -> str:
+    def session_id(self) -> str:
         assert self._events.session_id is not None
         return self._events.session_id
 
+    @property
+    def busy(self) -> bool:
+        conversation = self.core.conversation
+        return bool(conversation.runner.running(conversation.sessions.blank(self._user, self.session_id)))
+
     async def serve(self) -> None:
-        for job in (self._speaker.run, self._forward_events, self._take_turns, self._close_if_revoked):
+        for job in (self.speaker.run, self._forward_events, self._take_turns, self._close_if_revoked):
             self._tasks.start_soon(job)
-        with self._turns:
+        with self._turns, ExitStack() as leaving:
+            leaving.callback(self._floor.give_up)
             while (received := await self._socket.receive())["type"] == "websocket.receive":
                 try:
-                    if received.get("bytes") is not None:
-                        await self._on_audio(received["bytes"])
-                    else:
-                        await self._on_message(_parse(received["text"]))
+                    if received.get("bytes") is None:
+                        await self._on_message(parse(received["text"]))
+                    elif self._listening:
+                        await self._listening.feed(received["bytes"])
                 except Exception as error:
-                    await self._report(error)
+                    await self.report(error)
 
     async def _on_message(self, message: Message) -> None:
-        hub = self._core.conversation.hub
-        hub.retune(self._user, self._events, message.session_id or self._session_id)
-        limits, clock = self._core.settings.limits, self._core.conversation.clock
+        hub = self.core.conversation.hub
+        hub.retune(self._user, self._events, message.session_id or self.session_id)
         match message:
-            case Start(mode="push"):
-                self._speaker.hush()
-                self._listening, self._vocabulary = PushToTalk(limits.audio_seconds, clock()), None
-                self._tasks.start_soon(self._prepare_vocabulary)
             case Start():
-                self._speaker.unmute()
-                self._listening, self._vocabulary = None, None
-                self._core.speech.hearing.require()
-                self._listening = HandsFree(self._core.speech.options.silence_seconds, limits.audio_seconds, self._echo)
+                self._start(message.mode)
             case Stop():
-                listening, self._listening = self._listening, None
-                self._speaker.unmute()
-                if isinstance(listening, PushToTalk) and message.type == "stop":
-                    self._queue_speech(listening.release(), hands_free=False)
+                self._stop(keep=message.type == "stop")
             case Text():
-                check_text(message.text, limits)
-                turn = Turn(
-                    self._caller, self._session_id, message.text, clock(), confirmation_id=message.confirmation_id
-                )
+                check_text(message.text, self.core.settings.limits)
+                now = self.core.conversation.clock()
+                turn = Turn(self._caller, self.session_id, message.text, now, confirmation_id=message.confirmation_id)
                 self._queue(partial(self._take, turn))
+            case Sleep() if isinstance(self._listening, HandsFree):
+                await self._listening.set_asleep(message.type == "sleep")
+            case Sleep():
+                raise ApiError(409, "conflict", "Only hands-free listening sleeps and wakes.")
+            case Prefer():
+                await self._prefer(message.applied_to(self.speaker.preferences))
             case CatchUp():
                 hub.replay(self._user, self._events, message.after)
             case PlaybackDone():
-                self._echo.finished(message.reply_id)
+                self.speaker.played(message.reply_id)
 
-    async def _on_audio(self, data: bytes) -> None:
-        listening = self._listening
-        if isinstance(listening, PushToTalk):
-            listening.feed(data)
+    def _start(self, mode: str) -> None:
+        self._stop(keep=False)
+        self.speaker.signals_start = True
+        if mode == "push":
+            self.speaker.hush()
+            self.hold_changes(True)
+            self._listening = PushToTalk(self, self._tasks)
+        else:
+            self.core.speech.hearing.require()
+            self._listening = HandsFree(self)
+            self._tasks.start_soon(self._listening.run)
+
+    def _stop(self, keep: bool) -> None:
+        listening, self._listening = self._listening, None
+        self.speaker.unmute()
+        if isinstance(listening, PushToTalk) and keep:
+            # The claim goes with the turn, since the key may be pressed again before it is taken.
+            floor, self._floor = self._floor, Floor(self.core.conversation.runner.floors)
+            self._tasks.start_soon(self._take_released, listening, floor)
+        elif isinstance(listening, HandsFree) and keep:
+            listening.close()
         elif listening:
-            frames = await anyio.to_thread.run_sync(listening.hear, data)
-            for utterance in listening.utterances(frames, self._core.conversation.clock()):
-                self._queue_speech(utterance, hands_free=True)
+            listening.abandon()
+            self._floor.give_up()
+            self.speaker.resume()
 
-    async def _prepare_vocabulary(self) -> None:
-        """While the user speaks, so that it costs nothing after the release."""
-        self._vocabulary = await self._core.vocabulary(self._user, self._session_id)
+    async def _take_released(self, listening: PushToTalk, floor: Floor) -> None:
+        taken = anyio.Event()
 
-    def _queue_speech(self, spoken: Spoken | AudioTooLong, hands_free: bool) -> None:
-        if isinstance(spoken, AudioTooLong):
-            raise spoken
-        self._queue(
-            partial(self._take_spoken, spoken, self._session_id, None if hands_free else self._vocabulary, hands_free)
-        )
+        async def take() -> None:
+            try:
+                await self.take_spoken(await listening.release())
+            finally:
+                taken.set()
 
-    def _queue(self, turn: Callable[[], Awaitable[Outcome | None]]) -> None:
+        try:
+            self._queue(take)
+            await taken.wait()
+        except ApiError as error:
+            await self.report(error)
+        finally:
+            floor.give_up()
+
+    async def _prefer(self, preferences: Preferences) -> None:
+        self.speaker.preferences, self.speaker.echo.headset = preferences, preferences.headset
+        await self.send({"type": "preferences", **{to_camel(name): value for name, value in preferences}})
+
+    async def scene(self) -> Scene:
+        wake_phrase = self.speaker.preferences.wake_phrase
+        return await self.core.ears.scene(self._user, self.session_id, wake_phrase=wake_phrase)
+
+    def hold_changes(self, holding: bool) -> None:
+        if holding:
+            self._floor.take(self._user, self.session_id)
+        else:
+            self._floor.give_up()
+
+    def _queue(self, turn: Callable[[], Awaitable[None]]) -> None:
         try:
             self._turns.send_nowait(turn)
         except anyio.WouldBlock:
@@ -183,52 +191,81 @@ class _Connection:
         with self._waiting_turns:
             async for take in self._waiting_turns:
                 try:
-                    if outcome := await take():
-                        self._tasks.start_soon(self._send_result, outcome)
+                    await take()
                 except Exception as error:
-                    await self._report(error)
+                    await self.report(error)
 
-    async def _take_spoken(
-        self, spoken: Spoken, session_id: str, vocabulary: str | None, hands_free: bool
-    ) -> Outcome | None:
-        heard = await self._core.hear(spoken.samples, vocabulary or await self._core.vocabulary(self._user, session_id))
-        caller = self._caller.on("handsfree") if hands_free else self._caller
-        turn = Turn(caller, session_id, heard.text, spoken.began_at, spoken=True, may_be_echo=spoken.may_be_echo)
+    async def take_spoken(self, spoken: Spoken) -> None:
+        heard, caller = spoken.heard, self._caller.on("handsfree") if spoken.hands_free else self._caller
+        turn = Turn(
+            caller,
+            self.session_id,
+            heard.text,
+            spoken.began_at,
+            spoken=True,
+            over_speech=spoken.over_speech,
+            rival=heard.rival,
+            guessed=heard.stretched or spoken.over_speech,
+        )
         if heard.complaint:
-            return None if hands_free else self._core.conversation.tell(turn, "not_understood", heard.complaint)
-        return await self._take(turn)
+            self._answer(self.core.conversation.tell(turn, "not_understood", heard.complaint))
+        elif heard.sense.meaning == WAKING:
+            self.speaker.signal("awake")
+            self._answer(self.core.conversation.tell(turn, "completed"))
+        else:
+            await self._take(turn)
 
-    async def _take(self, turn: Turn) -> Outcome:
-        await confirm_standing(turn.caller, self._core)
-        if not self._core.is_cancel(turn.text):
-            self._core.admission.spend(turn.caller)
+    async def _obey(self, order: Order, turn: Turn) -> None:
+        old = self.speaker.preferences
+        self.speaker.give_way()
+        if order.sleep and isinstance(self._listening, HandsFree):
+            await self._listening.set_asleep(True, aloud=True)
+        elif order.verbosity or order.pace != 1:
+            speed = min(max(round(old.speed * order.pace, 2), SLOWEST), FASTEST)
+            await self._prefer(old.model_copy(update={"verbosity": order.verbosity or old.verbosity, "speed": speed}))
+            self.speaker.say(Line(reply("okay")))
+        self._answer(self.core.conversation.tell(turn, "completed"))
+
+    def _answer(self, outcome: Outcome) -> None:
+        self._tasks.start_soon(self._send_result, outcome)
+
+    async def _take(self, turn: Turn) -> None:
+        await confirm_standing(turn.caller, self.core)
+        if order := order_in(turn.text, english()):
+            await self._obey(order, turn)
+            return
+        if not self.core.is_cancel(turn.text):
+            self.core.admission.spend(turn.caller)
         with anyio.CancelScope(shield=True):  # A closed socket must not cut an undo in half.
-            outcome = await self._core.conversation.take(turn)
-        return outcome
+            outcome = await self.core.conversation.take(turn)
+        self._answer(outcome)
 
     async def _send_result(self, outcome: Outcome) -> None:
         answer = await outcome.answer()
         await self._events.drained()
-        self._speaker.then_send({"type": "turn_result", **answer.to_json()})
+        self.speaker.then_send({"type": "turn_result", **answer.to_json()})
 
     async def _forward_events(self) -> None:
         async for event in self._events:
-            if event.type == "narration" and event.body["text"] and "replayed" not in event.body:
-                self._speaker.say(event.body["text"])
+            if "replayed" not in event.body:
+                self.speaker.follow(event.body)
             await self._send([event.body])
         with suppress(WebSocketDisconnect, RuntimeError):
             await self._socket.close(_TOO_SLOW, "Too many events were left unread.")
 
     async def _close_if_revoked(self) -> None:
-        await self._core.admission.until_revoked(self._caller)
+        await self.core.admission.until_revoked(self._caller)
         with suppress(WebSocketDisconnect, RuntimeError):
             await self._socket.close(_REVOKED, "That token has been revoked.")
 
-    async def _report(self, error: Exception) -> None:
-        known = await recorded(self._core, self._caller, error)
+    async def report(self, error: Exception) -> None:
+        known = await recorded(self.core, self._caller, error)
         if known.status == 500:
             log.error("A voice turn failed", exc_info=error)
         await self._send([{"type": "error", **known.body}])
+
+    async def send(self, message: Json) -> None:
+        await self._send([message])
 
     async def _send(self, messages: list[Json | bytes]) -> None:
         async with self._sending:
@@ -239,10 +276,3 @@ class _Connection:
                         if isinstance(message, bytes)
                         else self._socket.send_json(message)
                     )
-
-
-def _parse(text: str) -> Message:
-    try:
-        return _MESSAGES.validate_json(text)
-    except ValidationError as error:
-        raise ApiError(400, "invalid_message", describe(error)) from None

@@ -41,6 +41,10 @@ class Commanding:
             session.question, session.gap, session.memory, session.refused_at = None, None, Memory(), self.clock()
             return tell(self.runner.hub, turn, answer[0], *opening, answer[1])
         result = await self.understanding.read(turn, session, self.clock())
+        unread = waiting and result.status == "not_understood"
+        if waiting and unread and (whole := await self.understanding.narrow(waiting, turn, session)):
+            await self.consenting.close(turn, session, waiting, "amended")
+            return self._begin(whole, turn, session, [], amended=waiting)
         session.gap = None if waiting else result.gap
         if result.plan is None:
             session.refused_at = self.clock()

@@ -26,6 +26,12 @@ class Turn:
     """The question that it means to answer, if the client says."""
     may_be_echo: bool = False
     """It was heard while Saychain's own voice may have been playing."""
+    over_speech: bool = False
+    """The same, but its words aren't Saychain's. It can do anything but approve."""
+    rival: str = ""
+    """Another sentence that may have been said."""
+    guessed: bool = False
+    """A change that it asks for is read back first."""
 
     @property
     def user(self) -> str:
@@ -67,11 +73,11 @@ def decide(
             return amendment
         if mapper.opens_with_refusal(turn.text):
             return "decline"
-    if turn.may_be_echo:
+    if turn.may_be_echo or (turn.over_speech and pending and is_approval(turn.text)):
         return Decision.IGNORE
     if pending and is_approval(turn.text):
         return decide_approval(turn, pending, now) if turn.caller.speaks_for_user else Decision.NO_SAY
-    if request and (request == "undo" or not asked):  # "Status" may be the name that was asked for.
+    if request and (request in ("undo", "sayAgain") or not asked):  # "Status" may be the name that was asked for.
         return request
     if is_approval(turn.text) and not asked:
         return Decision.ALWAYS if is_always(turn.text) else Decision.NOTHING_TO_CONFIRM

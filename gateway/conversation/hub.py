@@ -13,6 +13,7 @@ import anyio
 
 from chains.model import Json
 from security.redaction import Redactor
+from voice.language.telling import Line
 
 _ENVELOPE = {"type", "seq", "sessionId", "chainId", "omitted"}
 _REPLAY_BYTES = 2 * 2**20
@@ -103,11 +104,23 @@ class EventHub:
             if after < event.body["seq"] <= subscription.since:
                 subscription.offer(replace(event, body=event.body | {"replayed": True}))
 
-    def narrate(self, user: str, session_id: str, chain_id: str | None, sentence: str) -> str:
+    def narrate(self, user: str, session_id: str, chain_id: str | None, sentence: str | Line) -> str:
         """Every sentence that is said passes here. Returns it as it was said: with secrets hidden."""
-        said = self.redactor.text(sentence)
-        self.publish(user, session_id, "narration", {"chainId": chain_id, "text": said})
+        text, kind = Line(sentence) if isinstance(sentence, str) else sentence
+        said = self.redactor.text(text)
+        self.publish(user, session_id, "narration", {"chainId": chain_id, "text": said, "kind": kind})
         return said
+
+    def last_said(self, user: str, session_id: str) -> list[Line]:
+        """The reply to the last turn that had one."""
+        lines: list[Line] = []
+        for event in (event for event in reversed(self._logs[user].events) if event.session_id == session_id):
+            if event.type == "transcript" and lines:
+                break
+            if event.type == "narration" and event.body["text"]:
+                # Whoever asks to hear it again wants all of it, whatever the verbosity.
+                lines.append(Line(event.body["text"], "notice" if event.body["kind"] == "notice" else "requested"))
+        return lines[::-1]
 
     def publish(self, user: str, session_id: str, kind: str, fields: Json) -> None:
         log = self._logs[user]

@@ -12,6 +12,7 @@ from gateway.conversation.answers import Answer, Status, chain_answer, run_answe
 from gateway.conversation.decisions import Turn
 from gateway.conversation.hub import EventHub
 from gateway.conversation.runs import Run
+from voice.language.telling import Line
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def following(turn: Turn, run: Run) -> Outcome:
     return Outcome(chain_answer(run.chain, transcript=turn.text, status="running", speech=""), run)
 
 
-def tell(hub: EventHub, turn: Turn, status: Status, *sentences: str, about: Chain | None = None) -> Outcome:
+def tell(hub: EventHub, turn: Turn, status: Status, *sentences: str | Line, about: Chain | None = None) -> Outcome:
     """Answer a turn that starts no run."""
     speech = [hub.narrate(turn.user, turn.session_id, about.id if about else None, one) for one in sentences]
     said = {"session_id": turn.session_id, "transcript": turn.text, "status": status, "speech": " ".join(speech)}

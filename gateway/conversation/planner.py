@@ -12,11 +12,11 @@ import httpx2
 from chains.model import Json
 from gateway.hosts import is_loopback
 from gateway.settings import Limits, PlannerOptions
+from voice.language.expectations import nearest_paths
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.names import NameIndex
 from voice.language.proposals import chat_request, proposed_plan, shortlist
 from voice.language.result import MultiCommandResult
-from voice.language.vocabulary import nearest_paths
 
 log = logging.getLogger("saychain.language")
 _PATHS_SHOWN = 60

@@ -12,6 +12,7 @@ from gateway.conversation.answers import chain_answer, confirmation_of, result_o
 from gateway.conversation.hub import EventHub
 from security.redaction import masked
 from voice.language.narration import Narrator
+from voice.language.telling import Line
 
 
 class Reporter:
@@ -46,7 +47,7 @@ class Reporter:
             )
         self.say(self._narrator.follow(_fit_to_say(event)))
 
-    def say(self, sentences: Iterable[str]) -> None:
+    def say(self, sentences: Iterable[str | Line]) -> None:
         chain = self._chain
         self._said += [self._hub.narrate(chain.user, chain.session_id, chain.id, sentence) for sentence in sentences]
 
@@ -59,7 +60,7 @@ class Reporter:
         """Say what is left, and return all that this run said."""
         return self.said_after(*self._narrator.conclude(self._chain))
 
-    def said_after(self, *sentences: str) -> str:
+    def said_after(self, *sentences: str | Line) -> str:
         self.say(sentences)
         return " ".join(self._said)
 

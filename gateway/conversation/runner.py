@@ -17,6 +17,7 @@ from chains.references import Context
 from chains.rewriting import redo_plan
 from chains.timings import Timings
 from gateway.conversation.attending import RunAttendant
+from gateway.conversation.floor import Floors
 from gateway.conversation.hub import EventHub
 from gateway.conversation.reporting import Reporter
 from gateway.conversation.runs import Run
@@ -48,6 +49,7 @@ class Runner:
         self.timings = Timings(self.executor.catalog)
         self._unsaved: dict[str, Chain] = {}
         self._closing = False
+        self.floors = Floors()
 
     def running(self, session: Session) -> list[Run]:
         return [
@@ -157,6 +159,7 @@ class Runner:
     async def _go_forward(self, focus: Focus | None, opening: Sequence[str], run: Run, reporter: Reporter) -> None:
         chain, controls = run.chain, run.controls
         controls.attendant = RunAttendant(run, reporter, self.executor.limits.approval_seconds, self.executor.clock)
+        controls.user_is_quiet = partial(self.floors.until_free, chain.user, chain.session_id)
         reporter.started()
         reporter.say(opening)
         while True:

@@ -18,6 +18,7 @@ from gateway.conversation.explaining import Explaining
 from gateway.conversation.hub import EventHub
 from gateway.conversation.inquiring import answer_in_words, answer_with_values
 from gateway.conversation.outcomes import Outcome, following, tell
+from gateway.conversation.retelling import RETELLINGS, Retelling
 from gateway.conversation.runner import Runner
 from gateway.conversation.session import Session, Sessions
 from gateway.conversation.steering import NotNow, Steering
@@ -165,9 +166,9 @@ class Conversation:
         if run is None or asked_at < confirmation_asked_at or turn.confirmation_id:
             return None
         request = self.understanding.mapper.request(turn.text)
-        if request == "cancel" or not turn.caller.may_steer(run.chain.started_by):
+        if request in ("cancel", "sayAgain") or not turn.caller.may_steer(run.chain.started_by):
             return None
-        if turn.may_be_echo:
+        if turn.may_be_echo or turn.over_speech:
             return _ignored(turn)
         self._heard(turn)
         return answer_in_words(self.hub, turn, run, declining=request == "decline")
@@ -187,6 +188,8 @@ class Conversation:
         return [interruption_report(chain) for chain in untold]
 
     async def _spoken_request(self, request: Request, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
+        if request in RETELLINGS:
+            return await Retelling(self.runner, self.understanding).answer(request, turn, session, waiting)
         cut_short, session.gap = session.gap is not None or waiting is not None, None
         session.memory = Memory() if cut_short and not waiting else session.memory
         if request == "repeat":

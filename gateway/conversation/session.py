@@ -42,6 +42,8 @@ class Session(Record):
     question_amends: bool = False
     heard_of: list[str] = Field(default_factory=list)
     """The interrupted chains that it has been told about."""
+    told: tuple[str, int] | None = None
+    """A chain, and how far "more" has read its result."""
     waiting_chain: str | None = None
     waiting_focus: Focus = Focus()
 

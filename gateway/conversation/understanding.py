@@ -15,18 +15,17 @@ from gateway.conversation.policies import PolicyFault, with_policy
 from gateway.conversation.session import Session
 from gateway.upstream.servers import Servers
 from gateway.upstream.surveys import Surveys
-from security.confirmation import is_approval
 from voice.language.amendments import Amendment, amended
 from voice.language.discourse import Memory
-from voice.language.gaps import filled
+from voice.language.gaps import continued, filled
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.names import NameIndex
 from voice.language.narration import Narrator
 from voice.language.phrasebook import Phrasebook
+from voice.language.questions import Question
 from voice.language.replies import reply
 from voice.language.result import MultiCommandResult
 from voice.language.tokens import Utterance
-from voice.language.vocabulary import vocabulary_prompt
 
 
 class Understanding:
@@ -96,12 +95,9 @@ class Understanding:
         catalog, lexicon = self._servers.catalog, mapper.idioms.lexicon
         return await anyio.to_thread.run_sync(amended, chain, amendment, read, catalog, lexicon)
 
-    async def vocabulary(self, session: Session, mapper: VoiceCommandMapper | None = None) -> str:
-        cwd = session.context.working_directory
-        names = await self.surveys.names(cwd)
-        return await anyio.to_thread.run_sync(
-            vocabulary_prompt, (mapper or await self.current()).phrasebook, names, cwd, is_approval
-        )
+    async def narrow(self, waiting: Chain, turn: Turn, session: Session) -> MultiCommandResult | None:
+        mapper, names = await self.current(), await self.surveys.names(waiting.start_context.working_directory)
+        return await anyio.to_thread.run_sync(narrowed, mapper, waiting, turn.text, turn.spoken, session, names)
 
 
 def guesses_a_change(result: MultiCommandResult, catalog: Catalog) -> bool:
@@ -114,7 +110,14 @@ def guesses_a_change(result: MultiCommandResult, catalog: Catalog) -> bool:
 def _read_with_policy(
     mapper: VoiceCommandMapper, turn: Turn, session: Session, names: NameIndex, now: float
 ) -> MultiCommandResult:
-    result = _read(mapper, turn.text, turn.spoken, session, names, now)
+    result = read_in_session(mapper, turn.text, turn.spoken, session, names, now)
+    if turn.rival and result.plan:
+        rival = read_in_session(mapper, turn.rival, True, session, names, now)
+        if question := Question.between(result.transcript, rival.transcript):
+            asking = {"status": "needs_input", "plan": None, "speech": question.asked, "question": question}
+            return result.model_copy(update=asking)
+    # A sentence that Whisper itself didn't hear is a guess, like one that is put together from two turns.
+    result = result.model_copy(update={"kept": True}) if turn.guessed and _changes(result, mapper) else result
     answered = session.question is not None and result.transcript.startswith(session.question.before)
     policy = turn.on_failure or (session.question_policy if answered else None)
     if policy is None or result.plan is None:
@@ -129,7 +132,27 @@ def _read_with_policy(
     return mapper.with_plan(result, with_policy(result.plan, policy, fallback))
 
 
-def _read(
+def narrowed(
+    mapper: VoiceCommandMapper, waiting: Chain, words: str, spoken: bool, session: Session, names: NameIndex
+) -> MultiCommandResult | None:
+    """The waiting sentence, with words that came after a pause: "delete the logs"… "older than a week"."""
+    if waiting.compensation_available or waiting.past_rollback:
+        return None
+    whole = mapper.map(continued(waiting.transcript, words), names, waiting.start_context, session.memory, spoken)
+    if whole.plan is None:
+        return None
+    old, new = (list(plan.calls.values()) for plan in (waiting.plan, whole.plan))
+    changed = [one for one in new if all(one.displayed() != other.displayed() for other in old)]
+    only_looks = all(mapper.phrasebook.catalog[one.server, one.tool].traits.read_only for one in changed)
+    return whole if changed and only_looks else None
+
+
+def _changes(result: MultiCommandResult, mapper: VoiceCommandMapper) -> bool:
+    catalog = mapper.phrasebook.catalog
+    return any(not catalog[call["server"], call["tool"]].traits.read_only for call in result.mcp_calls)
+
+
+def read_in_session(
     mapper: VoiceCommandMapper, text: str, spoken: bool, session: Session, names: NameIndex, now: float
 ) -> MultiCommandResult:
     # What is remembered is from before the sentence that is waiting, so a new "it" can't mean any of it.

@@ -54,6 +54,7 @@ class Clause:
     slots: tuple[Slot, ...] = ()
     loose: bool = False
     routed: bool = False
+    stray_words: int = 0
 
 
 @dataclass(frozen=True)

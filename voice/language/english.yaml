@@ -17,6 +17,7 @@ contractions:
   i'm: i am
   let's: let us
   lets: let us
+  gimme: give me
   isn't: is not
   isnt: is not
   aren't: are not
@@ -51,7 +52,10 @@ mishearings:
   folder's: [folders]
   file's: [files]
   than: [then]
-  created: [create a]
+  created: [create a, create it]
+  deleted: [delete it]
+  weight: [wait]
+  am: [um]
 
 # Separators only propose cuts. `timing` says whether the two sides may overlap.
 separators:
@@ -78,7 +82,7 @@ leading:
 courtesy: ["(please|thanks|thank you)"]
 trailing:
   - "(for me|for us|now|right now|real quick|too|as well|instead|again|first)"
-  - "(in parallel|at the same time|at once|one by one|one at a time|afterwards)"
+  - "(in parallel|at the same time|at once|one by one|1 by 1|one at a time|afterwards)"
 
 rules:
   redo: "(make (it|that)|(call|name) it)"
@@ -199,7 +203,8 @@ nameFillers: [the, a, an, my, our, to, all, for]
 requests:
   cancel:
     - "[no] (cancel|abort|stop) [that|it|this|everything|the chain]"
-    - "a board"
+    # As Whisper may hear "abort" and "uh, cancel".
+    - "(a board|(or|a|i|i'll) cancel [that|it])"
   # With a question open, these only answer that. Otherwise they cancel.
   decline:
     - "(no|nope|no thanks|no thank you|[no] never mind|nevermind|forget (it|that)|decline)"
@@ -210,6 +215,8 @@ requests:
     - "undo (everything|it all|the chain)"
   redo: ["redo [that|it|this|again]"]
   repeat: ["(do (that|it|the same [thing]) (again|once more|one more time)|(run|try) (that|it) again|same again|repeat the last command)"]
+  sayAgain: ["(repeat [that|it|the question]|say (that|it) again|say again|come again|pardon [me]|what did you say|what was that)"]
+  more: ["([tell me|read|say] more|read on|keep reading|what else|[read] the rest)"]
   previewUndo: ["what (would|will|does) undo (do|take back)", "what would (you|that) undo", "what can (i|you) undo"]
   pause: ["(pause [that|it|the chain]|hold on|hold it)"]
   resume: ["(resume [that|it|the chain]|continue|carry on|go on|keep going|unpause)"]
@@ -240,6 +247,8 @@ articles: [the, an, my, our, your, his, her, their, its, this, these, those, som
 programStops:
   [in, inside, when, whenever, once, twice, times, again, later, tomorrow, tonight, after, before, until, while, every,
    without, instead, kidding, maybe, because, but]
+# Whisper writes these onto the name of the file that they are given.
+filePrograms: [touch, cat, python, node, pytest, bash]
 # A program can't start with these, and a name can only hold them after "called".
 determiners:
   [a, an, the, my, our, your, his, her, their, its, this, that, these, those, some, any, all, another, both, each, every,

@@ -27,3 +27,8 @@ def filled(gap: Gap, reply: str, lexicon: Lexicon) -> tuple[str, str] | None:
 
 def _plain(text: str) -> str:
     return " ".join(words_of(text))
+
+
+def continued(earlier: str, later: str) -> str:
+    """One sentence from two that a pause has parted. Whisper ends each with a stop that nobody said."""
+    return f"{earlier.rstrip(' .…')} {later}".strip() if later else earlier

@@ -78,6 +78,7 @@ class Grammar(Generic[Payload]):
         self._moves: dict[int, _Moves] = {}
         self._payloads: list[Payload] = []
         self._settings: list[Json] = []
+        self.words: set[str] = set()
 
     def add(
         self,
@@ -187,6 +188,7 @@ class Grammar(Generic[Payload]):
 
     def _spell(self, text: str, state: int) -> int:
         for number, piece in enumerate(text.casefold().split(" ")):
+            self.words.add(piece)
             state = self._link(self._link(state, "space") if number else state, "text", piece)
         return state
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from itertools import islice
 
+from chains.references import constants
 from voice.language import costs
 from voice.language.clauses import ClauseReader
 from voice.language.discourse import Discourse, Doubt
@@ -53,8 +55,9 @@ class Interpreter:
         sentence, mended = heard, reading
         for _ in range(_MOST_MENDED):
             others = map(heard.reworded, islice(alternatives(sentence, heard.lexicon), _MOST_ALTERNATIVES))
+            readings = ((other, self._read(other)) for other in others)
             other, its = min(
-                ((other, self._read(other)) for other in others),
+                (pair for pair in readings if not _rewrites_dictation(pair[0], pair[1], heard)),
                 key=lambda pair: pair[1].cost,
                 default=(sentence, mended),
             )
@@ -81,3 +84,15 @@ class Interpreter:
         if by_phrases.refused and routing.refusals:
             return said.text, replace(by_phrases, doubts=(routing.refusals[0],), partly=True)
         return said.text, by_phrases
+
+
+def _rewrites_dictation(mended: Sentence, reading: Reading, heard: Sentence) -> bool:
+    """Any words will do as dictation, so that they read better is no sign that they were said."""
+    new = Counter(mended.words) - Counter(heard.words)
+    values = (value for call in reading.discourse.calls for value in constants(call.arguments).values())
+    written = (
+        value for value in values if isinstance(value, str) and value not in reading.discourse.tree.snapshot.kinds
+    )
+    return any(
+        new.keys() & value.casefold().split() and value.casefold() not in heard.text.casefold() for value in written
+    )

@@ -18,6 +18,8 @@ Request = Literal[
     "undo",
     "redo",
     "repeat",
+    "sayAgain",
+    "more",
     "previewUndo",
     "pause",
     "resume",
@@ -133,6 +135,7 @@ class Lexicon(Frozen):
     barriers: frozenset[str]
     articles: frozenset[str]
     program_stops: frozenset[str]
+    file_programs: frozenset[str]
     determiners: frozenset[str]
     qualifiers: list[str]
     speakers: frozenset[str]

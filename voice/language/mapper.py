@@ -44,13 +44,13 @@ class VoiceCommandMapper:
         model: EmbeddingModel | None = None,
     ) -> None:
         """With no model, only phrases are read."""
-        self.phrasebook, self.idioms, self._pronounce, self._limits = phrasebook, idioms, pronounce, limits
+        self.phrasebook, self.idioms, self.pronounce, self._limits = phrasebook, idioms, pronounce, limits
         self._model, offers = model, phrasebook.offers
         needed = model is not None and model.options.enabled and any(offer.routed for offer in offers)
         self.router = Router(offers, model) if model and needed else None
 
     def with_phrasebook(self, phrasebook: Phrasebook) -> VoiceCommandMapper:
-        return VoiceCommandMapper(phrasebook, self.idioms, self._pronounce, self._limits, self._model)
+        return VoiceCommandMapper(phrasebook, self.idioms, self.pronounce, self._limits, self._model)
 
     def request(self, text: str) -> Request | None:
         """Whether the whole utterance steers the conversation, as "undo that" does."""
@@ -71,6 +71,12 @@ class VoiceCommandMapper:
         sentence = Sentence(text, False, self.idioms, self.phrasebook)
         return any(match.payload in ("cancel", "decline") for match in sentence.matches(self.idioms.requests, 0))
 
+    def opens_with_verb(self, text: str) -> bool:
+        sentence = Sentence(text, False, self.idioms, self.phrasebook)
+        return any(
+            sentence.words[at] in sentence.lexicon.verbs for at in sentence.past_leading(0) if at < len(sentence)
+        )
+
     def map(
         self,
         text: str,
@@ -82,31 +88,34 @@ class VoiceCommandMapper:
         now: datetime | None = None,
     ) -> MultiCommandResult:
         """`first` is the call index and the command number to count from. Dates are counted from `now`."""
-
-        def refused(speech: str) -> MultiCommandResult:
-            return MultiCommandResult(transcript=text, status="not_understood", speech=speech)
-
         sentence = Sentence(text, spoken, self.idioms, self.phrasebook)
         if text.lstrip().startswith(_SYMBOLIC_MARKS):
-            return refused(reply("symbolic"))
+            return _refused(text, "symbolic")
         if not len(sentence):
-            return refused(reply("empty"))
+            return _refused(text, "empty")
         try:
             opening = replace(Discourse.opening(names, context, memory), next_index=first[0], next_command=first[1])
-            text, reading = Interpreter(opening, self._pronounce, self.router, now).understood(sentence)
+            text, reading = Interpreter(opening, self.pronounce, self.router, now).understood(sentence)
         except (Exhausted, RecursionError):
-            return refused(reply("tooComplex"))
+            return _refused(text, "tooComplex")
+        reasons = frozenset(doubt.reason for doubt in reading.doubts)
+        about = {"cost": reading.cost, "stray_words": reading.stray_words, "reasons": reasons}
+        result = self._from_reading(text, reading, spoken)
+        return result.model_copy(update=about | {"reasons": reasons | result.reasons})
+
+    def _from_reading(self, text: str, reading: Reading, spoken: bool) -> MultiCommandResult:
         if fatal := [doubt for doubt in reading.doubts if not doubt.answerable]:
             doubt = min(fatal, key=lambda doubt: doubt.reason != "unknown")
             if doubt.reason == "unknown" and self.opens_with_refusal(text):
-                return refused(reply("negated"))
+                return _refused(text, "negated")
             partial = bool(reading.parts) or reading.partly
             example = nearest_example(doubt.heard, self.phrasebook, self.idioms.lexicon)
             said = f"{reply(doubt.reason, doubt=doubt, partial=partial, example=example)} {reading.excuse}".strip()
             lone = doubt.reason == "unknown" and bool(reading.parts) and len(fatal) == 1
             gap = Gap(before=text[: doubt.span[0]], heard=doubt.heard, after=text[doubt.span[1] :]) if lone else None
-            return refused(said).model_copy(
-                update={"gap": gap, "unread": all(one.reason == "unknown" for one in fatal)}
+            unread = all(one.reason == "unknown" for one in fatal)
+            return MultiCommandResult(
+                transcript=text, status="not_understood", speech=said, gap=gap, unread=unread, partial=partial
             )
         plan = assemble(reading.parts, self.phrasebook.catalog)
         if reading.doubts:
@@ -120,7 +129,7 @@ class VoiceCommandMapper:
             }
             return self._result(text, plan, reading).model_copy(update=asking)
         if problems := faults(plan, self.phrasebook.catalog, self._limits):
-            return refused(reply("invalid", problems=problems))
+            return _refused(text, "invalid", problems=problems)
         return self._result(text, plan, reading)
 
     def with_plan(self, result: MultiCommandResult, plan: Plan) -> MultiCommandResult:
@@ -173,6 +182,11 @@ class VoiceCommandMapper:
             "individual_results": tuple(each),
             "dependencies": tuple(dependencies(plan, catalog)),
         }
+
+
+def _refused(text: str, reason: str, **values: object) -> MultiCommandResult:
+    said = reply(reason, **values)
+    return MultiCommandResult(transcript=text, status="not_understood", speech=said, reasons=frozenset([reason]))
 
 
 def _strategy(plan: Plan, reading: Reading) -> Literal["sequential", "parallel", "conditional"]:

@@ -17,6 +17,7 @@ from chains.plan import Call, Fallback, calls_in, walk
 from voice.language.phrasebook import Phrasebook, Wording
 from voice.language.replies import render, reply
 from voice.language.reports import left_in_place, quoted
+from voice.language.telling import Kind, Line
 
 _MOST_VALUES = 6
 
@@ -29,7 +30,7 @@ class Narrator:
         self._held: list[Step] = []
         self._undone = False
 
-    def follow(self, event: StepEvent) -> list[str]:
+    def follow(self, event: StepEvent) -> list[Line]:
         chain, step = event.chain, event.step
         if event.stage == "undone":
             self._undone = True
@@ -45,15 +46,18 @@ class Narrator:
                 sentences += self._release(chain)
         return sentences
 
-    def conclude(self, chain: Chain) -> list[str]:
+    def conclude(self, chain: Chain) -> list[Line]:
         """What is left to say when the run has stopped. A question or a failure is never cut for length."""
-        sentences = self._release(chain)
+        return [*self._release(chain), *map(Line, self._last_word(chain))]
+
+    def _last_word(self, chain: Chain) -> list[str]:
+        sentences: list[str] = []
         if chain.consent.pending:
-            return [*sentences, confirmation_question(chain.consent.pending, chain, self._phrasebook)]
+            return [confirmation_question(chain.consent.pending, chain, self._phrasebook)]
         if chain.status == "completed":
-            return sentences + self._skipped(chain)
+            return self._skipped(chain)
         if chain.status == "paused":
-            return [*sentences, reply("paused")]
+            return [reply("paused")]
         if chain.status == "cancelled":
             sentences.append(reply("cancelled"))
         elif chain.failure and chain.failure.denied and not chain.steps:
@@ -78,7 +82,7 @@ class Narrator:
         texts = quoted(call for call in skipped if call.command not in searched | spare)
         return [reply("skipped", texts=texts)] if texts else []
 
-    def _release(self, chain: Chain) -> list[str]:
+    def _release(self, chain: Chain) -> list[Line]:
         held, self._held = self._held, []
         sentences = []
         for call, steps in _by_command(chain, held):
@@ -86,9 +90,15 @@ class Narrator:
             done, failed = [s for s in steps if s.status == "completed"], [s for s in steps if s.status != "completed"]
             found_nothing = all(not (step.output or {}).get(wording.yields.things or "", True) for step in done)
             if done and (found_nothing or not call.lookup):
-                sentences += self._within_room(_results(call, wording, done))
+                catalog, tool = self._phrasebook.catalog, (call.server, call.tool)
+                traits = catalog[tool].traits if tool in catalog else None
+                # A tool with no wording may be a read that nobody has vouched for.
+                kind: Kind = (
+                    "progress" if traits and wording.says and not (traits.read_only or traits.program) else "result"
+                )
+                sentences += [Line(text, kind) for text in self._within_room(_results(call, wording, done))]
             if failed:
-                sentences.append(_failure(call, wording, failed))
+                sentences.append(Line(_failure(call, wording, failed), "failure"))
         return sentences
 
     def _within_room(self, sentences: Iterable[str]) -> list[str]:

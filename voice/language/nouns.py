@@ -51,7 +51,10 @@ class NounReader:
             if rest.place and not first.place:  # "a.txt and b.txt in docs"
                 shared = self._read_one(start, cut, wanted, discourse, rest.place)
                 first = shared if shared and not shared.doubt else first
-            yield _together([first, rest], rest.place)
+            both = _together([first, rest], rest.place)
+            # By ear, "the logs and docs" is more often "the logs in docs".
+            misheard = self._sentence.spoken and first.things[-1].lookup and rest.things[0].kind == "folder"
+            yield replace(both, cost=both.cost + 2 * costs.MISHEARD_WORD) if misheard and end - cut == 2 else both
 
     def _list_cuts(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         """Where one entry could end, and where the next would start."""

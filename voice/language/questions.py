@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import posixpath
+import re
 
 from chains.model import Frozen
 from voice.language.discourse import Doubt
 from voice.language.phrasebook import Idioms
+from voice.language.replies import reply as say
 from voice.language.spelling import alias_keys, squash, words_of, written
 from voice.language.tokens import Utterance, quote
+
+_STOPS = ".,!?"
 
 
 class Question(Frozen):
@@ -20,6 +24,27 @@ class Question(Frozen):
     working_directory: str = "."
     dictated: bool = False
     verbatim: bool = False
+    by_ear: bool = False
+    """The options are two ways of hearing the same words."""
+
+    @staticmethod
+    def between(heard: str, rival: str) -> Question | None:
+        """Which of two transcripts was said. It names only the words in which they differ."""
+        ones, others = list(re.finditer(r"\S+", heard)), rival.split()
+        keys = [squash(one[0]) for one in ones], list(map(squash, others))
+        start = _shared(*keys)
+        tail = _shared(*(words[start:][::-1] for words in keys))
+        if keys[0] == keys[1]:
+            return None
+        if min(map(len, keys)) == start + tail:  # One only adds words, so both need a neighbour.
+            start, tail = (start - 1, tail) if start else (start, tail - 1)
+        own = heard[ones[start].start() : ones[len(ones) - tail - 1].end()].rstrip(_STOPS)
+        options = own, " ".join(others[start : len(others) - tail]).rstrip(_STOPS)
+        before = heard[: ones[start].start()]
+        asked = say("whichHeard", options=options)
+        return Question(
+            asked=asked, before=before, after=heard[len(before + own) :], spoken=True, options=options, by_ear=True
+        )
 
     @staticmethod
     def about(doubt: Doubt, asked: str, text: str, spoken: bool) -> Question:
@@ -45,6 +70,8 @@ class Question(Frozen):
             if (answer := self._plain_answer(reply, idioms)) is None:
                 return None
             gap = quote(answer)
+        elif self.by_ear and (option := self.chosen(reply, idioms)) is not None:
+            gap = option
         elif (option := self.chosen(reply, idioms)) is not None:
             relative = posixpath.relpath(option, self.working_directory)
             gap = quote(relative if relative.startswith("../") else f"./{relative}")
@@ -69,6 +96,9 @@ class Question(Frozen):
         if len(self.options) == 1 and any(idioms.agreement.matches(reply.words, 0, (len(reply),))):
             return self.options[0]
         telling = [token for token in reply.tokens if token.word not in answers.padding]
+        # Whisper writes "the April one" as "the April 1".
+        if reply.spoken and telling[1:] and telling[-1].word == "1" and not any("1" in one for one in self.options):
+            telling.pop()
         if not telling or not self.options:
             return None
         said = written(telling, spelling, reply.spoken)
@@ -83,3 +113,10 @@ class Question(Frozen):
             return fitting[0]
         place = answers.ordinals.get(said.lower())
         return self.options[place] if place is not None and place < len(self.options) else None
+
+
+def _shared(one: list[str], other: list[str]) -> int:
+    """How many words both start with."""
+    return next(
+        (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), min(len(one), len(other))
+    )

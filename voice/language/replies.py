@@ -28,6 +28,10 @@ def reply(name: str, /, **values: Any) -> str:
     return render(_replies()[name], **values)
 
 
+def frequent_replies() -> list[str]:
+    return [reply(name) for name in _replies()["frequent"]]
+
+
 def render(template: str, /, **values: Any) -> str:
     """Values are only ever data: what a tool returned is never read as a template."""
     return " ".join(_compiled(template).render(**values).split())

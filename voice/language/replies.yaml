@@ -10,7 +10,7 @@ root: the workspace
 sizeUnits: [bytes, kilobytes, megabytes, gigabytes, terabytes]
 
 # Whisper's prompt. If Whisper echoes it, the most that any part of it can do is stop a chain.
-vocabulary: "I can {{ words | listed('or', 40) }} things such as {{ names | join(', ') }}. Or I can pause or abort."
+vocabulary: "I can {{ words | listed('or', 40) }}{{ ' things such as ' ~ names | join(', ') if names }}. Or I can pause, cancel or abort."
 
 # Not understood
 empty: I didn't catch a command.
@@ -54,6 +54,8 @@ usingTool: using the {answer} tool
 onServer: on the {answer} server
 incomplete: "{{ doubt.ask }}"
 which: "Which one: {{ doubt.options | listed('or') }}?"
+whichHeard: >-
+  Did you say "{{ options[0] | excerpt(120) }}" or "{{ options[1] | excerpt(120) }}"?
 didYouMean: "I can't find {{ doubt.heard }}. Did you mean {{ doubt.options | listed('or') }}?"
 notHere: "{{ doubt.heard }} isn't in {{ doubt.working_directory | place }}. Do you mean the one in {{ doubt.options | map('folder') | map('place') | listed('or') }}?"
 wrongKind: "{{ doubt.heard }} isn't the kind of thing that I can do that to, so I did nothing."
@@ -140,6 +142,13 @@ skipped: >-
 quoted: >-
   "{{ text | excerpt(80) }}"
 moreOnScreen: There is more on screen.
+moreText: "{{ text }}{{ '…' if left }}"
+moreItems: "{{ items | listed('and', 10) }}.{{ ' %d to go.' % left if left }}"
+noMore: That was all of it.
+nothingSaid: I haven't said anything yet.
+stepBegins: "Next: {{ text | excerpt(80) | sentence }}"
+stepsDone: "{{ count | counted('step') | capitalize }} done."
+done: Done.
 cancelled: Cancelled.
 keptChanges: >-
   I kept what was already done. Say "undo that" to take it back.
@@ -168,6 +177,13 @@ partOf: part of {{ text }}
 wouldUndo: >-
   Undo would take back {{ texts | listed }}.
 wouldLeave: "It would leave {{ count | counted('change') }} in place. {{ reasons | join(' ') }}"
+
+# Listening
+asleep: >-
+  Sleeping. Say "{{ phrase }}" to wake me.
+okay: Okay.
+# Made ready at the start, so that they are said at once.
+frequent: [okay, done, cancelled, paused, unintelligible, silence, rolledBack, nothingToConfirm]
 
 # Steering
 nothingTo: >-

@@ -63,6 +63,13 @@ class MultiCommandResult(Frozen):
     kept: bool = Field(False, exclude=True)
     """Part of it is from the turn before."""
     focus: Focus = Field(Focus(), exclude=True)
+    cost: float = Field(0, exclude=True)
+    """How unlikely this reading is, as costs.py counts."""
+    stray_words: int = Field(0, exclude=True)
+    reasons: frozenset[str] = Field(frozenset(), exclude=True)
+    """Why it isn't ready, by the names of replies."""
+    partial: bool = Field(False, exclude=True)
+    """It was refused, though a part of it was understood."""
 
     @property
     def stands_alone(self) -> bool:

@@ -131,8 +131,10 @@ class RoutingClauseReader(ClauseReader):
             confidence |= {call.index: command.confidence for call in calls}
         cost = costs.ROUTED_WITH_QUESTION if routing.doubts else costs.ROUTED
         seen = replace(before, next_index=after.next_index, things=(), success=None, answer=None)
-        view = View(seen, seen, ())
-        return Clause(end, tuple(parts), after, cost, routing.doubts, confidence, view=view, routed=True)
+        view, stray = View(seen, seen, ()), sum(command.stray_words for command in routing.commands)
+        return Clause(
+            end, tuple(parts), after, cost, routing.doubts, confidence, view=view, routed=True, stray_words=stray
+        )
 
 
 def _sound(clause: Clause) -> bool:

@@ -34,6 +34,7 @@ class Reading:
     routed: frozenset[int] = frozenset()
     """The calls that the router read."""
     loose: bool = False
+    stray_words: int = 0
     partly: bool = False
     """The router understood some of it, though none of that is among the parts."""
     excuse: str = ""
@@ -174,6 +175,7 @@ def _extended(reading: Reading, joint: Joint, clause: Clause) -> Reading:
         clause,
         reading.routed.union(clause.confidence if clause.routed else ()),
         reading.loose or clause.loose,
+        reading.stray_words + clause.stray_words,
     )
 
 

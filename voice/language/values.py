@@ -10,7 +10,7 @@ from typing import Any
 
 from text_to_num import text2num
 
-from chains.references import Constant, Variable
+from chains.references import Constant, Variable, join_path
 from voice.language import costs
 from voice.language.discourse import Discourse, Doubt, Meaning, Thing
 from voice.language.grammar import Slot
@@ -81,6 +81,14 @@ def read_program(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
         return None
     by_ear = sentence.spoken or any(token.word in lexicon.spelling.symbols for token in tokens)
     line = command_line(tokens, lexicon.spelling) if by_ear else sentence.said(start, end)
+    if (
+        sentence.spoken
+        and end - start == 1
+        and looks_like_file(line)
+        and join_path(discourse.cwd, line) not in discourse.tree
+    ):
+        program = next((name for name in lexicon.file_programs if re.match(rf"{name}\w{{2}}", line)), "")
+        line = f"{program} {line[len(program) :]}".strip()
     after_a_stop = any(token.mark in (".", ",") and later.word in lexicon.verbs for token, later in pairwise(tokens))
     return _constant(line, _dictation_cost(end - start) + costs.SWALLOWED_COMMAND * after_a_stop)
 

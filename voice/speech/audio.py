@@ -17,6 +17,7 @@ _FORMATS = {"format_whitelist": "wav,flac,mp3,matroska,webm,ogg,mov,mp4,m4a,aac"
 _UNREADABLE = "That isn't audio that I can read. Send WAV, FLAC, MP3, WebM, Ogg or MP4."
 _CUT_SHORT = "That audio file is damaged or cut short, so part of the command may be missing."
 _LENGTH_SLACK_SECONDS = 0.3
+_ABRUPT = 0.25
 _UNKNOWN_WAV_LENGTH = 0x7FFF0000  # Recorders that stream write this or more, or zero.
 
 
@@ -35,6 +36,15 @@ class AudioTooLong(BadAudio):
 
 def from_pcm16(data: bytes) -> Samples:
     return np.frombuffer(data, "<i2", len(data) // 2).astype(np.float32) / np.float32(32768)
+
+
+def ends_abruptly(samples: Samples) -> bool:
+    """Whether loud speech drops to dead silence at once, as when a microphone is muted or unplugged."""
+    live = np.flatnonzero(samples)
+    if not len(live) or len(samples) - live[-1] < SAMPLE_RATE // 20:
+        return False
+    last = samples[max(live[-1] - SAMPLE_RATE // 100, 0) : live[-1] + 1]
+    return bool(np.sqrt(np.mean(last**2)) > _ABRUPT * np.sqrt(np.mean(samples[live] ** 2)))
 
 
 def decode(data: bytes, most_seconds: float) -> Samples:

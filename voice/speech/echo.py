@@ -4,29 +4,35 @@ from __future__ import annotations
 
 MARGIN_SECONDS = 0.3
 """For the room's echo, and for sound that was still on its way to the speaker."""
+_MOST_REMEMBERED = 50
 
 
 class EchoGuard:
     def __init__(self, headset: bool = False) -> None:
-        self._headset = headset
-        self._playing: set[str] = set()
+        self.headset = headset
+        self._playing: dict[str, str] = {}
+        self._ringing: list[str] = []
         self._margin_left = 0.0
 
     @property
-    def audible(self) -> bool:
-        return bool(self._playing) or self._margin_left > 0
+    def audible(self) -> list[str]:
+        """The sentences that it could be hearing."""
+        return [] if self.headset else [*self._ringing, *self._playing.values()]
 
-    def started(self, reply_id: str) -> None:
-        if not self._headset:
-            self._playing.add(reply_id)
+    def started(self, reply_id: str, text: str) -> None:
+        self._playing[reply_id] = text
+        if len(self._playing) > _MOST_REMEMBERED:  # This client never says what it has played.
+            del self._playing[next(iter(self._playing))]
 
     def finished(self, reply_id: str) -> None:
         if reply_id in self._playing:
-            self._playing.remove(reply_id)
+            self._ringing = [*self._ringing[-_MOST_REMEMBERED:], self._playing.pop(reply_id)]
             self._margin_left = MARGIN_SECONDS
 
     def cut_off(self) -> None:
         self._playing.clear()
 
     def advance(self, seconds: float) -> None:
-        self._margin_left = max(0.0, self._margin_left - seconds)
+        self._margin_left -= seconds
+        if self._margin_left <= 0:
+            self._ringing = []

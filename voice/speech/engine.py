@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import logging
+import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 import anyio
 
-from voice.speech.audio import Samples
 from voice.speech.options import SpeechOptions
+from voice.speech.queue import Job, SpeechQueue, Urgency
 
 if TYPE_CHECKING:
     from voice.speech.recognizer import Recognizer
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("saychain.speech")
 Model = TypeVar("Model")
+Result = TypeVar("Result")
 State = Literal["loading", "ready", "failed", "off"]
 
 
@@ -30,7 +32,6 @@ class _Slot(Generic[Model]):
         self.model: Model | None = None
         self.state: State = "loading" if enabled else "off"
         self.message = "The speech models are still loading." if enabled else "Speech is turned off in the settings."
-        self.turn = anyio.CapacityLimiter(1)
 
     def load(self, make: Callable[[], Model]) -> None:
         from voice.speech.models import ModelUnavailable
@@ -57,24 +58,32 @@ class SpeechEngine:
         self.options = options
         self.hearing: _Slot[Recognizer] = _Slot(options.enabled)
         self.voice: _Slot[Synthesizer] = _Slot(options.enabled)
+        self.queue = SpeechQueue(options.queue_length)
+        # The queue bounds its threads. One that waits there must not keep a more urgent one from starting.
+        self._threads = anyio.CapacityLimiter(math.inf)
 
-    def start(self) -> None:
+    def start(self, phrases: Sequence[str] = ()) -> None:
+        """`phrases` are said often, so they are made ready."""
         # A daemon, so that Ctrl-C doesn't wait for a download.
         if self.options.enabled:
-            threading.Thread(target=self._load, name="speech-models", daemon=True).start()
+            threading.Thread(target=self._load, args=(phrases,), name="speech-models", daemon=True).start()
 
-    async def transcribe(self, samples: Samples, vocabulary: str) -> str:
-        recognizer = self.hearing.require()
-        return await anyio.to_thread.run_sync(recognizer.transcribe, samples, vocabulary, limiter=self.hearing.turn)
+    async def run(self, urgency: Urgency, work: Callable[[Job], Result]) -> Result:
+        """In a worker thread. Raises SpeechBusy. If this is cancelled, the work ends at its next turn."""
+        with self.queue.admit(urgency) as job:
+            return await anyio.to_thread.run_sync(work, job, abandon_on_cancel=True, limiter=self._threads)
 
-    async def speak(self, text: str) -> tuple[bytes, int]:
+    async def speak(self, text: str, speed: float) -> tuple[bytes, int]:
         """PCM16 and its sample rate."""
         synthesizer = self.voice.require()
-        return await anyio.to_thread.run_sync(synthesizer.speak, text, limiter=self.voice.turn), synthesizer.sample_rate
+        pcm = synthesizer.recall(text, speed) or await self.run(
+            Urgency.REPLY, lambda job: synthesizer.speak(text, speed, job.turn)
+        )
+        return pcm, synthesizer.sample_rate
 
-    def _load(self) -> None:
+    def _load(self, phrases: Sequence[str]) -> None:
         self.hearing.load(self._load_recognizer)
-        self.voice.load(self._load_synthesizer)
+        self.voice.load(lambda: self._load_synthesizer(phrases))
         if self.hearing.state == self.voice.state == "ready":
             log.info("Speech is ready.")
 
@@ -87,10 +96,11 @@ class SpeechEngine:
         recognizer.warm_up()
         return recognizer
 
-    def _load_synthesizer(self) -> Synthesizer:
+    def _load_synthesizer(self, phrases: Sequence[str]) -> Synthesizer:
         from voice.speech.models import voice_file
         from voice.speech.synthesizer import Synthesizer
 
         synthesizer = Synthesizer(voice_file(self.options.voice, self.options.cache))
-        synthesizer.speak("Ready.")
+        for phrase in phrases:
+            synthesizer.speak(phrase, self.options.speed, Job(self.queue, Urgency.PREVIEW).turn)
         return synthesizer

@@ -3,14 +3,30 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_cache_path
 from pydantic import BaseModel, ConfigDict, Field
 
+SLOWEST, FASTEST = 0.5, 2
+Verbosity = Literal["tones", "brief", "normal", "verbose"]
 
-class SpeechOptions(BaseModel):
+
+class Preferences(BaseModel):
+    """What one listener can change, for as long as they are connected."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
+    verbosity: Verbosity = "normal"
+    speed: float = Field(1, ge=SLOWEST, le=FASTEST)
+    patience: float = Field(1, ge=0.5, le=4)
+    """Multiplies every pause that ends a turn."""
+    wake_phrase: str = Field("hey Saychain", max_length=60, pattern=r"(\W*\w){4}")
+    headset: bool = False
+    """The microphone can't hear the replies, so the user may approve over them."""
+
+
+class SpeechOptions(Preferences):
     enabled: bool = True
     model: str = Field("openai/whisper-base", min_length=1)
     """A Whisper checkpoint or a CTranslate2 model: a Hugging Face repo or a local folder."""
@@ -22,8 +38,9 @@ class SpeechOptions(BaseModel):
     """What Whisper encodes for a short utterance. Longer speech gets a longer one."""
     voice: str = "en_US-ljspeech-medium"
     """A name from rhasspy/piper-voices, or the path of a Piper .onnx file."""
-    headset: bool = False
-    """The microphone can't hear the replies, so the user may speak over them."""
     silence_seconds: float = Field(0.7, ge=0.2, le=10)
-    """The pause that ends a hands-free turn."""
+    """The pause that ends a hands-free command that changes something. Other pauses are in proportion to it."""
+    sleep_after_seconds: float = Field(300, ge=0)
+    """Hands-free listening sleeps after this long with no command. 0 is never."""
+    queue_length: int = Field(16, ge=1)
     cache: Path = Field(default_factory=lambda: user_cache_path("saychain") / "models")

@@ -8,10 +8,14 @@ from __future__ import annotations
 
 import math
 import os
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from ctranslate2 import StorageView
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
@@ -19,22 +23,60 @@ from threadpoolctl import threadpool_limits
 
 from voice.speech.audio import SAMPLE_RATE, Samples, Unintelligible
 from voice.speech.options import SpeechOptions
+from voice.speech.queue import Turn
 from voice.speech.vad import FRAME, FRAME_SECONDS, SPEECH_PROBABILITY, VoiceActivity
 
 FULL_WINDOW_SECONDS = 30
 _MARGIN_SECONDS = 2  # Speech that runs to the window's edge is taken to go on.
 _PADDING_FRAMES = round(0.5 / FRAME_SECONDS)
-_LEAST_VOICED_FRAMES = 3
-_PROMPT_TOKENS = 120
+_LEAST_VOICED_FRAMES = 2
+_PROMPT_TOKENS = 160
 _MOST_TOKENS = 448
 _TOKENS_A_SECOND, _SPARE_TOKENS = 8, 12
-_LEAST_LOG_PROBABILITY = -1.0
+_BEAM, _IDLE_MARKS = 6, re.compile("[A-Z,?!]")
 
 
 @dataclass(frozen=True)
 class _Decoded:
     tokens: list[int]
+    surprise: float
+    """Minus the logarithm of their probability."""
     trusted: bool
+
+
+@dataclass(frozen=True)
+class _Encoded:
+    states: StorageView
+    seconds: float
+    window_seconds: int
+
+
+@dataclass(frozen=True)
+class Recording:
+    """What was said. The encoder's work is kept, so listening again costs only the decoder's."""
+
+    text: str
+    surprise: float
+    _recognizer: Recognizer
+    _pieces: list[_Encoded]
+    _turn: Turn
+
+    @property
+    def can_be_replayed(self) -> bool:
+        return len(self._pieces) == 1
+
+    def taking(self, turn: Turn) -> Recording:
+        return replace(self, _turn=turn)
+
+    def others(self, vocabulary: str) -> dict[str, float]:
+        """The likeliest transcripts by a wider search, each with its surprise."""
+        with self._turn():
+            return self._recognizer.search(self._pieces[0], vocabulary)
+
+    def surprises(self, text: str, vocabulary: str) -> list[float]:
+        """How unlike the sound each character of the text is. Their sum is the text's surprise."""
+        with self._turn():
+            return self._recognizer.weigh(self._pieces[0], text, vocabulary)
 
 
 class Recognizer:
@@ -53,46 +95,82 @@ class Recognizer:
         multilingual = self.whisper.model.is_multilingual
         self._tokenizer = Tokenizer(self.whisper.hf_tokenizer, multilingual, task="transcribe", language="en")
         self._suppressed = list(get_suppressed_tokens(self._tokenizer, [-1]))
+        tokens = self.whisper.hf_tokenizer.get_vocab().items()
+        self._marks = [number for token, number in tokens if number < self._tokenizer.eot and _IDLE_MARKS.search(token)]
 
     def warm_up(self) -> None:
         VoiceActivity().feed(np.zeros(FRAME, np.float32))
-        self._decode(np.zeros(SAMPLE_RATE, np.float32), self._window, [])
+        self._decode(self._encode(np.zeros(SAMPLE_RATE, np.float32), self._window), [])
 
-    def transcribe(self, samples: Samples, vocabulary: str = "") -> str:
-        """The words said; empty if nobody spoke. Raises Unintelligible."""
-        prompt = self._tokenizer.encode(f" {vocabulary}")[:_PROMPT_TOKENS] if vocabulary else []
+    def listen(self, samples: Samples, vocabulary: str = "", turn: Turn = nullcontext) -> Recording:
+        """Its text is empty if nobody spoke. Raises Unintelligible."""
         speech = [probability for _, probability in VoiceActivity().feed(samples)]
         pieces = (samples[start * FRAME : end * FRAME] for start, end in speech_spans(speech))
-        return " ".join(self._transcribe_piece(piece, prompt) for piece in pieces).strip()
+        heard = [self._listen_to_piece(piece, self._hint(vocabulary), turn) for piece in pieces]
+        text = " ".join(self._text(decoded.tokens) for _, decoded in heard)
+        return Recording(text, sum(one.surprise for _, one in heard), self, [encoded for encoded, _ in heard], turn)
 
-    def _transcribe_piece(self, samples: Samples, prompt: list[int]) -> str:
+    def search(self, encoded: _Encoded, vocabulary: str) -> dict[str, float]:
+        # Otherwise most of the beam would go to one sentence, with its capitals and commas in several places.
+        found = self._decode(encoded, self._hint(vocabulary.lower()), _BEAM, self._marks)
+        return {self._text(one.tokens): one.surprise for one in reversed(found) if one.trusted}
+
+    def weigh(self, encoded: _Encoded, text: str, vocabulary: str) -> list[float]:
+        written = self.whisper.hf_tokenizer.encode(f" {text}", add_special_tokens=False)
+        prompt = self.whisper.get_prompt(self._tokenizer, self._hint(vocabulary))
+        frames = round(min(encoded.seconds, 1) * self.whisper.frames_per_second)  # For timings, which aren't used.
+        (aligned,) = self.whisper.model.align(encoded.states, prompt, [written.ids], frames)
+        surprises = [0.0] * len(text)
+        for (_, end), probability in zip(written.offsets, aligned.text_token_probs, strict=True):
+            surprises[max(end - 2, 0)] -= math.log(max(probability, 1e-12))
+        return surprises
+
+    def _hint(self, vocabulary: str) -> list[int]:
+        return list(self._tokenizer.encode(f" {vocabulary}")[-_PROMPT_TOKENS:]) if vocabulary else []
+
+    def _text(self, tokens: list[int]) -> str:
+        return str(self._tokenizer.decode(tokens)).strip()
+
+    def _listen_to_piece(self, samples: Samples, prompt: list[int], turn: Turn) -> tuple[_Encoded, _Decoded]:
         attempts = [(FULL_WINDOW_SECONDS, prompt)]
         short = max(self._window, math.ceil(len(samples) / SAMPLE_RATE) + _MARGIN_SECONDS)
         if short < FULL_WINDOW_SECONDS:
             attempts.insert(0, (short, prompt))
         if prompt:  # A prompt can cause a loop at any window.
             attempts.append((FULL_WINDOW_SECONDS, []))
+        encoded = None
         for window, hint in attempts:
-            decoded = self._decode(samples, window, hint)
+            if encoded is None or encoded.window_seconds != window:
+                with turn():
+                    encoded = self._encode(samples, window)
+            with turn():
+                (decoded,) = self._decode(encoded, hint)
             if decoded.trusted:
-                return str(self._tokenizer.decode(decoded.tokens)).strip()
+                return encoded, decoded
         raise Unintelligible
 
-    def _decode(self, samples: Samples, window_seconds: int, hint: list[int]) -> _Decoded:
+    def _encode(self, samples: Samples, window_seconds: int) -> _Encoded:
+        states = self.whisper.encode(self._features(samples, window_seconds))
+        return _Encoded(states, len(samples) / SAMPLE_RATE, window_seconds)
+
+    def _decode(self, encoded: _Encoded, hint: list[int], beam: int = 1, barred: Sequence[int] = ()) -> list[_Decoded]:
         prompt = self.whisper.get_prompt(self._tokenizer, hint, without_timestamps=True)
         # CTranslate2 decodes at most half of `max_length`, and counts the prompt in it.
-        budget = min(_SPARE_TOKENS + int(len(samples) / SAMPLE_RATE * _TOKENS_A_SECOND), _MOST_TOKENS // 2)
+        budget = min(_SPARE_TOKENS + int(encoded.seconds * _TOKENS_A_SECOND), _MOST_TOKENS // 2)
         result = self.whisper.model.generate(
-            self.whisper.encode(self._features(samples, window_seconds)),
+            encoded.states,
             [prompt],
-            beam_size=1,
+            beam_size=beam,
+            num_hypotheses=beam,
+            length_penalty=0,
             max_length=min(max(len(prompt) + budget, 2 * budget), _MOST_TOKENS),
             return_scores=True,
-            suppress_tokens=self._suppressed,
+            suppress_tokens=[*self._suppressed, *barred],
         )[0]
-        tokens = result.sequences_ids[0]
-        sound = 0 < len(tokens) < budget - 1 and not loops(tokens)
-        return _Decoded(tokens, sound and result.scores[0] >= _LEAST_LOG_PROBABILITY)
+        return [
+            _Decoded(tokens, -score, 0 < len(tokens) < budget - 1 and not loops(tokens) and -score <= len(tokens) + 1)
+            for tokens, score in zip(result.sequences_ids, result.scores, strict=True)
+        ]
 
     def _features(self, samples: Samples, window_seconds: int) -> Samples:
         """The spectrogram of the speech, then of silence up to the window's end."""

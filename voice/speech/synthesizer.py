@@ -5,13 +5,18 @@ from __future__ import annotations
 import json
 import re
 import threading
+from collections import OrderedDict
+from contextlib import nullcontext
 from functools import cache, lru_cache
 from pathlib import Path
 
 import onnxruntime
-from piper import PiperConfig, PiperVoice
+from piper import PiperConfig, PiperVoice, SynthesisConfig
 from piper.phonemize_espeak import EspeakPhonemizer
 
+from voice.speech.queue import Turn
+
+_REMEMBERED_BYTES = 16 * 2**20
 _ESPEAK = threading.Lock()  # espeak has one global state, and both users of it are here.
 
 
@@ -25,17 +30,30 @@ class Synthesizer:
             session=onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"]),
         )
         self.sample_rate = self._voice.config.sample_rate
+        self._recent: OrderedDict[tuple[str, float], bytes] = OrderedDict()
+        self._remembering = threading.Lock()
 
-    def speak(self, text: str) -> bytes:
+    def recall(self, text: str, speed: float) -> bytes | None:
+        with self._remembering:
+            if (text, speed) in self._recent:
+                self._recent.move_to_end((text, speed))
+            return self._recent.get((text, speed))
+
+    def speak(self, text: str, speed: float = 1, turn: Turn = nullcontext) -> bytes:
         """Mono PCM16 at `sample_rate`."""
         # Piper reads [[ ]] as raw phonemes, and the text may come from a file.
         with _ESPEAK:
             sentences = self._voice.phonemize(text.replace("[", " ").replace("]", " "))
-        pcm = bytearray()
+        pcm, pace = bytearray(), SynthesisConfig(length_scale=self._voice.config.length_scale / speed)
         for phonemes in filter(None, sentences):
-            audio = self._voice.phoneme_ids_to_audio(self._voice.phonemes_to_ids(phonemes))
+            with turn():
+                audio = self._voice.phoneme_ids_to_audio(self._voice.phonemes_to_ids(phonemes), pace)
             assert not isinstance(audio, tuple)
             pcm += (audio * (0.9 * 32767 / max(float(abs(audio).max()), 0.05))).astype("<i2").tobytes()
+        with self._remembering:
+            self._recent[text, speed] = bytes(pcm)
+            while sum(map(len, self._recent.values())) > _REMEMBERED_BYTES:
+                self._recent.popitem(last=False)
         return bytes(pcm)
 
 

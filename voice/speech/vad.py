@@ -14,6 +14,8 @@ _CONTEXT = 64
 
 
 class VoiceActivity:
+    frame_bytes = 2 * FRAME
+
     def __init__(self) -> None:
         self._session = get_vad_model().session
         self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}

@@ -8,7 +8,7 @@ prune: prune_trash
 routed: false
 
 # Words for Whisper to expect.
-vocabulary: [list files in a folder and then create, read, rename, append to, back up, delete]
+vocabulary: [list files in a folder and then create, read, rename, append to, copy, back up, run, undo, delete]
 
 rules:
   show: "(show [me] [a list of]|list [out|of]|give me a list of|display|give me|tell me|let me see)"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from voice.language.routing.choosing import Chooser, Guess
+from voice.language.routing.choosing import Chooser, Guess, leading_piece
 from voice.language.routing.profiles import Profile
 from voice.language.routing.weights import Signs, weigh
 
@@ -18,7 +18,19 @@ CLEAR_LEAD, CLEAR_LEAD_TO_ACT = 0.25, 0.6
 
 
 def certainty(chooser: Chooser, guess: Guess, profile: Profile) -> float:
-    return _chance(weigh(signs_of_fit(guess, profile), chooser.weights.get("certainty", {})))
+    chance = _chance(weigh(signs_of_fit(guess, profile), chooser.weights.get("certainty", {})))
+    return max(chance, SURE) if _names_what_it_offers(chooser, guess, profile) else chance
+
+
+def _names_what_it_offers(chooser: Chooser, guess: Guess, profile: Profile) -> bool:
+    """ "I'd like the vegetarian" needs none of a tool's own words, if that is one of the choices that it requires."""
+    signs, picks, evidence = guess.signs, guess.filling.picks, chooser.filler(profile).evidence
+    listed = all(
+        one.slot.parameter.family == "choice" and evidence[one.slot].features["exact"][one.row] for one in picks
+    )
+    against = ("unexplained", "unused_numbers", "missing", "missing_shared", "other_verb", "opposite", "looks_on_order")
+    wanted = leading_piece(guess.pieces).opening in ("order", "wish")
+    return listed and wanted and bool(signs["required_given"]) and not any(signs[name] for name in against)
 
 
 def exactness(chooser: Chooser, guess: Guess, profile: Profile) -> float:

@@ -150,6 +150,8 @@ class Chooser:
         # "Remind me" is for the tool that creates a reminder, whatever that one's verb is.
         described = bool(verb) and self.filler(profile).witness.own[lead.body] > _SAME_ROOT
         classes = known.classes_of(verb)
+        if any(self.hearing.text.matches("handing", lead.body)):
+            classes |= known.handed
         asks = lead.opening in ("question", "yesno")
         return {
             "same_verb": verb in profile.verbs,

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
+from text_to_num import alpha2digit
 
 from voice.language.routing.encoder import Matrix, Vector
 from voice.language.routing.hearing import LEFT, RIGHT, Features, Hearing, Table
@@ -187,14 +188,16 @@ class Witness:
         """Each choice that is said: whole, by a word that only it has, or by a synonym."""
         hearing, text, choices = self.hearing, self.hearing.text, slot.parameter.choices
         spelled = {choice: [stem(word) for word in name_words(choice)] for choice in choices}
-        keys = {key: choice for choice in choices for key in (squash(choice), "".join(spelled[choice]))}
+        keys = {squash(_in_digits(choice)): choice for choice in choices}
+        keys |= {key: choice for choice in choices for key in (squash(choice), "".join(spelled[choice]))}
         stems = [stem(word.text.casefold()) for word in text.words]
         reach = max(map(len, spelled.values())) + 1
+        numbered = bool(hearing.numbers) and any(map(str.isdigit, "".join(choices)))
         whole = [
             Mention(start, end, meaning=keys[key])
             for start in range(len(text))
             for end in range(start + 1, min(start + reach, len(text)) + 1)
-            for key in {squash(text.value(start, end)), squash("".join(stems[start:end]))} & keys.keys()
+            for key in _keys_of(text.value(start, end), stems[start:end], numbered) & keys.keys()
             if key and (text.words[start].content or end > start + 1 or len(key) > 1)
         ]
         whole = [one for one in whole if not any(o.mask != one.mask and o.mask & one.mask == one.mask for o in whole)]
@@ -207,7 +210,10 @@ class Witness:
             if len(holders) == 1:
                 yield Mention(at, at + 1, meaning=holders[0]), 0.8
             elif near[at].max() > _SYNONYM and not holders:
-                yield Mention(at, at + 1, meaning=choices[near[at].argmax()]), float(near[at].max()) - 0.2
+                nearest = choices[near[at].argmax()]
+                # In meaning, one number is as near as another.
+                if set(re.findall(r"\d+", text.lowers[at])) <= set(re.findall(r"\d+", _in_digits(nearest))):
+                    yield Mention(at, at + 1, meaning=nearest), float(near[at].max()) - 0.2
 
     def _flags(self, slot: Slot) -> Iterator[tuple[Mention, float]]:
         hearing, text, known = self.hearing, self.hearing.text, requests()
@@ -227,6 +233,15 @@ class Witness:
                     Mention(at if denial is None else denial, at + 1 + off, meaning=denial is None and not off),
                     strength,
                 )
+
+
+@lru_cache(maxsize=10_000)
+def _in_digits(words: str) -> str:
+    return str(alpha2digit(words.replace("_", " "), "en", 0))
+
+
+def _keys_of(said: str, stems: list[str], numbered: bool) -> set[str]:
+    return {squash(said), squash("".join(stems)), *([squash(_in_digits(said))] if numbered else ())}
 
 
 def _has_shape(sort: str, text: Text, one: Mention) -> bool:

@@ -86,6 +86,9 @@ verbs:
   start: start run launch begin enable activate execute deploy trigger restart turn resume
   stop: stop pause end halt kill disable deactivate close cancel mute turn shut
   rate: rate give score review grade vote
+# "Give me a…" can ask for a thing to be ordered, as well as to be looked up.
+handing: ["((give|get|bring) (me|us)|gimme) (a|an|one|another)"]
+handed: [book]
 # Tools of these classes change nothing.
 harmless: [look, work]
 # With a verb of these classes, the request must name what the tool is about.

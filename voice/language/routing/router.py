@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
@@ -52,6 +53,8 @@ class Routed:
     confidence: float
     piped: str | None
     """The argument that takes the text that the command before produced."""
+    stray_words: int
+    """Those that gave no value, and that the tool has no word like."""
 
 
 @dataclass(frozen=True)
@@ -172,6 +175,7 @@ class _Command:
             guess.pieces[0].timing,
             round(self.confidence, 2),
             arguments.piped.name if arguments.piped else None,
+            round(math.expm1(guess.signs["unexplained"]) + math.expm1(guess.signs["unused_numbers"])),
         )
 
     def doubt(self, reason: str, about: Objection | None = None) -> Doubt:

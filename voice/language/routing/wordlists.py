@@ -64,6 +64,8 @@ class Requests(Frozen):
     objects: Words
     inflections: tuple[str, ...]
     verbs: dict[str, Words]
+    handing: list[str]
+    handed: frozenset[str]
     harmless: frozenset[str]
     vague_verbs: frozenset[str]
     opposed: list[tuple[str, str]]

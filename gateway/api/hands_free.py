@@ -1,0 +1,283 @@
+"""Take turns from an open microphone. Each pause is heard at once, and the words say how long to wait for more."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal
+
+import anyio
+import numpy as np
+
+from gateway.api.listening import Listener, Spoken
+from gateway.api.open_microphone import OpenMicrophone, Said
+from gateway.conversation.answers import Answer
+from gateway.conversation.ears import Heard
+from voice.language.listening import after_waking, is_echo, pause_after
+from voice.language.replies import reply
+from voice.language.telling import Line
+from voice.speech.audio import SAMPLE_RATE, AudioTooLong, Samples
+from voice.speech.queue import SpeechBusy, Urgency
+
+State = Literal["asleep", "awake", "hearing", "thinking"]
+_OPEN_SECONDS, _OPEN_SECONDS_OF_TALK = 18, 6
+"""Past this, a turn's audio isn't heard again with what follows it."""
+_WAKING_SECONDS, _PREVIEW_SECONDS = 4, 2.5
+_ECHOES_TO_LEARN = 2
+_LONGEST_HOLD_SECONDS = 8
+"""Steady talk in the room holds a change up for about this long."""
+
+
+@dataclass
+class _Turn:
+    stretches: list[Said] = field(default_factory=list)
+    """Those that are still heard together."""
+    before: str = ""
+    heard: Heard = field(default_factory=Heard)
+    seconds: float = 0
+    began_at: float = 0
+    over: tuple[str, ...] = ()
+    torn: bool = False
+
+    def add(self, said: Said) -> None:
+        self.began_at, self.seconds = self.began_at or said.began_at, self.seconds + len(said.samples) / SAMPLE_RATE
+        self.over, self.torn = tuple(dict.fromkeys(self.over + said.over)), self.torn or said.torn
+        self.stretches.append(said)
+
+    @property
+    def samples(self) -> Samples:
+        return np.concatenate([said.samples for said in self.stretches])
+
+
+class HandsFree:
+    def __init__(self, listener: Listener) -> None:
+        core = listener.core
+        self._listener, self._speaker, self._ears = listener, listener.speaker, core.ears
+        self._options, self._most_seconds = core.speech.options, core.settings.limits.audio_seconds
+        self._microphone = OpenMicrophone(
+            self._most_seconds, self._speaker.echo, core.conversation.clock, self._on_speech
+        )
+        self._asleep = self._overhearing = False
+        self._shown: State | None = None
+        self._last_command, self._held_since, self._echoes = 0.0, math.inf, 0
+        self._scope = anyio.CancelScope()
+
+    async def feed(self, data: bytes) -> None:
+        await self._microphone.feed(data)
+        if self._microphone.has_speech:
+            await self._show("hearing")
+
+    def close(self) -> None:
+        """A sentence that had ended is still taken."""
+        self._microphone.close()
+
+    def abandon(self) -> None:
+        self._scope.cancel()
+
+    async def run(self) -> None:
+        with self._scope:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(self._microphone.watch)
+                while self._microphone.has_speech or not self._microphone.closed:
+                    await self._show("hearing" if self._microphone.has_speech else "awake")
+                    try:
+                        await self._listen_once()
+                    except Exception as error:
+                        await self._listener.report(error)
+                    self._overhearing = False
+                    self._carry_on()
+                tasks.cancel_scope.cancel()
+
+    async def set_asleep(self, asleep: bool, aloud: bool = False) -> None:
+        self._asleep, self._last_command = asleep, self._microphone.clock
+        await self._show("awake")
+        self._speaker.signal("asleep" if asleep else "awake")
+        if aloud:
+            self._speaker.say(Line(reply("asleep", phrase=self._speaker.preferences.wake_phrase)))
+
+    def _on_speech(self) -> None:
+        if self._asleep:
+            return
+        self._held_since = min(self._held_since, self._microphone.clock)
+        self._listener.hold_changes(True)
+        # Where the microphone hears the replies, every one of them would interrupt itself.
+        if not self._overhearing and not (self._echoes >= _ECHOES_TO_LEARN and self._speaker.playing):
+            self._speaker.pause()
+
+    def _carry_on(self) -> None:
+        """What has been heard so far stands in the way of nothing. What has begun since still may."""
+        more = self._microphone.has_speech and not self._asleep
+        if not more or self._microphone.clock > self._held_since + _LONGEST_HOLD_SECONDS:
+            self._held_since = math.inf
+            self._listener.hold_changes(False)
+        if not more or self._overhearing:
+            self._speaker.resume()
+        if more:
+            self._on_speech()
+
+    async def _show(self, state: State) -> None:
+        if (shown := "asleep" if self._asleep else state) != self._shown:
+            self._shown = shown
+            await self._listener.send({"type": "listening", "state": shown})
+
+    def _pause(self, share: float = 1) -> float:
+        return share * self._options.silence_seconds * self._speaker.preferences.patience
+
+    async def _listen_once(self) -> None:
+        spell = math.inf if self._asleep else self._options.sleep_after_seconds or math.inf
+        said = await self._next(_Turn(), self._last_command + spell)
+        if (said.start if said else self._microphone.clock) >= self._last_command + spell and not self._asleep:
+            await self._doze_off()
+        if said is None:
+            return
+        turn = _Turn()
+        turn.add(said)
+        if not self._asleep or await self._wakes(turn):
+            try:
+                await self._hear_out(turn)
+                await self._settle(turn)
+            finally:
+                if not self._asleep:
+                    await self._listener.send({"type": "partial_transcript", "text": ""})
+
+    async def _doze_off(self) -> None:
+        if self._listener.busy:
+            self._last_command = self._microphone.clock
+        else:
+            await self.set_asleep(True)
+
+    async def _next(self, turn: _Turn, until: float = math.inf) -> Said | None:
+        """The next stretch. While a long one goes on, what there is of it is shown."""
+        microphone = self._microphone
+        while (said := await microphone.next(min(until, microphone.clock + _PREVIEW_SECONDS))) is None:
+            if microphone.closed or microphone.clock >= until:
+                return None
+            samples = microphone.unfinished
+            if samples is not None and not self._asleep and 1.5 < len(samples) / SAMPLE_RATE < _OPEN_SECONDS:
+                return await self._next_with_preview(turn, samples, until)
+        return said
+
+    async def _next_with_preview(self, turn: _Turn, samples: Samples, until: float) -> Said | None:
+        async def preview() -> None:
+            try:
+                words = await self._ears.overhear(samples, Urgency.PREVIEW)
+            except SpeechBusy:
+                return
+            await self._listener.send({"type": "partial_transcript", "text": f"{turn.heard.text} {words}".strip()})
+
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(preview)
+            said = await self._microphone.next(min(until, self._microphone.clock + _PREVIEW_SECONDS))
+            tasks.cancel_scope.cancel()
+        return said or await self._next(turn, until)
+
+    async def _wakes(self, turn: _Turn) -> bool:
+        """Whether a command may follow. Nothing else that it hears goes anywhere."""
+        while turn.seconds < _WAKING_SECONDS and await self._microphone.resumes(turn.stretches[-1], self._pause(0.5)):
+            await self._add_next(turn)
+        words = await self._ears.overhear(turn.samples[: _WAKING_SECONDS * SAMPLE_RATE], Urgency.UPLOAD)
+        rest = after_waking(words, self._speaker.preferences.wake_phrase, self._ears.pronounce)
+        if rest is None or is_echo(words, turn.over, self._ears.pronounce):
+            return False
+        await self.set_asleep(False)
+        return bool(rest)
+
+    async def _add_next(self, turn: _Turn) -> None:
+        said = await self._next(turn)
+        assert said is not None
+        turn.add(said)
+
+    async def _hear_out(self, turn: _Turn) -> None:
+        """Until a pause is long enough for what has been said."""
+        while True:
+            try:
+                if not await self._goes_on(turn):
+                    return
+                await self._add_next(turn)
+            except SpeechBusy as error:  # The rest of the sentence must not be taken for a whole one.
+                turn.torn = True
+                await self._listener.report(error)
+
+    async def _goes_on(self, turn: _Turn) -> bool:
+        microphone, last = self._microphone, turn.stretches[-1]
+        if turn.torn or turn.seconds > self._most_seconds:
+            del turn.stretches[:-1]
+            return await microphone.resumes(last, self._pause(2))
+        seconds = len(turn.samples) / SAMPLE_RATE
+        if microphone.has_resumed(last, self._pause(0.4)) and seconds < _OPEN_SECONDS_OF_TALK:
+            return True
+        scene = await self._listener.scene()
+        turn.heard = await self._ears.listen(turn.samples, scene, live=True, before=turn.before)
+        await self._listener.send({"type": "partial_transcript", "text": turn.heard.text})
+        if not self._is_own_voice(turn):
+            turn.heard = await self._reconsidered(turn, last)
+        if self._is_own_voice(turn):
+            return False
+        sense = turn.heard.sense
+        self._overhearing = not sense.addressed
+        if self._overhearing:
+            self._carry_on()
+        pause = self._pause(pause_after(turn.heard.text, sense))
+        # Words that have come late, but before anything was done, still belong to the sentence.
+        grace = pause * (sense.kind == "command")
+        if not (await microphone.resumes(last, pause) or microphone.has_resumed(last, pause + grace)):
+            turn.torn = microphone.stalled and microphone.clock < last.end + min(pause, self._options.silence_seconds)
+            return False
+        if turn.heard.text and seconds > (_OPEN_SECONDS_OF_TALK if self._overhearing and not sense.may_go_on else _OPEN_SECONDS):
+            turn.before, turn.stretches = turn.heard.raw, []
+        return True
+
+    async def _reconsidered(self, turn: _Turn, last: Said) -> Heard:
+        """A second hearing, unless the user goes on first. What may be Saychain's own voice is never improved on."""
+        heard, pause = turn.heard, self._pause(pause_after(turn.heard.text, turn.heard.sense))
+        if heard.again is None or turn.over or self._microphone.has_resumed(last, pause):
+            return heard
+
+        async def unless_resumed() -> None:
+            if await self._microphone.resumes(last, pause):
+                tasks.cancel_scope.cancel()
+            await self._show("thinking")
+
+        failure = None
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(unless_resumed)
+            try:
+                heard = await self._ears.reconsider(heard)
+            except SpeechBusy as error:
+                failure = error
+            tasks.cancel_scope.cancel()
+        if failure:
+            raise failure
+        return heard
+
+    def _is_own_voice(self, turn: _Turn) -> bool:
+        stops = turn.heard.sense.request in ("cancel", "decline") and not turn.heard.excerpted
+        return not stops and bool(turn.heard.text) and is_echo(turn.heard.raw, turn.over, self._ears.pronounce)
+
+    async def _settle(self, turn: _Turn) -> None:
+        heard = turn.heard
+        if self._asleep:
+            return
+        if turn.torn:
+            self._speaker.signal("missed")
+            return
+        if turn.seconds > self._most_seconds:
+            if self._overhearing:
+                return
+            self._speaker.say(Line(str(error := AudioTooLong(self._most_seconds))))
+            raise error
+        own_voice = self._is_own_voice(turn)
+        self._echoes += own_voice
+        too_soon = bool(turn.over) and heard.sense.kind == "approval"
+        if heard.text and heard.sense.addressed and not (own_voice or too_soon):
+            self._last_command = self._microphone.clock
+            await self._show("thinking")
+            self._speaker.give_way()
+            await self._listener.take_spoken(Spoken(heard, turn.began_at, True, bool(turn.over)))
+        elif heard.text:
+            if too_soon and not own_voice:
+                self._speaker.signal("missed")
+            ignored = Answer(
+                session_id=self._listener.session_id, transcript=heard.text, status="not_understood", speech=""
+            )
+            await self._listener.send({"type": "turn_result", **ignored.to_json()})

@@ -1,0 +1,182 @@
+"""Turn speech into the sentence that fits both the sound and the conversation. It only ever plans."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from chains.approval import ApprovalRequest
+from chains.chain import Chain
+from gateway.conversation.service import Conversation
+from gateway.conversation.session import Session
+from gateway.conversation.understanding import narrowed, read_in_session
+from security.confirmation import is_approval
+from voice.language.amendments import amendment_in
+from voice.language.asides import aside_in
+from voice.language.expectations import Expectations
+from voice.language.gaps import continued
+from voice.language.listening import after_waking, order_in
+from voice.language.mapper import VoiceCommandMapper
+from voice.language.names import NameIndex, Pronounce
+from voice.language.rehearing import Hearing, Rehearing, may_be_doubtful
+from voice.language.replies import reply
+from voice.language.senses import Sense, sense_of
+from voice.speech.audio import SAMPLE_RATE, Samples, Unintelligible
+from voice.speech.engine import SpeechEngine
+from voice.speech.queue import Job, Urgency
+
+_INTERRUPTION_SECONDS = 2.5
+WAKING = "the wake phrase alone"
+_NOTHING = Sense("nothing", addressed=False)
+
+
+@dataclass(frozen=True)
+class Heard:
+    text: str = ""
+    complaint: str = ""
+    """What to say when there is no text."""
+    sense: Sense = _NOTHING
+    rival: str = ""
+    stretched: bool = False
+    raw: str = ""
+    """With the wake phrase, and all else that `text` leaves out."""
+    excerpted: bool = False
+    """`text` is a "cancel" from among other words."""
+    again: Callable[[], Awaitable[Heard]] | None = None
+    """A second hearing."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Where a conversation stood when somebody spoke."""
+
+    mapper: VoiceCommandMapper
+    session: Session
+    names: NameIndex
+    waiting: Chain | None
+    busy: bool
+    tool_asks: bool
+    now: float
+    wake_phrase: str
+
+    @property
+    def pending(self) -> ApprovalRequest | None:
+        return self.waiting.consent.pending if self.waiting else None
+
+    @cached_property
+    def expected(self) -> Expectations:
+        options = self.session.question.options if self.session.question else ()
+        return Expectations(self.mapper, self.names, self.session.context.working_directory, is_approval, options)
+
+    def heard(self, hearing: Hearing) -> Heard:
+        text, sense = hearing.text, hearing.sense
+        if (self.busy or self.pending) and sense.kind in ("nothing", "refusal"):
+            clauses = (clause.strip() for clause in re.split(r"[.,;!?]+(?:\s|$)", text))
+            if stop := next((clause for clause in clauses if self.mapper.request(clause) == "cancel"), None):
+                return Heard(stop, sense=self.sense(stop), raw=text, excerpted=True)
+        rival = self._past_waking(hearing.rival) or hearing.rival
+        return Heard(self._past_waking(text) or text, "", sense, rival, hearing.stretched, text)
+
+    def _past_waking(self, text: str) -> str | None:
+        return after_waking(text, self.wake_phrase, self.mapper.pronounce) if self.wake_phrase else None
+
+    def sense(self, text: str) -> Sense:
+        rest = self._past_waking(text)
+        if rest == "":
+            return Sense("request", WAKING, may_go_on=True)
+        return self._sense(text) if rest is None else replace(self._sense(rest), addressed=True)
+
+    def _sense(self, text: str) -> Sense:
+        mapper, lexicon = self.mapper, self.mapper.idioms.lexicon
+        question = self.session.question if self.now <= self.session.question_expires_at else None
+        asked = bool(self.pending or question or self.tool_asks)
+        if request := mapper.request(text):
+            return Sense("request", request, request, addressed=request != "decline" or asked or self.busy)
+        if is_approval(text) and (self.pending or not asked):
+            return Sense("approval", addressed=asked)
+        if self.tool_asks or order_in(text, lexicon) or (self.pending and self._objects(text)):
+            return Sense("request", text.casefold())
+        if not (question and question.dictated) and (aside := aside_in(text, lexicon)):
+            return Sense("request", text.casefold(), addressed=aside.kind != "help" or len(aside.words.split()) < 3)
+        result = read_in_session(mapper, text, True, self.session, self.names, self.now)
+        if self.pending and self.waiting and result.status == "not_understood":
+            result = narrowed(mapper, self.waiting, text, True, self.session, self.names) or result
+        sense = sense_of(result, mapper.phrasebook.catalog, self.names)
+        # Dictation is no command until its last words say where it goes.
+        opens = sense.kind == "nothing" and mapper.opens_with_verb(text)
+        return replace(sense, may_go_on=True) if opens or (question and question.dictated) else sense
+
+    def _objects(self, text: str) -> bool:
+        return bool(amendment_in(text, self.mapper.idioms.lexicon)) or self.mapper.opens_with_refusal(text)
+
+
+@dataclass
+class Ears:
+    engine: SpeechEngine
+    conversation: Conversation
+
+    async def scene(
+        self, user: str, session_id: str, mapper: VoiceCommandMapper | None = None, wake_phrase: str = ""
+    ) -> Scene:
+        conversation, understanding = self.conversation, self.conversation.understanding
+        session = await conversation.sessions.read(user, session_id)
+        waiting = await conversation.runner.find(user, session.waiting_chain) if session.waiting_chain else None
+        runs = conversation.runner.running(session)
+        return Scene(
+            mapper or await understanding.current(),
+            session,
+            await understanding.surveys.names(session.context.working_directory),
+            waiting,
+            bool(runs),
+            any(run.inquiry for run in runs),
+            conversation.clock(),
+            wake_phrase,
+        )
+
+    @property
+    def pronounce(self) -> Pronounce:
+        return self.conversation.understanding.mapper.pronounce
+
+    async def hear(self, samples: Samples, scene: Scene, live: bool) -> Heard:
+        return await self.reconsider(await self.listen(samples, scene, live))
+
+    async def listen(self, samples: Samples, scene: Scene, live: bool, before: str = "") -> Heard:
+        """The first hearing. `before` is the text of the turn's earlier audio."""
+        recognizer, urgency = self.engine.hearing.require(), _urgency(samples, live)
+
+        def work(job: Job) -> Heard:
+            try:
+                recording = recognizer.listen(samples, scene.expected.prompt, job.turn)
+            except Unintelligible:
+                return Heard(complaint=reply("unintelligible"))
+            if not (text := continued(before, recording.text)):
+                return Heard(complaint=reply("silence"))
+            heard = scene.heard(Hearing(text, scene.sense(text)))
+            if before or heard.excerpted or not may_be_doubtful(recording, heard.sense):
+                return heard
+
+            def rework(job: Job) -> Heard:
+                return scene.heard(Rehearing(recording.taking(job.turn), scene.sense, scene.expected).settled())
+
+            return replace(heard, again=lambda: self.engine.run(max(urgency, Urgency.TURN), rework))
+
+        return await self.engine.run(urgency, work)
+
+    async def reconsider(self, heard: Heard) -> Heard:
+        return await heard.again() if heard.again else heard
+
+    async def overhear(self, samples: Samples, urgency: Urgency) -> str:
+        """Only the words, or none. Nothing is read, and nothing is kept."""
+        recognizer = self.engine.hearing.require()
+        try:
+            return await self.engine.run(urgency, lambda job: recognizer.listen(samples, "", job.turn).text)
+        except Unintelligible:
+            return ""
+
+
+def _urgency(samples: Samples, live: bool) -> Urgency:
+    if len(samples) <= _INTERRUPTION_SECONDS * SAMPLE_RATE:
+        return Urgency.INTERRUPTION
+    return Urgency.TURN if live else Urgency.UPLOAD

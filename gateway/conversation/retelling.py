@@ -1,0 +1,42 @@
+"""Answer "say that again" and "more". Neither disturbs an open question."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from chains.chain import Chain
+from gateway.conversation.answers import Status
+from gateway.conversation.decisions import Turn
+from gateway.conversation.outcomes import Outcome, tell
+from gateway.conversation.runner import Runner
+from gateway.conversation.session import Session
+from gateway.conversation.understanding import Understanding
+from security.redaction import masked
+from voice.language.lexicon import Request
+from voice.language.more import more_of
+from voice.language.replies import reply
+from voice.language.telling import Line
+
+RETELLINGS: tuple[Request, ...] = ("sayAgain", "more")
+
+
+@dataclass
+class Retelling:
+    runner: Runner
+    understanding: Understanding
+
+    async def answer(self, request: Request, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
+        status: Status = "needs_confirmation" if waiting else "needs_input" if session.question else "completed"
+        if request == "sayAgain":
+            lines = self.runner.hub.last_said(turn.user, session.id) or [Line(reply("nothingSaid"))]
+        else:
+            lines = [await self._more(turn, session)]
+        return tell(self.runner.hub, turn, status, *lines, about=waiting)
+
+    async def _more(self, turn: Turn, session: Session) -> Line:
+        for chain in await self.runner.journal.history(turn.user, session.id, None, 1):
+            told = session.told[1] if session.told and session.told[0] == chain.id else None
+            if found := more_of(chain, self.understanding.mapper.phrasebook, told, masked):
+                session.told = chain.id, found[1]
+                return Line(found[0], "requested")
+        return Line(reply("noMore"))

@@ -1,0 +1,84 @@
+"""The language of an open microphone: when a turn is over, what wakes it, and whether it hears its own voice."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from rapidfuzz import fuzz
+
+from chains.model import Frozen
+from voice.language.grammar import Grammar
+from voice.language.lexicon import Lexicon, read_data
+from voice.language.names import Pronounce
+from voice.language.senses import Sense
+from voice.language.soundalikes import coarse, sound_of
+from voice.language.tokens import Utterance
+
+_WAKES, _ECHOES, _WORDS_BEFORE_WAKING = 88, 70, 1
+_TRAILING_OFF = (",", "...", "…", "-")
+"""Whisper's ways of writing a voice that doesn't fall."""
+
+
+class Order(Frozen):
+    say: str
+    sleep: bool = False
+    hush: bool = False
+    pace: float = 1
+    verbosity: str | None = None
+
+
+@cache
+def _data() -> Any:
+    return read_data("listening.yaml")
+
+
+@cache
+def _orders() -> Grammar[Order]:
+    grammar, around = Grammar[Order](), _data()["around"]
+    for order in map(Order.model_validate, _data()["orders"]):
+        grammar.add(f"{around['before']} {order.say} {around['after']}", order)
+    return grammar
+
+
+def order_in(text: str, lexicon: Lexicon) -> Order | None:
+    words = Utterance(text, lexicon).words
+    return next((match.payload for match in _orders().matches(words, 0, (len(words),))), None)
+
+
+def pause_after(text: str, sense: Sense) -> float:
+    """How much silence shows that these words are the whole turn, as a share of the usual pause."""
+    if sense.may_go_on:
+        kind = "unfinished"
+    elif sense.request == "cancel":
+        kind = "cancel"
+    elif sense.kind == "approval" or sense.request == "decline":
+        kind = "answer"
+    elif sense.changes or sense.request in ("undo", "redo", "repeat") or text.endswith(_TRAILING_OFF):
+        kind = "change"
+    else:
+        kind = "complete" if sense.is_whole else "unclear"
+    return float(_data()["pauses"][kind])
+
+
+def after_waking(text: str, phrase: str, pronounce: Pronounce) -> str | None:
+    """What follows the wake phrase, if the text opens with it. It is compared by sound, so any name will do."""
+    wanted, words = coarse(sound_of(phrase, pronounce)), list(re.finditer(r"\S+", text))
+    spans = (
+        (first.start(), last.end())
+        for at, first in enumerate(words[: _WORDS_BEFORE_WAKING + 1])
+        for last in words[at : at + len(phrase.split()) + 2]
+    )
+    likeness, end = max(
+        ((fuzz.ratio(wanted, coarse(sound_of(text[start:end], pronounce))), end) for start, end in spans),
+        default=(0, 0),
+    )
+    return text[end:].strip() if likeness >= _WAKES else None
+
+
+def is_echo(text: str, said: Iterable[str], pronounce: Pronounce) -> bool:
+    """Whether the words could be any stretch of what was being said, badly heard, or could hold the whole of it."""
+    heard, sentences = coarse(sound_of(text, pronounce)), [coarse(sound_of(one, pronounce)) for one in said]
+    return any(fuzz.partial_ratio(heard, one) >= _ECHOES for one in ["".join(sentences), *sentences] if one)
