@@ -1,25 +1,23 @@
-"""From the release of the key to the first step, beside stock faster-whisper on the same model and clips."""
+"""From the end of a spoken command to its first step, beside stock faster-whisper on the same model and clips."""
 
 from __future__ import annotations
 
 import json
 import time
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-import av
 import numpy as np
-from websockets.sync.client import ClientConnection, connect
+import psutil
 
-from benchmarks.harness import TOKEN, running_server
+from benchmarks.harness import Server, running_server
+from benchmarks.voicing import Times, Voice, connected, silence, speak, stream
 from gateway import settings
 from voice.speech.audio import SAMPLE_RATE, from_pcm16
-from voice.speech.models import voice_file, whisper_folder
+from voice.speech.models import whisper_folder
 from voice.speech.recognizer import Recognizer
-from voice.speech.synthesizer import Synthesizer
 
-SPEAKER = "en_US-john-medium"
-ROUNDS = 3
-GOAL = 0.4
+ROUNDS, STOCK_PAUSE_SECONDS, IDLE_SECONDS = 2, 0.7, 10
+GOALS = {"handsfree": "goal 0.45, aim 0.3", "push": "goal 0.4, aim 0.2"}
 COMMANDS = [
     "List files in source and then create a backup folder.",
     "Read package dot jason and create a backup of that file in documents.",
@@ -32,72 +30,95 @@ COMMANDS = [
     "Make a folder called drafts and copy the notes into it.",
     "What is in the documents folder?",
 ]
-_FRAME_BYTES = 640
-
-
-@dataclass
-class Timing:
-    first_step: float | None = None
-    first_audio: float | None = None
+STAGES = [
+    ("first hearing, and its plan", None, "partial_transcript"),
+    ("second hearing, and the rest of the pause", "partial_transcript", "transcript"),
+    ("planning for real", "transcript", "chain_started"),
+    ("assessing risk, and the journal", "chain_started", "chain_progress"),
+    ("first step to first audio, a tone (goal 100)", "chain_progress", "audio"),
+    ("first step to first words, of a new sentence", "chain_progress", "new words"),
+    ("first step to first words, of one said before", "chain_progress", "old words"),
+]
+CHAINS = [
+    ("2 or 3 commands", "Go to documents then list files then check the disk space.", 2000, 3000),
+    ("4 or 5 commands", "List files then read the notes then back them up then check the disk space.", 3500, 5000),
+    ("in parallel", "Show the running processes and also show network status.", 1500, 2500),
+    ("what a confirmation adds", "Yes, go ahead.", 2000, 3000),
+]
 
 
 def main() -> None:
     options = settings.load().speech
-    voice = Synthesizer(voice_file(SPEAKER, options.cache))
+    voice = Voice(options)
     # The reference gets the same threads and precision as the product.
     stock = Recognizer(whisper_folder(options.model, options.cache), options).whisper
-    timings, stock_seconds = list[Timing](), list[float]()
+    runs, stock_seconds = {mode: list[Times]() for mode in GOALS}, list[float]()
     with running_server(speech=True) as server:
-        address = str(server.http.base_url).replace("http", "ws", 1).rstrip("/") + "/v1/voice"
         list(stock.transcribe(np.zeros(SAMPLE_RATE, np.float32), language="en")[0])
-        for command in COMMANDS * ROUNDS:
-            clip = _as_recorded(voice.speak(command), voice.sample_rate)
-            with connect(
-                address, additional_headers={"Authorization": f"Bearer {TOKEN}"}, max_size=None, proxy=None
-            ) as socket:
-                timing = _speak(socket, clip)
+        said, clips = set[str](), list(map(voice.clip, COMMANDS * ROUNDS))
+        for number, clip in enumerate(clips):
+            for mode in sorted(runs, reverse=number % 2 == 1):  # The second finds its reply cached.
+                if "chain_progress" in (times := _spoken_and_undone(server, clip, mode, said)):
+                    runs[mode].append(times)
             started = time.perf_counter()
             list(stock.transcribe(from_pcm16(clip), language="en")[0])
-            if timing.first_step is not None:
-                timings.append(timing)
-                stock_seconds.append(time.perf_counter() - started)
+            stock_seconds.append(time.perf_counter() - started)
 
-    print(f"\nPush-to-talk: {options.model}, synthetic speech, {len(timings)} of {len(COMMANDS) * ROUNDS} clips run")
-    print(f"{'':44}{'median':>10}{'95th':>10}{'of stock':>10}")
-    rows = {
-        'stock transcribe(language="en")': stock_seconds,
-        f"release to first step (goal: {GOAL})": [timing.first_step or 0 for timing in timings],
-        "release to first reply audio": [timing.first_audio or 0 for timing in timings],
-    }
-    for name, seconds in rows.items():
-        median, slow = np.percentile(seconds, [50, 95])
-        print(f"{name:44}{median * 1000:7.0f} ms{slow * 1000:7.0f} ms{median / np.median(stock_seconds):10.2f}")
+        print(f"\nSpeech: {options.model}, synthetic, {len(stock_seconds)} clips")
+        print(f"{'':50}{'median':>10}{'95th':>10}")
+        _row('stock transcribe(language="en")', stock_seconds)
+        for mode, timed in runs.items():
+            _report(mode, timed, float(np.median(stock_seconds)) + STOCK_PAUSE_SECONDS * (mode == "handsfree"))
+        _whole_chains(server, voice)
+        _listening_to_silence(server)
 
 
-def _as_recorded(pcm: bytes, rate: int) -> bytes:
-    """At the microphone's rate, with the moment of quiet that comes between a key and the voice."""
-    frame = av.AudioFrame.from_ndarray(np.frombuffer(pcm, "<i2")[None], format="s16", layout="mono")
-    frame.sample_rate = rate
-    resampler = av.AudioResampler(format="s16", layout="mono", rate=SAMPLE_RATE)
-    speech = b"".join(part.to_ndarray().tobytes() for part in [*resampler.resample(frame), *resampler.resample(None)])
-    return bytes(SAMPLE_RATE // 2) + speech + bytes(SAMPLE_RATE // 4)
+def _spoken_and_undone(server: Server, clip: bytes, mode: str, said: set[str]) -> Times:
+    with connected(server) as socket:
+        times, _ = speak(socket, clip, mode, said)
+    for chain in server.http.get("/v1/chains?limit=1").json()["chains"]:
+        server.http.post(f"/v1/chains/{chain['chainId']}/undo")
+    return times
 
 
-def _speak(socket: ClientConnection, clip: bytes) -> Timing:
-    """Send the clip at the pace of speech, as a browser does."""
-    socket.send(json.dumps({"type": "start", "mode": "push"}))
-    began = time.perf_counter()
-    for at in range(0, len(clip), _FRAME_BYTES):
-        time.sleep(max(0, began + (at + _FRAME_BYTES) / 2 / SAMPLE_RATE - time.perf_counter()))
-        socket.send(clip[at : at + _FRAME_BYTES])
-    released, timing = time.perf_counter(), Timing()
-    socket.send(json.dumps({"type": "stop"}))
-    while True:
-        message = socket.recv(timeout=60)
-        elapsed = time.perf_counter() - released
-        if isinstance(message, bytes):
-            timing.first_audio = timing.first_audio or elapsed
-        elif (kind := json.loads(message)["type"]) == "chain_progress":
-            timing.first_step = timing.first_step or elapsed
-        elif kind in ("turn_result", "error"):
-            return timing
+def _report(mode: str, runs: list[Times], stock: float) -> None:
+    since = "the end of speech" if mode == "handsfree" else "the release of the key"
+    print(f"\n{mode}, from {since}; {len(runs)} clips led to a step")
+    for name, start, end in STAGES:
+        whole = (times for times in runs if end in times and (start is None or start in times))
+        _row(f"  {name}", [times[end] - (times[start] if start else 0) for times in whole])
+    seconds = [times["chain_progress"] for times in runs]
+    _row("to the first step", seconds, f"  {np.median(seconds) / stock:.2f} of stock ({GOALS[mode]})")
+
+
+def _whole_chains(server: Server, voice: Voice) -> None:
+    print(f"\n{'Hands-free, to the end of the chain':50}{'median':>10}{'95th':>10}  target, and most acceptable")
+    for name, text, target, most in CHAINS:
+        seconds = []
+        for _ in range(ROUNDS + 1):
+            with connected(server) as socket:
+                if "confirmation" in name:
+                    socket.send(json.dumps({"type": "preferences", "headset": True}))
+                    socket.send(json.dumps({"type": "text", "text": "run true"}))
+                    while '"turn_result"' not in str(socket.recv(timeout=60)):
+                        pass
+                times, status = speak(socket, voice.clip(text), "handsfree", set())
+            seconds += [times["chain_completed"]] if status == "completed" and "chain_completed" in times else []
+        _row(name, seconds, f"  {target} ms, {most} ms")
+
+
+def _listening_to_silence(server: Server) -> None:
+    process = psutil.Process(server.pid)
+    with connected(server) as socket:
+        socket.send(json.dumps({"type": "start", "mode": "handsfree"}))
+        stream(socket, silence(IDLE_SECONDS / 2), time.perf_counter())
+        before = sum(process.cpu_times()[:2])
+        stream(socket, silence(IDLE_SECONDS), time.perf_counter())
+        share = (sum(process.cpu_times()[:2]) - before) / IDLE_SECONDS
+    print(f"\nListening to silence takes {share:.1%} of a core (goal 5%).")
+    print(f"After all this, the server holds {process.memory_info().rss / 1e6:.0f} MB (goal 1,000).")
+
+
+def _row(name: str, seconds: Sequence[float], note: str = "") -> None:
+    median, slow = np.percentile(seconds, [50, 95]) * 1000 if seconds else (np.nan, np.nan)
+    print(f"{name:50}{median:7.0f} ms{slow:7.0f} ms{note}")

@@ -52,11 +52,11 @@ class Microphone:
         self.segmenter = Segmenter[Samples](FRAME_SECONDS, most_seconds)
         self._unread = b""
 
-    async def frames(self, data: bytes) -> list[tuple[Samples, float]]:
-        """Each frame that is now whole, with the probability that it is speech."""
+    async def frames(self, data: bytes, least: int = 1) -> list[tuple[Samples, float]]:
+        """Each frame that is now whole, with the probability that it is speech. None until there are `least`."""
         self._unread += data
         whole = len(self._unread) - len(self._unread) % self._activity.frame_bytes
-        if not whole:
+        if whole < least * self._activity.frame_bytes:
             return []
         samples, self._unread = from_pcm16(self._unread[:whole]), self._unread[whole:]
         return await anyio.to_thread.run_sync(self._activity.feed, samples)

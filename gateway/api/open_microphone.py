@@ -18,6 +18,8 @@ from voice.speech.turns import Began, Stretch
 _STALL_SECONDS = 2
 """With no audio for this long, the microphone has stopped."""
 _REMAINDER_SECONDS = 0.3
+_IDLE_SECONDS, _IDLE_FRAMES = 3, 3
+"""In a quiet room, frames go to the detector a few at a time: waking a thread costs more than the model does."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class OpenMicrophone:
         self._said: deque[Said] = deque()
         self._changed, self._last_fed = anyio.Event(), math.inf
         self._began_at, self._over, self._torn_until = 0.0, dict[str, None](), -1.0
+        self._last_speech = 0.0
         self.stalled = self.closed = False
 
     @property
@@ -62,7 +65,9 @@ class OpenMicrophone:
         self._last_fed, self.stalled = math.inf, False
         # A client that sends faster than speech is made to wait.
         await self._until(lambda: sum(len(one.samples) for one in self._said) <= self._most_seconds * SAMPLE_RATE)
-        for frame, speech in await self._microphone.frames(data):
+        idle = not (self.has_speech or self._echo.audible) and self.clock > self._last_speech + _IDLE_SECONDS
+        frames = await self._microphone.frames(data, _IDLE_FRAMES if idle else 1)
+        for frame, speech in frames:
             self._echo.advance(self._microphone.frame_seconds)
             event = self._segmenter.feed(frame, speech)
             if isinstance(event, Began):
@@ -72,7 +77,8 @@ class OpenMicrophone:
             if isinstance(event, Stretch):
                 self._keep(event, torn=False)
         self._last_fed = anyio.current_time()
-        self._notify()
+        if frames:
+            self._notify()
 
     def close(self) -> None:
         self.closed = True
@@ -111,7 +117,7 @@ class OpenMicrophone:
         self._notify()
 
     def _keep(self, stretch: Stretch[Samples], torn: bool) -> None:
-        samples = np.concatenate(stretch.frames)
+        samples, self._last_speech = np.concatenate(stretch.frames), stretch.end
         torn = torn or stretch.start <= self._torn_until or ends_abruptly(samples)
         self._said.append(Said(samples, stretch.start, stretch.end, self._began_at, tuple(self._over), torn))
 

@@ -6,6 +6,7 @@ import json
 import re
 import threading
 from collections import OrderedDict
+from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import cache, lru_cache
 from pathlib import Path
@@ -16,7 +17,7 @@ from piper.phonemize_espeak import EspeakPhonemizer
 
 from voice.speech.queue import Turn
 
-_REMEMBERED_BYTES = 16 * 2**20
+_REMEMBERED_BYTES, _LONGEST_BREATH = 16 * 2**20, 120
 _ESPEAK = threading.Lock()  # espeak has one global state, and both users of it are here.
 
 
@@ -25,6 +26,7 @@ class Synthesizer:
         options = onnxruntime.SessionOptions()
         # Idle threads that spin would take the cores from Whisper and from the chain.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.enable_cpu_mem_arena = False  # It would keep what the longest sentence ever needed.
         self._voice = PiperVoice(
             config=PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes())),
             session=onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"]),
@@ -45,7 +47,7 @@ class Synthesizer:
         with _ESPEAK:
             sentences = self._voice.phonemize(text.replace("[", " ").replace("]", " "))
         pcm, pace = bytearray(), SynthesisConfig(length_scale=self._voice.config.length_scale / speed)
-        for phonemes in filter(None, sentences):
+        for phonemes in (part for sentence in sentences for part in breaths(sentence)):
             with turn():
                 audio = self._voice.phoneme_ids_to_audio(self._voice.phonemes_to_ids(phonemes), pace)
             assert not isinstance(audio, tuple)
@@ -55,6 +57,17 @@ class Synthesizer:
             while sum(map(len, self._recent.values())) > _REMEMBERED_BYTES:
                 self._recent.popitem(last=False)
         return bytes(pcm)
+
+
+def breaths(phonemes: list[str]) -> Iterator[list[str]]:
+    """A long sentence in parts, cut after a comma or else a word. Piper's memory and time grow with their length."""
+    while len(phonemes) > _LONGEST_BREATH:
+        places = range(_LONGEST_BREATH, _LONGEST_BREATH // 3, -1)
+        cut = next((at for marks in (",;:", " ") for at in places if phonemes[at - 1] in marks), _LONGEST_BREATH)
+        yield phonemes[:cut]
+        phonemes = phonemes[cut:]
+    if phonemes:
+        yield phonemes
 
 
 @cache
