@@ -113,9 +113,10 @@ def _read_with_policy(
     result = read_in_session(mapper, turn.text, turn.spoken, session, names, now)
     if turn.rival and result.plan:
         rival = read_in_session(mapper, turn.rival, True, session, names, now)
-        if question := Question.between(result.transcript, rival.transcript):
-            asking = {"status": "needs_input", "plan": None, "speech": question.asked, "question": question}
-            return result.model_copy(update=asking)
+        question = Question.between(result.transcript, rival.transcript)
+        return result.model_copy(
+            update={"status": "needs_input", "plan": None, "speech": question.asked, "question": question}
+        )
     # A sentence that Whisper itself didn't hear is a guess, like one that is put together from two turns.
     result = result.model_copy(update={"kept": True}) if turn.guessed and _changes(result, mapper) else result
     answered = session.question is not None and result.transcript.startswith(session.question.before)

@@ -291,7 +291,7 @@ spelling:
   # How an extension is said, or heard, after a dot.
   extensions:
     {jason: json, jayson: json, pie: py, pi: py, text: txt, sequel: sql, yammel: yml, yamel: yml, markdown: md,
-     temp: tmp, jay s: js, tommel: toml}
+     temp: tmp, jay s: js, tommel: toml, tuml: toml, tml: toml}
   # What a word may stand for in a name that exists.
   aliases:
     source: [src]

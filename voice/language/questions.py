@@ -28,22 +28,24 @@ class Question(Frozen):
     """The options are two ways of hearing the same words."""
 
     @staticmethod
-    def between(heard: str, rival: str) -> Question | None:
-        """Which of two transcripts was said. It names only the words in which they differ."""
+    def between(heard: str, rival: str) -> Question:
+        """Which of two transcripts was said, by the words in which they differ. If they don't, whether it was said."""
         ones, others = list(re.finditer(r"\S+", heard)), rival.split()
         keys = [squash(one[0]) for one in ones], list(map(squash, others))
         start = _shared(*keys)
         tail = _shared(*(words[start:][::-1] for words in keys))
         if keys[0] == keys[1]:
-            return None
+            options = (heard.rstrip(_STOPS),)
+            asked = say("whichHeard", options=options)
+            return Question(asked=asked, before="", after="", spoken=True, options=options, by_ear=True)
         if min(map(len, keys)) == start + tail:  # One only adds words, so both need a neighbour.
             start, tail = (start - 1, tail) if start else (start, tail - 1)
         own = heard[ones[start].start() : ones[len(ones) - tail - 1].end()].rstrip(_STOPS)
-        options = own, " ".join(others[start : len(others) - tail]).rstrip(_STOPS)
+        both = own, " ".join(others[start : len(others) - tail]).rstrip(_STOPS)
         before = heard[: ones[start].start()]
-        asked = say("whichHeard", options=options)
+        asked = say("whichHeard", options=both)
         return Question(
-            asked=asked, before=before, after=heard[len(before + own) :], spoken=True, options=options, by_ear=True
+            asked=asked, before=before, after=heard[len(before + own) :], spoken=True, options=both, by_ear=True
         )
 
     @staticmethod

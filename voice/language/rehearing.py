@@ -26,7 +26,7 @@ _QUESTION, _NOT_UNDERSTOOD = 6.5, 9.0
 """What a transcript costs that leads to a question, or to nothing. So also how much worse a better one may sound."""
 _STRETCH = 4.0
 """A change that rests on a transcript this much less likely than the first is read back."""
-_CLEAR_WORD = 0.5
+_CLEAR_WORD, _GARBLED_WORD = 0.5, 3.0
 _SURE_SHARE = 0.6
 _MOST_MENDS, _MOST_TRIED, _MOST_WEIGHED, _MOST_WORDS = 3, 40, 3, 45
 _MOST_LOST_SOUNDS, _LEAST_KEPT = 2, 0.65
@@ -52,7 +52,7 @@ class Hearing:
     text: str
     sense: Sense
     rival: str = ""
-    """Another sentence that was about as likely, and would change something else."""
+    """Another sentence that was about as likely, and would change something else. Or `text`, if that is in doubt."""
     stretched: bool = False
 
 
@@ -80,16 +80,22 @@ class Rehearing:
         first = self._first
         if not may_be_doubtful(self._ear, first):
             return False
-        return not first.is_whole or _has_a_space(first) or self._coined_surprise() > _CLEAR_WORD
+        return (
+            not first.is_whole
+            or _has_a_space(first)
+            or sum(self._coined_surprises(self._ear.text).values()) > _CLEAR_WORD
+        )
 
-    def _coined_surprise(self) -> float:
-        surprises, words = self._surprises(self._ear.text), re.finditer(r"[^\W_]+", self._ear.text.lower())
-        return sum(sum(surprises[word.start() : word.end()]) for word in words if word[0] in self._first.coined)
+    def _coined_surprises(self, text: str, vocabulary: str = "") -> dict[str, float]:
+        surprises = self._ear.surprises(text, vocabulary) if vocabulary else self._surprises(text)
+        words, coined = re.finditer(r"[^\W_]+", text.lower()), self._sense(text).coined
+        return {word[0]: sum(surprises[word.start() : word.end()]) for word in words if word[0] in coined}
 
     def _may_replace(self, text: str) -> bool:
         """Never an approval, and never at the price of a "not", an "except" or the end of the sentence."""
         old, new = (Utterance(one, self._expected.lexicon).words for one in (self._ear.text, text))
-        if not (Counter(old) - Counter(new)).keys().isdisjoint(data()["guardWords"]):
+        guarded = old[1:] if old[:1] == [data()["guardsNothingFirst"]] else old
+        if not (Counter(guarded) - Counter(new)).keys().isdisjoint(data()["guardWords"]):
             return False
         for _, start, end, its_start, its_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
             had, has = (
@@ -145,6 +151,9 @@ class Rehearing:
         rival = next((text for text in others if self._sense(text).meaning != sense.meaning), "")
         close = odds[sense.meaning] < _SURE_SHARE * sum(odds.values())
         asks = close and sense.changes and bool(rival) and self._sense(rival).is_whole
+        if sense.coined and not asks:
+            doubts = self._coined_surprises(best, self._expected.prompt)
+            rival, asks = best, max(doubts.values(), default=0) > _GARBLED_WORD
         return Hearing(best, sense, rival if asks else "", self._found.get(best, 0) > _STRETCH)
 
 

@@ -2,12 +2,13 @@
 
 # No other transcript is taken that has fewer of one of these.
 guardWords: [not, "no", never, except, unless, but, if, without, only, wait, sorry, actually, said, says, instead]
+guardsNothingFirst: but
 # A transcript that is refused for one of these reasons was understood, and is never replaced.
 finalReasons: [negated, reported, qualifier, clipped, tooComplex, empty]
 # Whisper runs these together with the verb before them: "create it" comes back as "created".
-clitics: [it, a, the, up]
+clitics: [it, a, the, up, to, rid of]
 # Beside the words of the phrases.
-expected: [um, "what's", "what's in", no wait, dunder]
+expected: [um, "what's", "what's in", no wait, dunder, called]
 beforeChoices: [with, and]
 # Phonemes that are easily taken for each other.
 alike: [pb, td, kɡ, fv, θð, sz, ʃʒ, mnŋ, ɹɾlɚɜ, iɪᵻej, ɛæa, ʌəɐɑɔ, oʊuw]

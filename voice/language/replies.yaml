@@ -55,7 +55,7 @@ onServer: on the {answer} server
 incomplete: "{{ doubt.ask }}"
 which: "Which one: {{ doubt.options | listed('or') }}?"
 whichHeard: >-
-  Did you say "{{ options[0] | excerpt(120) }}" or "{{ options[1] | excerpt(120) }}"?
+  Did you say "{{ options[0] | excerpt(400) }}"{% if options[1:] %} or "{{ options[1] | excerpt(120) }}"{% endif %}?
 didYouMean: "I can't find {{ doubt.heard }}. Did you mean {{ doubt.options | listed('or') }}?"
 notHere: "{{ doubt.heard }} isn't in {{ doubt.working_directory | place }}. Do you mean the one in {{ doubt.options | map('folder') | map('place') | listed('or') }}?"
 wrongKind: "{{ doubt.heard }} isn't the kind of thing that I can do that to, so I did nothing."

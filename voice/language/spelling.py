@@ -12,6 +12,8 @@ from voice.language.tokens import Token
 
 _EXTENSION = re.compile(r"\.[^\W\d]\w{0,11}$|.\.\d[a-z]\w*$", re.IGNORECASE)
 _WORD, _HUMP = re.compile(r"[^\W_]+"), re.compile(r"(?<=[a-z])(?=[A-Z])")
+_ECHOED_EXTENSION = re.compile(r"(\.[a-z]([a-z]{2}))\.\2$")
+"""Whisper may write the last two of three letters twice."""
 _MOST_KEYS = 32
 
 
@@ -33,6 +35,7 @@ def written(tokens: Sequence[Token], spelling: Spelling, spoken: bool) -> str:
     if exact := exactly_written(tokens, spelling):
         return exact
     name = _join([token.text.lower() if spoken else token.text for token in tokens], spelling, options=False)
+    name = _ECHOED_EXTENSION.sub(r"\1", name) if spoken else name
     stem, dot, extension = name.rpartition(".")
     if dot and "/" not in extension and (spoken or len(tokens) > 1):
         if all(len(letter) == 1 for letter in re.split("[ -]", extension)):
