@@ -17,8 +17,9 @@ from pydantic import Field
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
+from chains.coercion import Shape
 from chains.model import Frozen, Json
-from chains.references import Context, join_path
+from chains.references import Constant, Context, Scope, Value, join_path, resolve
 from chains.templates import fill
 
 
@@ -118,6 +119,8 @@ class Traits(Frozen):
     risk: RiskLevel = RiskLevel.HIGH
     risk_rules: tuple[RiskRule, ...] = ()
     read_only: bool = False
+    idempotent: bool = False
+    """Making the same call again changes nothing more, so a failed gate may retry it."""
     destructive: bool = False
     system: bool = False
     program: bool = False
@@ -156,6 +159,7 @@ class Traits(Frozen):
 class ToolSpec(Frozen):
     server: str
     name: str
+    kind: Literal["tool", "prompt", "workflow"] = "tool"
     description: str = ""
     input_schema: Json = Field(default_factory=dict)
     traits: Traits = Traits()
@@ -181,6 +185,11 @@ class ToolSpec(Frozen):
     def _validator(self) -> Validator:
         # With an empty registry, a server's schema can't make us fetch an address.
         return validator_for(self.input_schema, Draft202012Validator)(self.input_schema, registry=Registry())
+
+    def resolved(self, name: str, value: Value, scope: Scope) -> Any:
+        """Raises Unresolved. What an earlier step gave takes the type that this tool asks for."""
+        found = resolve(value, scope)
+        return found if isinstance(value, Constant) else Shape(self.input_schema).member(name).fit(found)
 
     def argument_faults(self, arguments: Json, pending: Iterable[str] = ()) -> list[str]:
         """How the arguments break the tool's schema. `pending` names arguments whose values come later."""

@@ -10,10 +10,11 @@ from chains.approval import Actor, Consent
 from chains.catalog import Recipe
 from chains.model import Json, Record
 from chains.plan import Call, Plan, calls_in
-from chains.references import Context
+from chains.references import Context, Note, Scope
+from chains.verdicts import GateResult, Handover, Verdict
 
 ChainStatus = Literal["running", "needs_confirmation", "paused", "completed", "failed", "cancelled"]
-StepStatus = Literal["sent", "completed", "failed", "skipped", "unknown"]
+StepStatus = Literal["sent", "waiting", "completed", "failed", "skipped", "unknown"]
 UndoStatus = Literal["sent", "undone", "left", "unknown"]
 
 
@@ -47,6 +48,16 @@ class Step(Record):
     undo_status: UndoStatus | None = None
     undo_note: str | None = None
     """Why undo left it as it was."""
+    gate_error: str | None = None
+    """The call worked, but a gate refused what it gave."""
+
+    def show_to(self, scope: Scope) -> None:
+        if self.status in ("completed", "failed"):
+            scope.succeeded[self.index] = self.status == "completed"
+            scope.notes[self.index] = Note(self.tool, self.duration_ms, self.error)
+        if self.output is not None and self.status != "waiting":
+            scope.outputs[self.index] = self.output
+        (scope.skipped.add if self.status == "skipped" else scope.skipped.discard)(self.index)
 
     @property
     def in_loop(self) -> bool:
@@ -100,6 +111,13 @@ class Chain(Record):
     redoes: set[str] = Field(default_factory=set)
     """The steps of that chain which this one makes again."""
     speech: str = ""
+    warnings: tuple[str, ...] = ()
+    gates: dict[str, GateResult] = Field(default_factory=dict)
+    verdicts: dict[str, tuple[Verdict, ...]] = Field(default_factory=dict)
+    handover: Handover | None = None
+    handovers: int = 0
+    variables_digest: str = ""
+    """Of the values that came with its text."""
 
     def call_id(self, step: Step) -> str:
         return f"{self.id}-{step.key}-{step.attempts}"
@@ -110,6 +128,7 @@ class Chain(Record):
             self.consent.close("dropped", now)
         if self.ended:
             self.consent.grants, self.interrupted = {}, False
+            self.handover = self.handover if status == "completed" else None
 
     def commands_to_come(self) -> list[Call]:
         """A call for each command that hasn't been reached, in running order."""
@@ -123,6 +142,10 @@ class Chain(Record):
     @property
     def ended(self) -> bool:
         return self.status in ("completed", "failed", "cancelled")
+
+    @property
+    def awaits_client(self) -> bool:
+        return self.status == "paused" and self.handover is not None and not self.handover.answered
 
     @property
     def compensation_available(self) -> bool:

@@ -1,17 +1,21 @@
-"""The one predicate language, used by branches. Predicates are data: nothing is evaluated as code."""
+"""The one predicate language, used by branches and gates. Predicates are data: nothing is evaluated as code."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
+import re2
 from pydantic import Field
 
+from chains.coercion import as_data, as_text
 from chains.model import Frozen
-from chains.references import Output, Scope, Unresolved, Value, resolve
+from chains.references import Output, Scope, Unresolved, Value, display, resolve
+from chains.verdicts import Verdict
 
-Operator = Literal["==", "!=", "<", "<=", ">", ">=", "contains"]
+Operator = Literal["==", "!=", "<", "<=", ">", ">=", "contains", "matches"]
 
 
 class Compare(Frozen):
@@ -24,6 +28,22 @@ class Compare(Frozen):
 class Succeeded(Frozen):
     kind: Literal["succeeded"] = "succeeded"
     index: int
+
+
+class Judged(Frozen):
+    """Free text, which only a model can hold against the subject."""
+
+    kind: Literal["judged"] = "judged"
+    subject: Value
+    criterion: Value
+
+    @property
+    def wording(self) -> str:
+        return as_text(display(self.criterion))
+
+    @property
+    def key(self) -> str:
+        return self.model_dump_json()
 
 
 class Not(Frozen):
@@ -41,7 +61,7 @@ class AnyOf(Frozen):
     operands: tuple[Predicate, ...]
 
 
-Predicate = Annotated[Compare | Succeeded | Not | AllOf | AnyOf, Field(discriminator="kind")]
+Predicate = Annotated[Compare | Succeeded | Judged | Not | AllOf | AnyOf, Field(discriminator="kind")]
 for _model in (Not, AllOf, AnyOf):
     _model.model_rebuild()
 
@@ -53,6 +73,29 @@ def _contains(whole: Any, part: Any) -> bool:
     return part in whole
 
 
+@lru_cache(maxsize=256)
+def pattern_of(text: str) -> Any:
+    """Raises ValueError. RE2 takes linear time, so no pattern can hold up the gateway."""
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        return re2.compile(f"(?m){text}", options)
+    except re2.error as error:
+        reason = error.args[0]
+        raise ValueError(reason.decode(errors="replace") if isinstance(reason, bytes) else reason) from None
+
+
+def _matches(text: Any, pattern: Any) -> bool:
+    return pattern_of(as_text(pattern)).search(as_text(text)) is not None
+
+
+def _compared(test: Compare, scope: Scope) -> bool:
+    sides = [resolve(test.left, scope), resolve(test.right, scope)]
+    if test.operator not in ("contains", "matches") and any(isinstance(side, int | float) for side in sides):
+        sides = [as_data(side) if isinstance(side, str) else side for side in sides]  # Tools give numbers as text.
+    return _OPERATORS[test.operator](*sides)
+
+
 _OPERATORS: dict[Operator, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -61,37 +104,49 @@ _OPERATORS: dict[Operator, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
     "contains": _contains,
+    "matches": _matches,
 }
 
 
-def evaluate(predicate: Predicate, scope: Scope) -> bool | None:
+def evaluate(predicate: Predicate, scope: Scope, judged: Mapping[str, Verdict] | None = None) -> bool | None:
     """True, false, or None when it can't be told: then neither side of a branch may run."""
     match predicate:
         case Succeeded():
             return scope.succeeded.get(predicate.index)
+        case Judged():
+            return judged[predicate.key].passed if judged and predicate.key in judged else None
         case Not():
-            inner = evaluate(predicate.operand, scope)
+            inner = evaluate(predicate.operand, scope, judged)
             return None if inner is None else not inner
         case AllOf() | AnyOf():
             decisive = isinstance(predicate, AnyOf)
-            verdicts = [evaluate(operand, scope) for operand in predicate.operands]
+            verdicts = [evaluate(operand, scope, judged) for operand in predicate.operands]
             return decisive if decisive in verdicts else None if None in verdicts else not decisive
         case Compare():
             try:
-                return _OPERATORS[predicate.operator](resolve(predicate.left, scope), resolve(predicate.right, scope))
-            except (Unresolved, TypeError):
+                return _compared(predicate, scope)
+            except (Unresolved, TypeError, ValueError):
                 return None
+
+
+def leaves(predicate: Predicate) -> Iterator[Compare | Succeeded | Judged]:
+    match predicate:
+        case Not():
+            yield from leaves(predicate.operand)
+        case AllOf() | AnyOf():
+            for operand in predicate.operands:
+                yield from leaves(operand)
+        case _:
+            yield predicate
 
 
 def values_in(predicate: Predicate) -> Iterator[Value]:
     """Everything that the predicate looks at. A step's success counts as its output."""
-    match predicate:
-        case Succeeded():
-            yield Output(index=predicate.index)
-        case Not():
-            yield from values_in(predicate.operand)
-        case AllOf() | AnyOf():
-            for operand in predicate.operands:
-                yield from values_in(operand)
-        case Compare():
-            yield from (predicate.left, predicate.right)
+    for test in leaves(predicate):
+        match test:
+            case Succeeded():
+                yield Output(index=test.index)
+            case Judged():
+                yield from (test.subject, test.criterion)
+            case Compare():
+                yield from (test.left, test.right)

@@ -8,8 +8,8 @@ from typing import Literal
 from chains.catalog import Catalog
 from chains.footprint import Footprint, footprint
 from chains.model import Frozen
-from chains.plan import Call, Fallback, Node, Parallel, Plan, Sequence, calls_in, children, in_sequence, inputs
-from chains.references import Item, Output, Value, Variable, WorkingDirectory, constants, source
+from chains.plan import Call, Fallback, Gate, Node, Parallel, Plan, Sequence, calls_in, children, in_sequence, inputs
+from chains.references import Item, Output, Value, Variable, WorkingDirectory, constants, source, sources
 
 Timing = Literal["after", "and", "together"]
 """How a command was joined to the one before: strictly after it, by a plain "and", or at the same time."""
@@ -68,10 +68,10 @@ def _uses(node: Node, inherited: tuple[Value, ...] = ()) -> Iterator[tuple[Call,
     """Each call, with the values it uses: its own arguments, and those of the branches and loops around it."""
     if isinstance(node, Call):
         fed = next((name for name, value in node.arguments.items() if isinstance(source(value), Item)), "")
-        own = [(name, source(value)) for name, value in node.arguments.items()]
-        yield node, [*((fed, source(value)) for value in inherited), *own]
+        own = [(name, one) for name, value in node.arguments.items() for one in sources(value)]
+        yield node, [*((fed, one) for value in inherited for one in sources(value)), *own]
     for child in children(node):
-        yield from _uses(child, (*inherited, *inputs(node)))
+        yield from _uses(child, inherited if isinstance(node, Gate) else (*inherited, *inputs(node)))
 
 
 def _data_links(root: Node, catalog: Catalog) -> Iterator[CommandDependency]:

@@ -15,8 +15,8 @@ from chains.chain import Chain, Step
 from chains.conditions import evaluate
 from chains.footprint import Footprint, footprint
 from chains.model import Json
-from chains.plan import Branch, Call, Fallback, ForEach, Node, children, inputs, walk
-from chains.references import Output, Scope, Unresolved, display, resolve, source
+from chains.plan import Branch, Call, Fallback, ForEach, Gate, Node, calls_in, children, inputs, walk
+from chains.references import Output, Scope, Unresolved, display, resolve, sources
 from chains.templates import fill
 
 Peek = Callable[[Intent], Awaitable[Json | None]]
@@ -45,16 +45,17 @@ def intent(call: Call, spec: ToolSpec, arguments: Json) -> Intent:
 
 def absorb(step: Step, spec: ToolSpec, scope: Scope) -> None:
     """Make what a settled step produced visible to the steps after it."""
-    if step.status in ("completed", "failed"):
-        scope.succeeded[step.index] = step.status == "completed"
-    if step.output is not None:
-        scope.outputs[step.index] = step.output
+    step.show_to(scope)
     if assigns := spec.traits.assigns:
         name = fill(assigns.variable, arguments=step.arguments)
         if step.status == "completed":
             scope.context, scope.unassigned = assigns.apply(scope.context, step.arguments), scope.unassigned - {name}
         else:
             scope.unassigned |= {name}
+
+
+def gate_key(gate: Gate, scope: Scope) -> str:
+    return f"gate {scope.key(calls_in(gate)[0].index)} at depth {len(scope.tries)}"
 
 
 async def forecast(chain: Chain, catalog: Catalog, peek: Peek, most: int) -> list[Intent]:
@@ -70,8 +71,10 @@ class _Walker:
         self._steps, self._catalog, self._peek, self._most = chain.steps, catalog, peek, most
         self._scope, self._skipped = Scope(chain.start_context), chain.skipped
         self._written: set[str] = set()
-        used = (source(value) for node in walk(chain.plan.root) for value in inputs(node))
-        self._relied_on = {value.index for value in used if isinstance(value, Output)}
+        self._gates = chain.gates
+        self._relied_on = {
+            index for node in walk(chain.plan.root) if not isinstance(node, Gate) for index in _outputs_used(node)
+        }
         self._guessed: set[int] = set()
         self._changes_ahead = False
 
@@ -85,6 +88,11 @@ class _Walker:
                 await self._branch(node, conditional)
             case ForEach():
                 await self._loop(node, conditional)
+            case Gate():
+                result, outer = self._gates.get(gate_key(node, self._scope)), self._scope.tries
+                self._scope.tries = (*outer, result.attempts - (not result.retry_required) if result else 0)
+                await self.visit(node.body, conditional)
+                self._scope.tries = outer
             case Fallback():
                 for tried, option in enumerate(node.steps):
                     await self.visit(option, conditional or tried > 0)
@@ -93,7 +101,7 @@ class _Walker:
                     await self.visit(child, conditional)
 
     async def _branch(self, node: Branch, conditional: bool) -> None:
-        doubtful = any(isinstance(value, Output) and value.index in self._guessed for value in inputs(node))
+        doubtful = not self._guessed.isdisjoint(_outputs_used(node))
         verdict = None if doubtful else evaluate(node.condition, self._scope)
         for side, taken_when in ((node.then, True), (node.otherwise, False)):
             if side is not None and verdict in (taken_when, None):
@@ -120,7 +128,7 @@ class _Walker:
         known: Json = {}
         for name, value in call.arguments.items():
             with suppress(Unresolved):
-                known[name] = resolve(value, self._scope)
+                known[name] = spec.resolved(name, value, self._scope)
         pending = call.arguments.keys() - known.keys()
         if spec.traits.assigns and not pending:
             self._scope.context = spec.traits.assigns.apply(self._scope.context, known)
@@ -128,7 +136,7 @@ class _Walker:
             shown = {name: known[name] if name in known else display(value) for name, value in call.arguments.items()}
             self._expect(intent(call, spec, shown), footprint(spec, known, pending), not pending, conditional)
         self._changes_ahead |= not spec.traits.read_only
-        if spec.traits.read_only and call.index in self._relied_on and not pending:
+        if spec.traits.read_only and spec.kind == "tool" and call.index in self._relied_on and not pending:
             await self._try_read(intent(call, spec, known))
 
     async def _try_read(self, read: Intent) -> None:
@@ -151,6 +159,10 @@ class _Walker:
         What a program might touch doesn't count: if it does change a target, the user is asked again.
         """
         return not self._written.isdisjoint([target, f"{target}/", *_folders_above(target)])
+
+
+def _outputs_used(node: Node) -> list[int]:
+    return [one.index for value in inputs(node) for one in sources(value) if isinstance(one, Output)]
 
 
 def _folders_above(path: str) -> list[str]:

@@ -14,6 +14,7 @@ class ChainLimits(BaseModel):
     """Calls in a chain, after loops are expanded."""
     tree_files: PositiveInt = 100
     """Moving or renaming a folder that holds more files than this asks first."""
+    gate_characters: PositiveInt = 500
     parallel_calls: PositiveInt = 5
     tool_seconds: PositiveFloat = 30
     program_seconds: PositiveFloat = 1800

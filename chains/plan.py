@@ -13,7 +13,7 @@ from chains.model import Frozen, Json
 from chains.references import Value, display
 
 OnFailure = Literal["rollback", "halt", "continue"]
-MOST_RETRIES = 10
+MOST_RETRIES, MOST_GATE_RETRIES = 10, 3
 
 
 class _Node(Frozen):
@@ -77,14 +77,37 @@ class Fallback(_Node):
     steps: tuple[Node, ...]
 
 
-Node = Annotated[Call | Sequence | Parallel | Branch | ForEach | Fallback, Field(discriminator="kind")]
-for _model in (Sequence, Parallel, Branch, ForEach, Fallback):
+class Gate(_Node):
+    """Checks what its body gave. The body is only tried again if all of it is safe to repeat."""
+
+    kind: Literal["gate"] = "gate"
+    body: Node
+    condition: Predicate
+    retries: int = Field(1, ge=0, le=MOST_GATE_RETRIES)
+
+
+class Group(_Node):
+    """An inlined workflow. It succeeds or fails as one: "continue" goes on after it, and not inside it."""
+
+    kind: Literal["group"] = "group"
+    body: Node
+    name: str = ""
+    resources: tuple[str, ...] = ()
+    timeout_ms: float | None = Field(None, gt=0)
+    aside: bool = False
+    """It runs for another's sake, as a requirement does, so its output isn't passed on."""
+
+
+Node = Annotated[Call | Sequence | Parallel | Branch | ForEach | Fallback | Gate | Group, Field(discriminator="kind")]
+for _model in (Sequence, Parallel, Branch, ForEach, Fallback, Gate, Group):
     _model.model_rebuild()
 
 
 class Plan(Frozen):
     root: Node
     on_failure: OnFailure = "rollback"
+    framework: str | None = None
+    """It guides this Plan's prompt steps and judges."""
 
     @cached_property
     def calls(self) -> dict[int, Call]:
@@ -98,7 +121,7 @@ def children(node: Node) -> tuple[Node, ...]:
             return ()
         case Branch():
             return (node.then,) if node.otherwise is None else (node.then, node.otherwise)
-        case ForEach():
+        case ForEach() | Gate() | Group():
             return (node.body,)
         case _:
             return node.steps
@@ -120,7 +143,7 @@ def inputs(node: Node) -> list[Value]:
     match node:
         case Call():
             return list(node.arguments.values())
-        case Branch():
+        case Branch() | Gate():
             return list(values_in(node.condition))
         case ForEach():
             return [node.items]

@@ -9,6 +9,7 @@ from typing import Protocol
 from chains.approval import Actor, ApprovalRequest, Intent
 from chains.chain import Chain, Step
 from chains.model import Json
+from chains.verdicts import Verdict
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,25 @@ class JournalFailed(Exception):
 
 class Denied(Exception):
     """The caller may not do that, whatever they confirm. The message says why."""
+
+
+class ModelFailed(Exception):
+    """The language model gave no usable answer. The message says why."""
+
+
+class Model(Protocol):
+    """The configured language model, and the frameworks that guide any model."""
+
+    @property
+    def is_on(self) -> bool: ...
+
+    def guidance(self, framework: str | None) -> str: ...
+
+    async def perform(self, prompt: str, guidance: str) -> str:
+        """Raises ModelFailed."""
+
+    async def judge(self, text: str, criteria: tuple[str, ...], guidance: str) -> tuple[Verdict, ...]:
+        """One verdict for each criterion. Raises ModelFailed."""
 
 
 class Tools(Protocol):

@@ -9,7 +9,7 @@ from pydantic import Field
 from chains.catalog import Catalog
 from chains.chain import Chain
 from chains.model import Frozen
-from chains.plan import MOST_RETRIES, Branch, Call, ForEach, Node, OnFailure, Plan, in_sequence
+from chains.plan import MOST_RETRIES, Branch, Call, ForEach, Gate, Group, Node, OnFailure, Plan, in_sequence
 from chains.references import Constant
 
 DEFAULT_RETRIES = 2
@@ -30,14 +30,14 @@ class FailurePolicy(Frozen):
         """A step's own policy comes before the chain's."""
         retrying = self.model_copy(update={"action": None})
         root = map_calls(plan.root, lambda call: call if "retries" in call.model_fields_set else retrying.on_call(call))
-        return Plan(root=root, on_failure=self.action or plan.on_failure)
+        return Plan(root=root, on_failure=self.action or plan.on_failure, framework=plan.framework)
 
 
 def map_calls(node: Node, change: Callable[[Call], Node]) -> Node:
     match node:
         case Call():
             return change(node)
-        case ForEach():
+        case ForEach() | Gate() | Group():
             return node.model_copy(update={"body": map_calls(node.body, change)})
         case Branch():
             otherwise = node.otherwise and map_calls(node.otherwise, change)

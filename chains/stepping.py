@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,9 +19,10 @@ from chains.forecast import forecast, intent
 from chains.images import Images, NoInverse, inverse
 from chains.limits import ChainLimits
 from chains.model import Json
+from chains.performing import Performer
 from chains.plan import Call
-from chains.ports import Authorizer, Callbacks, Denied, Journal, JournalFailed, OutcomeUnknown, ToolResult
-from chains.references import Scope, Unresolved, resolve_all
+from chains.ports import Authorizer, Callbacks, Denied, Journal, JournalFailed, Model, OutcomeUnknown, ToolResult
+from chains.references import Scope, Unresolved
 
 STOPPED = "It was stopped."
 NO_IMAGE = "What it would replace can no longer be saved, so I didn't make the change."
@@ -38,6 +39,7 @@ class Machinery:
     authorizer: Authorizer
     limits: ChainLimits
     clock: Callable[[], float]
+    model: Model
 
 
 class Stop(Exception):
@@ -61,6 +63,16 @@ class Stepper:
         self._asking = anyio.Lock()
         self._next_position = max((step.position for step in chain.steps.values()), default=-1) + 1
         self.journal_failure: JournalFailed | None = None
+        self.performer = Performer(parts.model, parts.catalog, chain, controls)
+
+    @contextmanager
+    def uncharged(self) -> Iterator[None]:
+        """For a wait that isn't the chain's own doing."""
+        started = self._parts.clock()
+        try:
+            yield
+        finally:
+            self._uncharged_ms += self._since(started)
 
     def stop_clock(self) -> None:
         self._chain.charged_ms = self._charged_ms()
@@ -77,16 +89,23 @@ class Stepper:
                 return await self.skip(call, scope)
             async with self._slots:
                 step = await self._attempt(call, scope, step)
+        if step.status == "waiting":
+            if not self.performer.collect(step):
+                raise Stop("paused")
+            await self._record(step)
         return step
 
     async def skip(self, call: Call, scope: Scope) -> Step:
         step = self._chain.steps.get(scope.key(call.index))
-        return step or await self._record(self._new_step(call, scope, call.displayed()["arguments"], "skipped"))
+        step = step or await self._record(self._new_step(call, scope, call.displayed()["arguments"], "skipped"))
+        if step.status == "skipped":
+            step.show_to(scope)
+        return step
 
     async def _attempt(self, call: Call, scope: Scope, earlier: Step | None) -> Step:
         spec = self._parts.catalog[call.server, call.tool]
         try:
-            arguments = resolve_all(call.arguments, scope)
+            arguments = {name: spec.resolved(name, value, scope) for name, value in call.arguments.items()}
             problem = " ".join(spec.argument_faults(arguments))
         except Unresolved as missing:
             if missing.for_want_of_a_step:
@@ -111,6 +130,10 @@ class Stepper:
             step.irreversible = not before.undoable
             await self._record(step)
             await self._send(step, spec)
+            if spec.kind == "prompt" and step.status == "completed":
+                started = self._parts.clock()
+                await self.performer.perform(step, scope)
+                step.duration_ms += self._since(started)
             return await self._record(step)
 
     def _check_may_go_on(self, call: Call) -> None:
@@ -189,11 +212,8 @@ class Stepper:
                 step.left_as = await self._parts.images.state(spec, step.arguments, result.output) or UNSEEN
 
     async def _ask(self, attendant: Attendant, step: Step, message: str, schema: Json) -> Json | None:
-        started = self._parts.clock()
-        try:
+        with self.uncharged():
             return await attendant.ask(step, message, schema)
-        finally:
-            self._uncharged_ms += self._since(started)
 
     def _new_step(self, call: Call, scope: Scope, arguments: Json, status: StepStatus) -> Step:
         self._next_position += 1
@@ -219,7 +239,8 @@ class Stepper:
             if step.status == "sent":
                 raise Stop("paused") from failure
         self._chain.steps[step.key] = step
-        self._listener(StepEvent(self._chain, step, "starting" if step.status == "sent" else step.status))
+        if step.status != "waiting":
+            self._listener(StepEvent(self._chain, step, "starting" if step.status == "sent" else step.status))
         return step
 
     def _since(self, moment: float) -> float:

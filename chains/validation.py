@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from chains.catalog import Catalog
 from chains.limits import ChainLimits
-from chains.plan import Call, ForEach, Node, Parallel, Plan, calls_in, children, inputs
-from chains.references import Item, Output, constants, source
+from chains.plan import Call, ForEach, Gate, Node, Parallel, Plan, calls_in, children, inputs
+from chains.references import Item, Output, constants, sources
 
 
 def faults(plan: Plan, catalog: Catalog, limits: ChainLimits) -> list[str]:
@@ -32,8 +32,9 @@ def _call_faults(call: Call, catalog: Catalog) -> list[str]:
 
 def _reference_faults(node: Node, finished: set[int], looping: bool) -> Iterator[str]:
     """`finished` holds the calls that have run by the time the node starts, and grows as the walk goes on."""
-    for value in map(source, inputs(node)):
-        if isinstance(value, Output) and value.index not in finished:
+    checked = {call.index for call in calls_in(node)} if isinstance(node, Gate) else set()
+    for value in (one for given in inputs(node) for one in sources(given)):
+        if isinstance(value, Output) and value.index not in finished and value.index not in checked:
             yield f"Step {value.index} is used before it has run."
         if isinstance(value, Item) and not looping:
             yield "An item is used outside a loop."

@@ -19,13 +19,18 @@ from gateway.conversation.admission import Admission
 from gateway.conversation.auditor import Auditor
 from gateway.conversation.core import Core
 from gateway.conversation.explaining import Explaining
+from gateway.conversation.frameworks import FrameworkChoices
 from gateway.conversation.hub import EventHub
+from gateway.conversation.model import LanguageModel
 from gateway.conversation.planner import Planner
 from gateway.conversation.runner import Runner
 from gateway.conversation.service import Conversation
 from gateway.conversation.session import Sessions
 from gateway.conversation.understanding import Understanding
 from gateway.conversation.upkeep import Upkeep
+from gateway.library.keeper import build_keeper, keeper_pack
+from gateway.library.library import Library
+from gateway.library.publishing import keep_published
 from gateway.running import HomeInUse, find_running
 from gateway.settings import Settings, owner_token
 from gateway.store.allowances import AllowanceStore
@@ -70,14 +75,19 @@ def built_in_servers(settings: Settings) -> list[tuple[MCPServer[Any], Pack]]:
     ]
 
 
-def build_understanding(settings: Settings, servers: Servers, surveys: Surveys) -> Understanding:
+def build_understanding(
+    settings: Settings, servers: Servers, surveys: Surveys, frameworks: FrameworkChoices | None = None
+) -> Understanding:
+    frameworks = frameworks or FrameworkChoices(None, Library(settings.home))
+    keep_published(frameworks.library, servers)
     phrasebook = Phrasebook(servers.wordings, servers.offered, english())
     return Understanding(
         VoiceCommandMapper(phrasebook, english_idioms(), pronounce, settings.limits, EmbeddingModel(settings.router)),
         servers,
         surveys,
         Planner(settings.llm, settings.limits),
-        settings.limits.spoken_characters,
+        settings,
+        frameworks,
     )
 
 
@@ -109,7 +119,8 @@ async def open_core(
         token = owner_token(settings, new_token())
         redactor.learn([token, *(value for name, value in os.environ.items() if is_secret_name(name))])
         redactor.learn([settings.llm.api_key.get_secret_value()] if settings.llm.api_key else [])
-        built_in = [*built_in_servers(settings), *in_process]
+        library = Library(settings.home, limits.output_bytes)
+        built_in = [*built_in_servers(settings), (build_keeper(library), keeper_pack()), *in_process]
         async with open_servers(settings, built_in) as servers, anyio.create_task_group() as tasks:
             roster, surveys = Roster(settings, servers, redactor), Surveys(servers, limits.tool_seconds)
             roster.load()
@@ -130,8 +141,11 @@ async def open_core(
                 limits.approval_seconds,
                 clock,
             )
-            executor = ChainExecutor(catalog, dispatcher, journal, gatekeeper, limits, clock)
-            understanding = build_understanding(settings, servers, surveys)
+            model = LanguageModel(settings.llm, library, limits.output_bytes)
+            executor = ChainExecutor(catalog, dispatcher, journal, gatekeeper, limits, clock, model)
+            understanding = build_understanding(
+                settings, servers, surveys, FrameworkChoices(SessionStore(database), library)
+            )
             sessions = Sessions(SessionStore(database), str(settings.workspace))
             hub = EventHub(limits.event_bytes, limits.unsent_event_bytes, clock(), redactor)
             runner = Runner(executor, journal, sessions, hub, understanding.narrator, tasks)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from gateway.commands import allowed, audit, packs, servers, tokens
+from gateway.commands import allowed, audit, library, packs, servers, tokens
 from gateway.commands.common import McpConfig, Workspace, plain_errors
 
 app = typer.Typer(
@@ -21,6 +21,8 @@ app.add_typer(packs.app, name="pack")
 app.add_typer(tokens.app, name="token")
 app.add_typer(allowed.app, name="allowed")
 app.command()(audit.audit)
+app.command()(library.workflows)
+app.command()(library.system_control)
 
 File = Path | None
 Host = Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")]

@@ -27,6 +27,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, Pydanti
 from pydantic_settings import SettingsError as EnvironmentFault
 
 from chains.limits import ChainLimits
+from chains.workflows.definition import Chaining
 from gateway.textfiles import FileFault, read_text
 from security.permissions import ToolPolicy
 from security.tokens import is_issued
@@ -90,6 +91,8 @@ class PlannerOptions(BaseModel):
     seconds: PositiveFloat = 15
     tools: PositiveInt = 24
     """How many it is shown."""
+    step_seconds: PositiveFloat = 120
+    """For a prompt step, or a verdict."""
 
 
 class Settings(BaseSettings):
@@ -117,6 +120,7 @@ class Settings(BaseSettings):
     speech: SpeechOptions = Field(default_factory=SpeechOptions)
     router: RouterOptions = Field(default_factory=RouterOptions)
     llm: PlannerOptions = PlannerOptions()
+    chaining: Chaining = Chaining()
     limits: Limits = Limits()
 
     @property

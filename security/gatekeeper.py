@@ -7,9 +7,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from chains.approval import Actor, ApprovalRequest, ConfirmationMode, ConfirmationResult, Grant, Intent
-from chains.catalog import Catalog, RiskLevel, highest
+from chains.catalog import Catalog, RiskLevel, ToolSpec, Traits, highest
 from chains.chain import Chain, Step
+from chains.plan import Group, walk
 from chains.ports import Denied, Forecast
+from chains.workflows.definition import WORKFLOWS, identifier
 from security.allowances import allowance_for, sole_allowance
 from security.confirmation import pass_phrase
 from security.permissions import Caller, ToolPolicy
@@ -35,6 +37,10 @@ class Gatekeeper:
 
     async def admit(self, chain: Chain) -> None:
         await self._permit(chain, {(call.server, call.tool) for call in chain.plan.calls.values()})
+        # A workflow has only the rights of its calls, but it can be denied by name.
+        for name in {node.name for node in walk(chain.plan.root) if isinstance(node, Group) and node.name}:
+            named = ToolSpec(server=WORKFLOWS, name=identifier(name), traits=Traits(read_only=True))
+            self.policy.check(await self._caller(chain.started_by), named, as_undo=True)
 
     async def is_harmless(self, chain: Chain, read: Intent) -> bool:
         try:

@@ -14,7 +14,7 @@ from starlette.requests import HTTPConnection
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from gateway.api import audit, consent, history, rest, upstreams, voice_socket
+from gateway.api import audit, consent, history, rest, upstreams, voice_socket, workflows
 from gateway.api.access import bearer_of, identify
 from gateway.api.edge import Edge
 from gateway.api.mcp_server.endpoint import McpEndpoint
@@ -39,7 +39,7 @@ def build_app(core: Core, events: EventServer, mcp: McpEndpoint) -> ASGIApp:
         Route("/mcp", mcp),
         Route("/mcp/", mcp),
     ]  # First, since an agent's calls are the most frequent.
-    for routes in (rest, consent, history, audit, upstreams, voice_socket):
+    for routes in (rest, consent, history, audit, upstreams, workflows, voice_socket):
         app.include_router(routes.router)
     app.mount("/socket.io", events.app)
     app.mount("/web", StaticFiles(directory=str(_WEB)))

@@ -13,9 +13,11 @@ from starlette.exceptions import HTTPException
 from chains.model import Json
 from chains.ports import Denied, JournalFailed
 from gateway.conversation.admission import TooOften
+from gateway.conversation.handovers import Miscounted
 from gateway.conversation.policies import PolicyFault
 from gateway.conversation.service import NoSuchChain
 from gateway.conversation.steering import NotNow
+from gateway.library.library import NotInLibrary
 from voice.language.forms import Misfit
 from voice.speech.audio import AudioTooLong, BadAudio
 from voice.speech.engine import SpeechUnavailable
@@ -47,7 +49,9 @@ FORESEEN: dict[type[Exception], tuple[int, str]] = {
     Denied: (403, "forbidden"),
     TooOften: (429, "rate_limited"),
     NoSuchChain: (404, "not_found"),
+    NotInLibrary: (404, "not_found"),
     NotNow: (409, "conflict"),
+    Miscounted: (422, "invalid_request"),
     Misfit: (422, "invalid_request"),
     PolicyFault: (422, "invalid_request"),
     JournalFailed: (507, "storage_failed"),

@@ -8,6 +8,7 @@ from mcp.types import Tool
 from chains.approval import ConfirmationMode
 from chains.catalog import Catalog
 from chains.model import Json
+from chains.performing import want_of_a_judge
 from chains.ports import Denied
 from gateway.api.errors import ApiError
 from gateway.conversation.core import Core
@@ -37,10 +38,15 @@ def mapper_for(tools: list[Tool], usual: VoiceCommandMapper) -> VoiceCommandMapp
     return usual.with_phrasebook(phrasebook)
 
 
-async def preview(result: MultiCommandResult, catalog: Catalog, core: Core, caller: Caller) -> Json:
+async def preview(
+    result: MultiCommandResult, core: Core, caller: Caller, mapper: VoiceCommandMapper | None = None
+) -> Json:
     shown: Json = result.to_json() | {"speech": core.conversation.hub.redactor.text(result.speech)}
     if result.plan is None:
-        return shown | {"riskAssessment": None, "denied": []}
+        return shown | {"riskAssessment": None, "denied": [], "symbolic": None, "frameworkUsed": None}
+    scripts = await core.conversation.understanding.scripts(caller.user, mapper)
+    catalog = scripts.compiler.names.catalog
+    unjudged = want_of_a_judge(result.plan, core.settings.llm.url is not None or caller.channel == "mcp")
     intents = intents_of(result.plan, catalog)
     weighed = [
         await core.scales.weigh(one) if (one.server, one.tool) in core.servers.catalog else one for one in intents
@@ -58,4 +64,7 @@ async def preview(result: MultiCommandResult, catalog: Catalog, core: Core, call
         or guesses_a_change(result, catalog),
         "riskAssessment": risk.to_json(),
         "denied": denied,
+        "symbolic": scripts.text_of(result.plan),
+        "frameworkUsed": result.plan.framework,
+        "warnings": [*result.warnings, *filter(None, [unjudged])],
     }

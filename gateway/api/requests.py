@@ -34,6 +34,7 @@ class TurnFields(BaseModel):
     wait: bool = True
     confirmation_id: str | None = None
     on_failure: ChainPolicy | None = None
+    variables: dict[str, Any] | None = Field(None, description="Values for the {{names}} in symbolic text.")
     tools: list[Tool] | None = Field(None, description="For /v1/plans: MCP tool definitions to use as the catalog.")
 
 
@@ -111,7 +112,7 @@ async def _read_form(request: Request, limits: Limits, field_bytes: int) -> Turn
         audio = await upload.read() if isinstance(upload, UploadFile) else None
     if audio and len(audio) > limits.upload_bytes:
         raise past_limit("That upload", f"{limits.upload_bytes:,} bytes")
-    for name in ("tools", "onFailure"):
+    for name in ("tools", "onFailure", "variables"):
         try:
             if name in values and not (name == "onFailure" and values[name].isalpha()):
                 values[name] = json.loads(values[name])

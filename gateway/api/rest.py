@@ -98,6 +98,7 @@ async def command(
         spoken=body.audio is not None,
         on_failure=body.fields.on_failure,
         confirmation_id=body.fields.confirmation_id,
+        variables=body.fields.variables,
     )
 
     async def take() -> Outcome:
@@ -150,12 +151,16 @@ async def plan(request: Request, core: TheCore, caller: TheCaller) -> JSONRespon
     else:
         session = await conversation.sessions.read(caller.user, session_id)
         turn = Turn(
-            caller, session_id, heard.text, conversation.clock(), body.audio is not None, body.fields.on_failure
+            caller,
+            session_id,
+            heard.text,
+            conversation.clock(),
+            body.audio is not None,
+            body.fields.on_failure,
+            variables=body.fields.variables,
         )
         result = await conversation.understanding.read(turn, session, turn.began_at, mapper)
-    return JSONResponse(
-        await preview(result, mapper.phrasebook.catalog if mapper else core.servers.catalog, core, caller)
-    )
+    return JSONResponse(await preview(result, core, caller, mapper))
 
 
 async def _heard(

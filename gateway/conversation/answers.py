@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from chains.approval import ConfirmationMode
 from chains.catalog import RiskLevel, highest
 from chains.chain import Chain, Step
 from chains.model import Frozen, Json
+from chains.outputs import last_text
+from chains.plan import Group, walk
+from chains.symbolic.parser import is_symbolic, slashed_name
+from chains.symbolic.problems import Problem
+from chains.verdicts import GateResult
 from gateway.conversation.runs import Inquiry, Run
 
 Status = Literal[
@@ -55,6 +60,13 @@ class InquiryView(Frozen):
     expires_at: datetime
 
 
+class GateValidation(Frozen):
+    passed: bool
+    retry_required: bool
+    reasons: tuple[str, ...]
+    gate_results: tuple[GateResult, ...]
+
+
 class Answer(Frozen):
     session_id: str
     chain_id: str | None = None
@@ -67,6 +79,11 @@ class Answer(Frozen):
     compensation_available: bool = False
     interrupted: bool = False
     created_at: datetime | None = None
+    output: str | None = None
+    framework_used: str | None = None
+    gate_validation: GateValidation | None = None
+    warnings: tuple[str, ...] = ()
+    problems: tuple[Problem, ...] = ()
 
 
 def result_of(step: Step) -> Json | None:
@@ -78,6 +95,8 @@ def result_of(step: Step) -> Json | None:
 def step_view(chain: Chain, step: Step) -> StepView:
     undone = step.undo_status == "undone"
     in_doubt = step.undo_status == "unknown"
+    shown = {"sent": "running", "waiting": "skipped" if chain.ended else "pending"}
+    status: Any = "failed" if step.gate_error else shown.get(step.status, step.status)
     return StepView(
         key=step.key,
         index=step.index,
@@ -85,9 +104,9 @@ def step_view(chain: Chain, step: Step) -> StepView:
         server=step.server,
         tool=step.tool,
         arguments=step.arguments,
-        status="undone" if undone else "unknown" if in_doubt else "running" if step.status == "sent" else step.status,
+        status="undone" if undone else "unknown" if in_doubt else status,
         result=result_of(step),
-        error=step.error or step.undo_note,
+        error=step.error or step.undo_note or step.gate_error,
         attempts=step.attempts,
         duration=round(step.duration_ms, 1),
     )
@@ -143,15 +162,34 @@ def chain_answer(chain: Chain, **changes: object) -> Answer:
         session_id=chain.session_id,
         chain_id=chain.id,
         transcript=chain.transcript,
-        status=chain.status,
+        status="needs_input" if chain.awaits_client else chain.status,
         speech=chain.speech,
         steps=step_views(chain),
         confirmation=confirmation_of(chain),
         compensation_available=chain.compensation_available,
         interrupted=chain.interrupted,
         created_at=datetime.fromtimestamp(chain.created_at, UTC),
+        output=last_text(chain) if chain.status == "completed" and _is_scripted(chain) else None,
+        framework_used=chain.plan.framework,
+        gate_validation=_gate_validation(chain),
+        warnings=chain.warnings,
     )
     return answer.model_copy(update=changes)
+
+
+def _is_scripted(chain: Chain) -> bool:
+    written = is_symbolic(chain.transcript) or slashed_name(chain.transcript)
+    return bool(written) or any(isinstance(node, Group) for node in walk(chain.plan.root))
+
+
+def _gate_validation(chain: Chain) -> GateValidation | None:
+    results = tuple(chain.gates.values())
+    passed = all(one.passed for one in results)
+    reasons = tuple(reason for one in results if one.passed == passed for reason in one.reasons)
+    again = any(one.retry_required for one in results) and not chain.ended
+    return (
+        GateValidation(passed=passed, retry_required=again, reasons=reasons, gate_results=results) if results else None
+    )
 
 
 def inquiry_view(inquiry: Inquiry) -> InquiryView:

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from chains.chain import Chain
+from chains.plan import Plan
 from gateway.conversation.answers import chain_answer, confirmation_of
 from gateway.conversation.auditor import Auditor
 from gateway.conversation.consenting import Consenting
 from gateway.conversation.decisions import Turn
 from gateway.conversation.explaining import Explaining
+from gateway.conversation.keeping import Keeper
 from gateway.conversation.outcomes import Outcome, following, tell
 from gateway.conversation.runner import Runner
 from gateway.conversation.session import Session
@@ -18,6 +20,7 @@ from gateway.conversation.understanding import Understanding, guesses_a_change
 from voice.language.amendments import Amendment
 from voice.language.asides import aside_in
 from voice.language.discourse import Memory
+from voice.language.keeping import keeping_in
 from voice.language.replies import reply
 from voice.language.result import Focus, MultiCommandResult
 
@@ -34,6 +37,8 @@ class Commanding:
 
     async def command(self, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
         dictating = session.question is not None and session.question.dictated
+        if not dictating and (kept := await self._about_workflows(turn, session)):
+            return kept
         aside = None if dictating else aside_in(turn.text, self.understanding.mapper.idioms.lexicon)
         if aside and (answer := await self.explaining.answer(aside, turn, session)):
             # A "yes" after this might be meant for what was only described.
@@ -56,6 +61,18 @@ class Commanding:
             return Outcome(told.so_far.model_copy(update={"confirmation": confirmation_of(waiting)}))
         opening = [reply("superseded")] if await self.runner.drop_waiting(session) else []
         return self._begin(result, turn, session, opening)
+
+    async def _about_workflows(self, turn: Turn, session: Session) -> Outcome | None:
+        keeping = keeping_in(turn.text, self.understanding.mapper.idioms.lexicon, turn.spoken)
+        answer = await Keeper(self.understanding, self.runner).answer(keeping, turn, session) if keeping else None
+        if answer is None:
+            return None
+        opening = [reply("superseded")] if await self.runner.drop_waiting(session) else []
+        session.question, session.gap, session.memory = None, None, Memory()
+        if not isinstance(answer, Plan):
+            return tell(self.runner.hub, turn, answer[0], *opening, answer[1])
+        chain = session.new_chain(turn.text, answer, self.clock(), turn.caller.actor)
+        return following(turn, self.runner.start(chain, Focus(), opening))
 
     async def amend(self, amendment: Amendment, turn: Turn, session: Session, waiting: Chain) -> Outcome:
         result = await self.understanding.amend(waiting, amendment, turn, session)
@@ -93,10 +110,11 @@ class Commanding:
         session.question_expires_at = self.clock() + self.question_seconds if result.question or session.gap else 0
         session.question_policy = (turn.on_failure or session.question_policy) if result.question else None
         if result.plan is None:
-            return tell(
-                self.runner.hub, turn, "needs_input" if result.question else "not_understood", *opening, result.speech
-            )
+            asks = result.question or (result.problems and result.status == "needs_input")
+            told = tell(self.runner.hub, turn, "needs_input" if asks else "not_understood", *opening, result.speech)
+            return Outcome(told.so_far.model_copy(update={"problems": result.problems}))
         plan = result.plan.model_copy(update={"on_failure": amended.plan.on_failure}) if amended else result.plan
         chain = session.new_chain(result.transcript, plan, self.clock(), turn.caller.actor)
         chain.consent.ask_anyway = guessed or guesses_a_change(result, self.runner.executor.catalog)
-        return following(turn, self.runner.start(chain, result.focus, opening))
+        chain.warnings, chain.variables_digest = result.warnings, turn.variables_digest
+        return following(turn, self.runner.start(chain, result.focus, [*opening, *result.warnings]))

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from chains.approval import ApprovalRequest
+from chains.model import Json
+from chains.symbolic.parser import is_symbolic, slashed_name
 from gateway.conversation.policies import ChainPolicy
 from security.confirmation import Verdict, is_always, is_approval, judge
 from security.permissions import Caller
@@ -26,10 +30,16 @@ class Turn:
     """The question that it means to answer, if the client says."""
     may_be_echo: bool = False
     """It was heard while Saychain's own voice may have been playing."""
+    variables: Json | None = None
+    """Values for the `{{names}}` in symbolic text."""
 
     @property
     def user(self) -> str:
         return self.caller.user
+
+    @property
+    def variables_digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.variables, sort_keys=True).encode()).hexdigest() if self.variables else ""
 
 
 class Decision(Enum):
@@ -59,6 +69,8 @@ def decide(
     turn: Turn, pending: ApprovalRequest | None, asked: bool, mapper: VoiceCommandMapper, now: float
 ) -> Decision | Request | Amendment:
     """`pending` is an open request for consent; `asked` says that a question about a command is open."""
+    if is_symbolic(turn.text) or slashed_name(turn.text):  # `>>confirm` names a tool, and approves nothing.
+        return Decision.IGNORE if turn.may_be_echo else Decision.UNDERSTAND
     request = mapper.request(turn.text)
     if request in ("cancel", "decline"):
         return request

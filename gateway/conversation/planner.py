@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import logging
 from datetime import datetime
-from urllib.parse import urlsplit
 
 import anyio
 import httpx2
 
-from chains.model import Json
-from gateway.hosts import is_loopback
+from gateway.conversation.model import complete
 from gateway.settings import Limits, PlannerOptions
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.names import NameIndex
@@ -41,20 +39,10 @@ class Planner:
         body = chat_request(offline.transcript, tools, paths, folder, today, self._limits.commands)
         try:
             with anyio.fail_after(self._options.seconds):
-                plan = proposed_plan(await self._complete(body), tools) if tools else None
+                choice = await complete(self._options, body) if tools else None
+                plan = proposed_plan(str(choice["message"]["content"]), tools) if choice else None
         except (httpx2.HTTPError, TimeoutError, ValueError, LookupError, TypeError) as error:
             log.warning("The LLM planner gave no answer: %s", str(error).partition("\n")[0] or type(error).__name__)
             return offline
         proposed = mapper.proposed(offline.transcript, plan) if plan else offline
         return proposed if proposed.plan else offline
-
-    async def _complete(self, body: Json) -> str:
-        options, url = self._options, str(self._options.url).rstrip("/")
-        headers = {"Authorization": f"Bearer {options.api_key.get_secret_value()}"} if options.api_key else {}
-        remote = not is_loopback(urlsplit(url).hostname or "")
-        http = await anyio.to_thread.run_sync(
-            lambda: httpx2.AsyncClient(headers=headers, timeout=None, trust_env=remote)
-        )
-        async with http:
-            response = await http.post(f"{url}/chat/completions", json=body | {"model": options.model})
-        return str(response.raise_for_status().json()["choices"][0]["message"]["content"])

@@ -64,4 +64,4 @@ def with_policy(plan: Plan, policy: ChainPolicy, read: Callable[[str, int, int],
     if policy.fallback is not None:
         action = root.on_failure if isinstance(root, Call) else None
         root = Fallback(steps=(root, spare(policy.fallback)), on_failure=action)
-    return policy.core.on_plan(Plan(root=root, on_failure=plan.on_failure))
+    return policy.core.on_plan(Plan(root=root, on_failure=plan.on_failure, framework=plan.framework))

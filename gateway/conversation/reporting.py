@@ -11,6 +11,7 @@ from chains.timings import Timings
 from gateway.conversation.answers import chain_answer, confirmation_of, result_of, step_view, step_views
 from gateway.conversation.hub import EventHub
 from security.redaction import masked
+from voice.language.keeping import said
 from voice.language.narration import Narrator
 
 
@@ -57,6 +58,8 @@ class Reporter:
 
     def conclude(self) -> str:
         """Say what is left, and return all that this run said."""
+        if self._chain.awaits_client:
+            return self.said_after(said("handedOver"))
         return self.said_after(*self._narrator.conclude(self._chain))
 
     def said_after(self, *sentences: str) -> str:

@@ -169,9 +169,9 @@ class Runner:
                 # The user may have spoken again while the executor was stopping.
                 if controls.cancelled and not chain.ended:
                     chain.stop("cancelled", self.executor.clock())
-                if chain.status == "paused" and not controls.paused:
+                if chain.status == "paused" and not (controls.paused or chain.awaits_client):
                     continue
-                chain.interrupted = chain.status == "paused" and self._closing
+                chain.interrupted = chain.status == "paused" and self._closing and not chain.awaits_client
                 session.absorb(chain, focus or Focus())
                 if chain.consent.pending:
                     # There is only ever one open question, so a "yes" can't go astray.

@@ -9,10 +9,15 @@ import anyio
 from chains.catalog import Catalog
 from chains.chain import Chain
 from chains.plan import Node
+from chains.symbolic.compiler import Compiler
+from chains.workflows.definition import WORKFLOWS
 from gateway.conversation.decisions import Turn
+from gateway.conversation.frameworks import FrameworkChoices
 from gateway.conversation.planner import Planner
 from gateway.conversation.policies import PolicyFault, with_policy
+from gateway.conversation.scripts import Scripts, compiler_for, is_written
 from gateway.conversation.session import Session
+from gateway.settings import Settings
 from gateway.upstream.servers import Servers
 from gateway.upstream.surveys import Surveys
 from security.confirmation import is_approval
@@ -31,14 +36,23 @@ from voice.language.vocabulary import vocabulary_prompt
 
 class Understanding:
     def __init__(
-        self, mapper: VoiceCommandMapper, servers: Servers, surveys: Surveys, planner: Planner, spoken_characters: int
+        self,
+        mapper: VoiceCommandMapper,
+        servers: Servers,
+        surveys: Surveys,
+        planner: Planner,
+        settings: Settings,
+        frameworks: FrameworkChoices,
     ) -> None:
         self.mapper, self._servers, self.surveys = mapper, servers, surveys
-        self._planner, self._spoken_characters = planner, spoken_characters
+        self._planner, self._spoken_characters = planner, settings.limits.spoken_characters
+        self._settings, self.frameworks, self.library = settings, frameworks, frameworks.library
+        self._compiled: tuple[VoiceCommandMapper, Compiler] | None = None
         self._revision, self._rebuilding = servers.revision, anyio.Lock()
 
     async def current(self) -> VoiceCommandMapper:
         """The mapper, once it has caught up with the servers' tools."""
+        self.library.refresh()
         if self._revision != self._servers.revision:
             async with self._rebuilding:
                 if (revision := self._servers.revision) != self._revision:
@@ -48,6 +62,13 @@ class Understanding:
                     )
                     self._revision = revision
         return self.mapper
+
+    async def scripts(self, user: str, mapper: VoiceCommandMapper | None = None) -> Scripts:
+        """What reads and prints symbolic text."""
+        mapper = mapper or await self.current()
+        if self._compiled is None or self._compiled[0] is not mapper:
+            self._compiled = mapper, compiler_for(mapper, self._servers.catalog, self.library, self._settings)
+        return Scripts(mapper, self._compiled[1], await self.frameworks.of(user))
 
     def narrator(self) -> Narrator:
         return Narrator(self.mapper.phrasebook, self._spoken_characters)
@@ -67,6 +88,7 @@ class Understanding:
             result = await self._planner.second_opinion(
                 result, mapper or self.mapper, await self.surveys.names(folder), folder, now
             )
+            result = (await self.scripts(turn.user, mapper)).inlined(result, session.context)
         starting = [] if mapper or result.plan else [one.name for one in self._servers.starting]
         said = f"{result.speech} {reply('stillStarting', servers=starting)}" if starting else result.speech
         return result.model_copy(update={"speech": said})
@@ -74,8 +96,10 @@ class Understanding:
     async def _read_once(
         self, turn: Turn, session: Session, now: float, mapper: VoiceCommandMapper | None
     ) -> MultiCommandResult:
-        names, mapper = await self.surveys.names(session.context.working_directory), mapper or await self.current()
-        return await anyio.to_thread.run_sync(_read_with_policy, mapper, turn, session, names, now)
+        scripts = await self.scripts(turn.user, mapper)
+        unneeded = scripts.takes(turn.text, session, now) and not turn.on_failure
+        names = NameIndex({}) if unneeded else await self.surveys.names(session.context.working_directory)
+        return await anyio.to_thread.run_sync(_read_with_policy, scripts, turn, session, names, now)
 
     async def amend(
         self, chain: Chain, amendment: Amendment, turn: Turn, session: Session
@@ -83,16 +107,18 @@ class Understanding:
         mapper, changed = await self.current(), chain.compensation_available or chain.past_rollback
         # Once something has run, the sentence's "it" is no longer what the turn before left.
         context, memory = (chain.context, Memory()) if changed else (chain.start_context, session.memory)
-        names = await self.surveys.names(context.working_directory)
+        names, scripts = await self.surveys.names(context.working_directory), await self.scripts(turn.user)
 
         def read(text: str) -> MultiCommandResult:
-            return mapper.map(text, names, context, memory, turn.spoken)
+            return scripts.inlined(mapper.map(text, names, context, memory, turn.spoken), context)
 
         if amendment.explicit and len(amendment.new.split()) > 1:  # "No, I meant back it up" is a command of its own.
             about = session.waiting_focus.memory
             whole = await anyio.to_thread.run_sync(mapper.map, amendment.new, names, context, about, turn.spoken)
             if whole.status == "ready" and all(one.reader == "phrase" for one in whole.individual_results):
-                return whole
+                return scripts.inlined(whole, context)
+        if is_written(chain.transcript):
+            return None
         catalog, lexicon = self._servers.catalog, mapper.idioms.lexicon
         return await anyio.to_thread.run_sync(amended, chain, amendment, read, catalog, lexicon)
 
@@ -112,9 +138,13 @@ def guesses_a_change(result: MultiCommandResult, catalog: Catalog) -> bool:
 
 
 def _read_with_policy(
-    mapper: VoiceCommandMapper, turn: Turn, session: Session, names: NameIndex, now: float
+    scripts: Scripts, turn: Turn, session: Session, names: NameIndex, now: float
 ) -> MultiCommandResult:
-    result = _read(mapper, turn.text, turn.spoken, session, names, now)
+    mapper = scripts.mapper
+    if scripts.takes(turn.text, session, now):
+        result = scripts.read(turn.text, session.context, turn.variables)
+    else:
+        result = scripts.inlined(_read(mapper, turn.text, turn.spoken, session, names, now), session.context)
     answered = session.question is not None and result.transcript.startswith(session.question.before)
     policy = turn.on_failure or (session.question_policy if answered else None)
     if policy is None or result.plan is None:
@@ -124,9 +154,11 @@ def _read_with_policy(
         spare = mapper.map(words, names, session.context, Memory(), first=(index, command))
         if spare.plan is None:
             raise PolicyFault(f"The fallback can't be run. {spare.speech}")
+        if any(call.server == WORKFLOWS for call in spare.plan.calls.values()):
+            raise PolicyFault("A fallback can't name a workflow here. Write it as `>>a || b`.")
         return spare.plan.root
 
-    return mapper.with_plan(result, with_policy(result.plan, policy, fallback))
+    return scripts.with_plan(result, with_policy(result.plan, policy, fallback))
 
 
 def _read(

@@ -54,7 +54,8 @@ def pack_for(
 def unvouched(server: str, tool: Tool, trusted: bool = False) -> ToolSpec:
     hints = tool.annotations
     reads = trusted and hints is not None and hints.read_only_hint is True
-    traits = Traits(risk=RiskLevel.LOW, read_only=True) if reads else Traits()
+    repeatable = trusted and hints is not None and hints.idempotent_hint is True
+    traits = Traits(risk=RiskLevel.LOW, read_only=True) if reads else Traits(idempotent=repeatable)
     return ToolSpec(
         server=server, name=tool.name, description=tool.description or "", input_schema=tool.input_schema, traits=traits
     )

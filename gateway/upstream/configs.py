@@ -22,6 +22,7 @@ from gateway.upstream.launch import Entry, Launch, is_a_server, launch_of
 from gateway.upstream.variables import Unset, Variables
 
 BUILT_IN = ("workspace", "session")
+_RESERVED = (*BUILT_IN, "workflow", "template", "saychain-library")
 _TABLES = (("mcpServers",), ("servers",), ("mcp", "servers"))
 _LONGEST_ENTRY = 10_000
 _ITSELF = "That is Saychain itself, so it isn't started."
@@ -135,7 +136,7 @@ def _configured(member: jsonc.Node, file: Path, variables: Variables, twin: bool
     try:
         written = member.value()
         entry = Entry.model_validate(written)
-        if twin or name.casefold() in BUILT_IN or not name:
+        if twin or name.casefold() in _RESERVED or not name:
             raise ValueError("Another server has that name. Give this one its own.")
         launch = None if entry.is_off else launch_of(entry, variables)
         if launch and _is_saychain(launch):

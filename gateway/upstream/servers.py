@@ -25,6 +25,7 @@ from gateway.upstream.configs import BUILT_IN
 from gateway.upstream.launch import Launch
 from gateway.upstream.listing import ToolLister
 from gateway.upstream.packfile import Pack, built_in_packs
+from gateway.upstream.prompts import specs_of
 from gateway.upstream.supervisor import Supervisor
 from voice.language.phrasebook import ServerWording
 
@@ -41,6 +42,8 @@ class Servers:
         self.bindings: dict[str, Binding] = {}
         self.supervisors: dict[str, Supervisor] = {}
         self.listeners: list[Callable[[], None]] = []
+        self.renderers: dict[str, Callable[[str, Json], ToolResult]] = {}
+        """For prompts that no server holds."""
         self._built_in: dict[str, tuple[Client, Line]] = {}
         self._own_packs: Mapping[str, Pack] = {}
 
@@ -61,6 +64,10 @@ class Servers:
         self, server: str, tool: str, arguments: Json, call_id: str | None = None, callbacks: Callbacks | None = None
     ) -> ToolResult:
         spec = self.catalog[server, tool]
+        if server in self.renderers:
+            return self.renderers[server](tool, arguments)
+        if spec.kind == "prompt" and server in self.supervisors:
+            return await self.supervisors[server].prompt(tool, arguments)
         request = Request(tool, spec.traits.defaults | arguments, call_id, callbacks)
         if server in self._built_in:
             client, line = self._built_in[server]
@@ -96,7 +103,7 @@ class Servers:
 
     async def add_built_in(self, client: Client, pack: Pack) -> None:
         self._built_in[pack.server], self.packs[pack.server] = (client, Line(pack.server)), pack
-        self._publish(pack.server, bind_built_in(await ToolLister().all_tools(client), pack))
+        self.publish(pack.server, bind_built_in(await ToolLister().all_tools(client), pack))
 
     def apply(self, launches: Mapping[str, Launch], own_packs: Mapping[str, Pack]) -> None:
         """Start, stop and restart only what differs. It doesn't wait for any of that."""
@@ -118,7 +125,7 @@ class Servers:
         supervisor, options = self.supervisors.get(name), self._settings.options_for(name)
         self.packs.pop(name, None)
         if supervisor is None:
-            self._publish(name, Binding())
+            self.publish(name, Binding())
             return
         shipped = {key: pack for key, pack in built_in_packs().items() if key not in BUILT_IN}
         pack = pack_for(name, supervisor.launch, options, self._own_packs, shipped)
@@ -134,9 +141,10 @@ class Servers:
             binding.faults.append(f"The settings name the pack {options.pack}, and there is none.")
         for fault in binding.faults:
             log.warning("%s: %s", name, fault)
-        self._publish(name, binding)
+        binding.specs += specs_of(name, supervisor.prompts)
+        self.publish(name, binding)
 
-    def _publish(self, name: str, binding: Binding) -> None:
+    def publish(self, name: str, binding: Binding) -> None:
         self.bindings[name] = binding
         self.catalog.replace(name, map(self._settings.tools.applied, binding.specs))
         self.revision += 1

@@ -15,8 +15,17 @@ import anyio
 from mcp import Client
 from mcp.client.oauth import AuthorizationRequiredError
 from mcp.shared.exceptions import MCPError
-from mcp.types import METHOD_NOT_FOUND, ElicitationCapability, Implementation, Tool, ToolListChangedNotification
+from mcp.types import (
+    METHOD_NOT_FOUND,
+    ElicitationCapability,
+    Implementation,
+    Prompt,
+    PromptListChangedNotification,
+    Tool,
+    ToolListChangedNotification,
+)
 
+from chains.model import Json
 from chains.ports import OutcomeUnknown, ToolResult
 from gateway.settings import Settings
 from gateway.upstream.breaker import Breaker
@@ -24,6 +33,7 @@ from gateway.upstream.calling import Line, NotSent, Request
 from gateway.upstream.children import Child
 from gateway.upstream.launch import Launch, Transport
 from gateway.upstream.listing import ToolLister
+from gateway.upstream.prompts import all_prompts, by_catalog_name, fetch
 from gateway.upstream.remote import sse_streams, streamable_streams
 from gateway.workspace.strays import Strays
 
@@ -42,6 +52,7 @@ class Supervisor:
         self.problem: str | None = None
         self.protocol: str | None = None
         self.tools: list[Tool] = []
+        self.prompts: dict[str, Prompt] = {}
         self.lister, self.stderr, self.started_at = ToolLister(), deque[str](maxlen=_KEPT_LINES), anyio.current_time()
         self.stopped = anyio.Event()
         self._breaker, self._ways = Breaker(), self._ways_in(settings)
@@ -108,6 +119,12 @@ class Supervisor:
                 self._relist(_RELIST_AFTER_CALL_SECONDS)
                 return result
         return ToolResult(None, f"The {self.name} server isn't available. {self.problem or ''}".strip(), answered=False)
+
+    async def prompt(self, name: str, arguments: Json) -> ToolResult:
+        client = await self._connected_by(anyio.current_time() + _MOST_PATIENCE_SECONDS)
+        if client is None or name not in self.prompts:
+            return ToolResult(None, f"The {self.name} server doesn't offer that prompt now.", answered=False)
+        return await fetch(client, self.prompts[name], arguments, self._settings.limits.output_bytes)
 
     async def _connected_by(self, moment: float) -> Client | None:
         if self._client is None and not self._breaker.is_open:
@@ -198,18 +215,20 @@ class Supervisor:
                 raise
             tools = []
         tools = [tool for tool in tools if tool.name.casefold() not in self.launch.hidden_tools]
-        if tools != self.tools:
-            self.tools = tools
+        listed = await all_prompts(client)
+        prompts = by_catalog_name(list(self.prompts.values()) if listed is None else listed, {t.name for t in tools})
+        if (tools, prompts) != (self.tools, self.prompts):
+            self.tools, self.prompts = tools, prompts
             self._changed()
 
     async def _listen(self, client: Client) -> None:
         with suppress(Exception):  # An old server tells `_notified` instead.
-            async with client.listen(tools_list_changed=True) as changes:
+            async with client.listen(tools_list_changed=True, prompts_list_changed=True) as changes:
                 async for _ in changes:
                     self._relist(0)
 
     async def _notified(self, message: Any) -> None:
-        if isinstance(message, ToolListChangedNotification):
+        if isinstance(message, ToolListChangedNotification | PromptListChangedNotification):
             self._relist(0)
 
     def _new_client(self, way: Way) -> Client:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Literal
 
-from chains.catalog import highest
+from chains.catalog import Catalog, highest
 from chains.dependencies import dependencies
 from chains.limits import ChainLimits
 from chains.model import Json
@@ -123,15 +123,15 @@ class VoiceCommandMapper:
             return refused(reply("invalid", problems=problems))
         return self._result(text, plan, reading)
 
-    def with_plan(self, result: MultiCommandResult, plan: Plan) -> MultiCommandResult:
+    def with_plan(self, result: MultiCommandResult, plan: Plan, catalog: Catalog | None = None) -> MultiCommandResult:
         """The result, with everything that follows from the Plan taken from this one."""
-        if problems := faults(plan, self.phrasebook.catalog, self._limits):
+        if problems := faults(plan, catalog or self.phrasebook.catalog, self._limits):
             return MultiCommandResult(
                 transcript=result.transcript, status="not_understood", speech=reply("invalid", problems=problems)
             )
         known = {index: one.confidence for index, one in enumerate(result.individual_results)}
         routed = {index for index, one in enumerate(result.individual_results) if one.reader == "router"}
-        return result.model_copy(update=self._described(plan, known, routed))
+        return result.model_copy(update=self._described(plan, known, routed, catalog))
 
     def proposed(self, text: str, plan: Plan) -> MultiCommandResult:
         """For a language model's plan. Nothing is known of how sure it is."""
@@ -151,8 +151,10 @@ class VoiceCommandMapper:
             **self._described(plan, reading.confidence, reading.routed),
         )
 
-    def _described(self, plan: Plan, confidence: dict[int, float], routed: Container[int]) -> Json:
-        catalog = self.phrasebook.catalog
+    def _described(
+        self, plan: Plan, confidence: dict[int, float], routed: Container[int], catalog: Catalog | None = None
+    ) -> Json:
+        catalog = catalog or self.phrasebook.catalog
         each = [
             MappingResult(
                 mcp_call=call.displayed(),

@@ -131,6 +131,8 @@ class Phrasebook:
                 if (pack.server, name) in catalog:
                     self.wordings[pack.server, name] = wording
                     self._add(pack, catalog[pack.server, name], wording, lexicon)
+                elif wording.says:  # Nobody can ask for an internal tool, but what it did is told.
+                    self.wordings[pack.server, name] = wording
 
     @property
     def offers(self) -> list[Offer]:
@@ -140,6 +142,7 @@ class Phrasebook:
         return [
             Offer(_without_defaults(spec), own.routed and spec.server not in closed, own.examples)
             for spec, own in wordings
+            if spec.kind == "tool"
         ]
 
     def _add(self, pack: ServerWording, spec: ToolSpec, wording: Wording, lexicon: Lexicon) -> None:

@@ -21,7 +21,7 @@ unknown: >-
   {% if example %}Something like "{{ example }}" would work.{% endif %}
 negated: All right, I did nothing.
 clipped: That sounded unfinished, so I did none of it.
-symbolic: I can't read symbolic chains. Say it in words.
+symbolic: A symbolic chain can't be used here. Say it in words.
 tooComplex: That is too long for me to follow. Say it in parts, or put dictated text in quotes.
 invalid: "{{ problems | join(' ') }} I did none of it."
 noReferent: >-

@@ -10,6 +10,7 @@ from chains.catalog import RiskLevel
 from chains.dependencies import CommandDependency
 from chains.model import Frozen, Json
 from chains.plan import Plan
+from chains.symbolic.problems import Problem
 from voice.language.discourse import Memory
 from voice.language.questions import Question
 
@@ -22,7 +23,7 @@ class MappingResult(Frozen):
     command: int
     confidence: float
     risk_level: RiskLevel
-    reader: Literal["phrase", "router", "llm"] = "phrase"
+    reader: Literal["phrase", "router", "llm", "symbolic"] = "phrase"
 
 
 class Focus(Frozen):
@@ -56,6 +57,8 @@ class MultiCommandResult(Frozen):
     individual_results: tuple[MappingResult, ...] = ()
     dependencies: tuple[CommandDependency, ...] = ()
     execution_strategy: Literal["sequential", "parallel", "conditional"] = "sequential"
+    problems: tuple[Problem, ...] = ()
+    warnings: tuple[str, ...] = ()
     question: Question | None = Field(None, exclude=True)
     gap: Gap | None = Field(None, exclude=True)
     unread: bool = Field(False, exclude=True)

@@ -5,27 +5,35 @@ from __future__ import annotations
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from itertools import count
 
 import anyio
 from mcp.types import CallToolRequestParams, CallToolResult, ElicitResult
+from pydantic import ValidationError
 
 from chains.catalog import ToolSpec
+from chains.chain import Chain
 from chains.model import Json
 from chains.plan import Call, Plan
 from chains.ports import Denied
 from chains.references import Constant
+from chains.symbolic.notation import literal
 from gateway.api.mcp_server.asking import Context, Reply, can_ask, phrase_in, question_for
-from gateway.api.mcp_server.offer import own_tools
+from gateway.api.mcp_server.offer import own_tools, texts
 from gateway.api.mcp_server.results import chain_result, data_result, direct_result, error_result
+from gateway.api.mcp_server.stepwise import delivery_in, step_result
 from gateway.api.previews import preview
 from gateway.api.refusals import recorded
 from gateway.api.requests import check_text, new_session_id
 from gateway.conversation.answers import Answer, confirmation_of
 from gateway.conversation.core import Core
 from gateway.conversation.decisions import Turn
+from gateway.conversation.frameworks import Control
+from gateway.conversation.handovers import Delivery, Handovers
 from gateway.conversation.hub import Subscription
 from gateway.conversation.outcomes import Outcome
+from gateway.settings import describe
 from security.permissions import Caller
 from voice.language.replies import reply
 
@@ -43,7 +51,8 @@ class ToolCall:
             caller,
             spec,
         )
-        self._is_direct = spec is not own_tools().get(spec.name)
+        self._is_direct = spec is not own_tools().get(spec.name) and spec.kind == "tool"
+        self._handovers = Handovers(core.conversation)
 
     async def __call__(self, params: CallToolRequestParams) -> Reply:
         try:
@@ -52,6 +61,9 @@ class ToolCall:
             arguments = params.arguments or {}
             if faults := self._spec.argument_faults(arguments):
                 return error_result(" ".join(faults))
+            if self._spec.kind == "workflow":
+                given = "".join(f" {name}={literal(value)}" for name, value in arguments.items())
+                return await self._run(self._turn(f">>{self._spec.server}.{self._spec.name}{given}"), {})
             return await (self._direct(arguments) if self._is_direct else self._own(arguments))
         except Exception as error:
             known = await recorded(self._core, self._caller, error, tool=self._spec.name)
@@ -69,21 +81,72 @@ class ToolCall:
     async def _own(self, arguments: Json) -> Reply:
         conversation, caller, chain_id = self._conversation, self._caller, arguments.get("chainId", "")
         check_text(arguments.get("text", ""), self._core.settings.limits)
-        turn = self._turn(arguments.get("text", ""), arguments.get("sessionId"))
+        turn = self._turn(arguments.get("text", ""), _session_in(arguments))
+        turn = replace(turn, variables=arguments.get("variables"))
         match self._spec.name:
             case "plan_chain":
                 session = await conversation.sessions.read(caller.user, turn.session_id)
                 result = await conversation.understanding.read(turn, session, turn.began_at)
-                return data_result(await preview(result, self._core.servers.catalog, self._core, caller))
+                return data_result(await preview(result, self._core, caller))
             case "run_chain":
-                return await self._follow(await conversation.take(turn))
+                return await self._run(turn, arguments)
+            case "system_control":
+                return await self._control(arguments)
             case "get_chain":
-                return chain_result(await self._ended(chain_id, arguments.get("waitSeconds", 0)), judged=False)
+                answer = await self._ended(chain_id, arguments.get("waitSeconds", 0))
+                return await self._step_of(answer) or chain_result(answer, judged=False)
             case "list_chains":
                 return await self._listing(int(arguments.get("limit", 10)))
             case "cancel_chain":
                 return chain_result(await (await conversation.steer(caller, chain_id, "cancel")).answer(), judged=False)
         return chain_result(await (await conversation.steer(caller, chain_id, "undo")).answer())
+
+    async def _run(self, turn: Turn, arguments: Json) -> Reply:
+        """Start a chain, or go on with the one that waits for this client."""
+        delivery, named = delivery_in(arguments), _session_in(arguments) is not None
+        chain = await self._handovers.meant(turn, named) if named or turn.text.strip() else None
+        if chain and not arguments.get("force_restart"):
+            return await self._follow(await self._delivered(turn, chain, delivery))
+        if chain:
+            await (await self._conversation.steer(self._caller, chain.id, "cancel")).answer()
+            turn = replace(turn, text=chain.transcript)
+        elif "text" not in arguments or (delivery != Delivery() and not arguments.get("force_restart")):
+            return error_result(texts()["nothingWaits"])  # An answer that comes late must not run it all again.
+        return await self._follow(await self._conversation.take(turn))
+
+    async def _delivered(self, turn: Turn, chain: Chain, delivery: Delivery) -> Outcome:
+        """A verdict that comes with a prompt's output serves for the gate that the prompt announced."""
+        asked, turn = chain.handover, replace(turn, text=chain.transcript, session_id=chain.session_id)
+        if asked and asked.criteria and delivery.verdicts:
+            delivery.on(asked.criteria)
+        outcome = await self._handovers.go_on(turn, chain, delivery)
+        if not (
+            outcome.run and asked and asked.answered and not asked.judging and asked.criteria and delivery.verdicts
+        ):
+            return outcome
+        await outcome.answer()
+        now = outcome.run.chain.handover
+        if now and now.judging and (now.index, now.criteria) == (asked.index, asked.criteria):
+            now.shown = True
+            return await self._handovers.go_on(turn, chain, replace(delivery, number=now.number))
+        return outcome
+
+    async def _step_of(self, answer: Answer) -> CallToolResult | None:
+        if not answer.chain_id or answer.status not in ("needs_input", "completed"):
+            return None
+        chain = await self._conversation.find(self._caller.user, answer.chain_id)
+        if not chain.handover or chain.handover.answered or chain.started_by != self._caller.actor or chain.undone_at:
+            return None
+        result = step_result(answer, chain, chain.handover)
+        await self._handovers.shown(chain)
+        return result
+
+    async def _control(self, arguments: Json) -> CallToolResult:
+        try:
+            control = Control.model_validate(arguments)
+        except ValidationError as error:
+            return error_result(describe(error))
+        return data_result((await self._conversation.understanding.frameworks.control(self._caller, control)).to_json())
 
     async def _listing(self, most: int) -> CallToolResult:
         latest = await self._conversation.runner.journal.history(self._caller.user, None, None, _MOST_SEARCHED)
@@ -125,7 +188,7 @@ class ToolCall:
         ):
             return question_for(answer)
         if not self._is_direct:
-            return chain_result(answer)
+            return await self._step_of(answer) or chain_result(answer)
         chain = (
             outcome.run.chain
             if outcome.run
@@ -164,12 +227,19 @@ class ToolCall:
             chain = await conversation.find(user, chain_id)
             if not self._caller.may_steer(chain.started_by):  # What the user has read is not for the model.
                 raise Denied(reply("notYours"))
-            if not chain.ended:
+            if not (chain.ended or chain.awaits_client):
                 with anyio.move_on_after(seconds):
                     async for event in events:
-                        if event.body.get("chainId") == chain_id and event.type in _ENDINGS:
+                        held = conversation.runner.paused.get(chain_id)
+                        if event.body.get("chainId") == chain_id and (
+                            event.type in _ENDINGS or (held and held.awaits_client)
+                        ):
                             break
         return conversation.view(await conversation.find(user, chain_id))
 
     def _turn(self, text: str, session_id: str | None = None) -> Turn:
         return Turn(self._caller, session_id or new_session_id(), text, self._conversation.clock())
+
+
+def _session_in(arguments: Json) -> str | None:
+    return arguments.get("session_id") or arguments.get("sessionId")

@@ -16,6 +16,7 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from chains.catalog import ToolSpec
+from chains.workflows.definition import WORKFLOWS
 from gateway.api.edge import replaying
 from gateway.api.mcp_server.asking import Context, Reply, in_either_era
 from gateway.api.mcp_server.base import ToolServer
@@ -61,11 +62,14 @@ class McpEndpoint:
 
     async def _list(self, context: Context) -> list[Tool]:
         await self._core.servers.just_started()
+        self._core.conversation.understanding.library.refresh()
         caller, policy = _caller(context), self._core.settings.tools
         permitted = {name: spec for name, spec in self._fronted().items() if policy.permits(caller, spec)}
         return [described(name, spec) for name, spec in (own_tools() | permitted).items()]
 
     async def _call(self, context: Context, params: CallToolRequestParams) -> Reply:
+        if params.name.startswith(WORKFLOWS):
+            self._core.conversation.understanding.library.refresh()
         while (spec := self._find(params.name)) is None and await self._core.servers.next_arrival():
             pass
         if spec is None:

@@ -1,0 +1,1 @@
+"""The symbolic language: `>>a --> b + c`, to a Plan and back."""

@@ -1,0 +1,100 @@
+# The words of the symbolic language, and what it says of a fault.
+
+# Each test is a regular expression over one criterion. SUBJECT stands for an optional reference that leads it.
+tests:
+  succeeded: '(?:(?P<subject>step\d+|REFERENCE)\s+|it\s+)?(?:succeeded|succeeds|worked)'
+  failed: '(?:(?P<subject>step\d+|REFERENCE)\s+|it\s+)?(?:failed|fails)'
+  empty: 'SUBJECT(?:is\s+)?empty'
+  exists: 'exists\s+(?P<operand>.+)'
+  existsAfter: '(?P<operand>QUOTED|REFERENCE\S*|\S*[./]\S*)\s+exists'
+  satisfies: 'SUBJECTsatisfies\s+(?P<operand>QUOTED|REFERENCE)'
+  lacks: 'SUBJECT(?:does\s+not|doesn[''’]t)\s+contain\s+(?P<operand>.+)'
+  contains: '(?:(?P<subject>REFERENCE|step\d+[\w.]*|previous[\w.]*)\s+)?contains\s+(?P<operand>.+)'
+  matches: '(?:(?P<subject>REFERENCE|step\d+[\w.]*|previous[\w.]*)\s+)?matches\s+(?P<operand>.+)'
+  quotedContains: '(?P<subject>QUOTED)\s+contains\s+(?P<operand>.+)'
+  quotedMatches: '(?P<subject>QUOTED)\s+matches\s+(?P<operand>.+)'
+  compare: '(?P<subject>REFERENCE|QUOTED|[^\W\d][\w.-]*)\s*(?P<operator>[=!<>]=|[<>=])\s*(?P<operand>REFERENCE|QUOTED|[^\s<>=]+)'
+joiners: {all: and, any: or, not: not}
+
+# How "exists X" is found out.
+exists: {server: workspace, tool: path_exists, argument: path, field: exists}
+# A tool that needs one of these, and isn't given it, gets the text of the step before.
+piped: [content, text, input]
+# What can be measured of any text, a prompt's answer too.
+measures: [length, count]
+
+expected:
+  {NAME: a name, STRING: a quoted text, WORD: a value, COLON: '":"', CLOSE: '")"', RSQB: '"]"', RBRACE: '"}"', THEN: '"-->"', PART: a name}
+hints:
+  '^(-{1,2}\s*>|=>|→|⟶|–>|—>|&&|;|\|(?!\|))': Join steps with -->.
+  '^>': Join steps with -->, and put a value that has > in quotation marks.
+  '^[“”‘’«»]': Use straight quotation marks.
+  '^["'']': Close the quotation marks.
+  '^=': Write key="value" with no space. A gate has a space before its =.
+  '^@': A framework comes first, and only once.
+  '^\{\{': Close it with }}.
+  '^\)': Remove it, or open it with (.
+  '^[,:&<{}\[\]]': Put a value that has such a sign in quotation marks.
+
+faults:
+  at: "At character {column}: {message}"
+  atLine: "At line {line}, character {column}: {message}"
+  inside: "In the workflow {workflow}: {message}"
+  unexpected: 'I didn''t expect "{found}".'
+  unfinished: The command ends too soon.
+  wanted: "Put {wanted} there."
+  didYouMean: "Did you mean {names}?"
+  or: " or "
+  tooDeep: That is nested too deeply.
+  tooMany: "That is more than {most} calls, the limit for one chain."
+  badEscape: "{escape} is no character."
+  openReference: "{{{{ isn't closed."
+  literalBraces: 'Write \{{{{ for the signs themselves.'
+  unknownName: "There is no tool, prompt or workflow called {name}."
+  seeHelp: Ask "what can I say" for what there is.
+  sharedName: "More than one thing is called {name}."
+  unknownFramework: "The framework {name} was not found."
+  frameworks: "There are: {names}."
+  unknownArgument: "{tool} has no argument called {name}."
+  takes: "It takes: {names}."
+  twice: "{name} is given twice."
+  spareValue: "{tool} takes no further value without a name."
+  nameIt: Write key="value", and put a value that has spaces in quotation marks.
+  spacedKey: "{name} is an argument of {tool}, but with a space before it, = starts a gate."
+  closeUp: Write {name}="…" with no space.
+  missing: "{tool} needs {name}."
+  giveIt: Add {name}="…".
+  unknownOption: "There is no option !{name} here."
+  badOption: "!{name} doesn't fit: {reason}."
+  unset: "{{{{{name}}}}} has no value."
+  setIt: 'Say "set {name} to" and its value, or send it in `variables`.'
+  unknownFunction: "There is no function {name} that takes those values."
+  noSuchStep: "Step {number} hasn't run by then."
+  noPrevious: No step before it leaves any output.
+  noOutput: "Step {number} leaves no output that can be used here."
+  noSubject: There is no step before it to test.
+  emptyTest: It has nothing to test.
+  longTest: "A condition or a gate can have {most} characters, and this has {length}."
+  badPattern: "The pattern can't be used: {reason}."
+  noLookup: '"exists" needs the workspace server.'
+  mixedCommand: Only calls of one tool, and reads, can share a !command.
+  changingLookup: Only a read can be a !lookup.
+  badIndexes: Each !index must be used once, counting from 0.
+  cycle: "These workflows call each other in a circle: {names}."
+  depth: "Workflows are nested {depth} deep ({names}), and the limit is {most}."
+  cannotChain: "{source} can't chain to {target}: its can_chain_to has {names}."
+  notAllowed: "{source} can't chain to {target}, whose allow_from has {names}."
+  denied: "{source} can't chain to {target}, whose deny_from names it."
+  nothing: nothing
+  conflict: "{one} and {other} exclude each other, so they can't be in one chain."
+  unmet: "{workflow} requires {name}, and there is no workflow, prompt, tool or server of that name."
+  noVersion: "No version of {name} suits {wants}. There are: {versions}."
+  wants: "{workflow} ({range})"
+  unversioned: one with no version
+  broken: "The file of {name} can't be used. {fault}"
+  chainingOff: "Chaining is turned off, so {workflow} can't call {name}."
+
+warnings:
+  chainingOff: "Chaining is turned off, so {workflow} ran without what it chains to."
+  otherFramework: "{workflow} asks for {framework}, but a command has one framework, so that wasn't used."
+  frameworksOff: "Frameworks are disabled, so I went without {framework}."

@@ -1,0 +1,95 @@
+"""Find the steps in a workflow's Markdown. All the rest is for people to read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from chains.symbolic.parser import parse
+from chains.symbolic.problems import Unreadable
+from chains.workflows.frontmatter import Malformed
+
+_START = r"(?:@[\w-]+\s+)?>>"
+_PART = re.compile(
+    r"^[^\S\n]*(?P<fence>`{3,}|~{3,})[^\S\n]*(?P<info>[^\n`]*)\n(?P<code>.*?)(?:(?P<closed>^[^\S\n]*(?P=fence)[`~]*[^\S\n]*$)|\Z)"
+    rf"|^[^\S\n]*(?:(?:[-*]|\d+[.)])[^\S\n]+)?(?P<steps>{_START})"
+    r"|^[^\S\n]*(?P<invoke>CHAIN_INVOKE\b)"
+    r"|^[^\S\n]*(?P<stray>-->|CHAIN(?:_[A-Z]+)?:)"
+    r"|<!--(?P<comment>.*?)(?P<ended>-->(?:[^\n<]*-->)?|\Z)"
+    r"|`[^`\n]+`",
+    re.DOTALL | re.MULTILINE,
+)
+_JOINT_FIRST = re.compile(r"\s*(-->|\|\|)|[^\S\n]*[+?:=)!]|[^\S\n]+(?![\s>`<@])")
+_JOINT_LAST = re.compile(r"(-->|\|\||[+?:(])\s*$")
+_OURS = ("saychain", "symbolic", "chain")
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Literal["steps", "directive", "yaml"]
+    text: str
+    line: int
+
+
+def blocks(body: str, first_line: int) -> Iterator[Block]:
+    """Raises Malformed."""
+    at = 0
+    while found := _PART.search(body, at):
+        at, line = found.end(), first_line + body.count("\n", 0, found.start())
+        if found["fence"]:
+            if found["closed"] is None:
+                raise Malformed(line, "This code block isn't closed.")
+            yield from _fenced(found["info"].strip().lower(), found["code"], line + 1)
+        elif found["steps"]:
+            at = _end_of_steps(body, found.start("steps"))
+            yield Block("steps", body[found.start("steps") : at], line)
+        elif found["invoke"]:
+            at = _end_of_braces(body, at, line)
+            yield Block("directive", body[found.start("invoke") : at], line)
+        elif found["stray"]:
+            raise Malformed(line, "Steps start with >>, and a directive stands between <!-- and -->.")
+        elif found["comment"] is not None:
+            if found["ended"] != "-->" and (not found["ended"] or "CHAIN" in found["comment"].upper()):
+                raise Malformed(line, "A comment ends at its first -->, and needs one.")
+            yield Block("directive", found["comment"], line)
+
+
+def _fenced(info: str, code: str, line: int) -> Iterator[Block]:
+    if info in _OURS or (not info and re.match(rf"\s*{_START}", code)):
+        yield from _scripts(code, line)
+    elif info in ("", "yaml", "yml") and code.lstrip().startswith("CHAIN_INVOKE"):
+        yield from blocks(code, line)
+    elif info in ("", "yaml", "yml") and re.search(r"(?m)^(pattern|chaining|chain_permissions):", code):
+        yield Block("yaml", code, line)
+
+
+def _scripts(code: str, line: int) -> Iterator[Block]:
+    """A block is one chain, or else has a step on each line that starts with >>."""
+    try:
+        parse(code)
+        starts = [0]
+    except Unreadable:
+        fresh = (found.start() for found in re.finditer(r"(?m)^[^\S\n]*>>", code))
+        starts = [0, *(at for at in fresh if ">>" in code[:at] and not _JOINT_LAST.search(code[:at]))]
+    for start, end in zip(starts, [*starts[1:], len(code)], strict=True):
+        yield Block("steps", code[start:end], line + code.count("\n", 0, start))
+
+
+def _end_of_steps(body: str, start: int) -> int:
+    """They go on over lines that are indented, or joined by an operator."""
+    while (end := body.find("\n", start)) >= 0:
+        if not (_JOINT_LAST.search(body[start:end]) or _JOINT_FIRST.match(body, end + 1)):
+            return end
+        start = end + 1
+    return len(body)
+
+
+def _end_of_braces(body: str, start: int, line: int) -> int:
+    depth = 0
+    for sign in re.finditer(r'"(?:[^"\\\n]|\\.)*"|[{}]', body[start:]):
+        depth += (sign[0] == "{") - (sign[0] == "}")
+        if sign[0] == "}" and not depth:
+            return start + sign.end()
+    raise Malformed(line, "CHAIN_INVOKE needs its { and }.")
