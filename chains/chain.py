@@ -64,6 +64,10 @@ class Step(Record):
         return "." in self.key
 
     @property
+    def is_retry(self) -> bool:
+        return "r" in self.key
+
+    @property
     def undoable(self) -> bool:
         return self.undo is not None and self.undo_status in (None, "left")
 

@@ -27,8 +27,9 @@ def output_of(node: Node, before: Value | None = None) -> Value | None:
         case Parallel():
             return Combined(how="merged", parts=tuple(filter(None, map(_section, node.steps))))
         case Branch() | Fallback():
-            sides = [before if isinstance(node, Branch) else None, *map(output_of, children(node))]
-            return _latest([side for side in sides if side])
+            sides = [side for side in map(output_of, children(node)) if side]
+            earlier = [before] if before and isinstance(node, Branch) else []
+            return _latest([*earlier, *sides]) if len(sides) == len(children(node)) else None
         case ForEach():
             return None
     return output_of(node.body, before)

@@ -144,7 +144,7 @@ class Settings(BaseSettings):
         """Of what decides which servers start, and how far they are trusted."""
         configs = (part for file in self.mcp_config for part in (file, file.parent))
         own = (self.home, self.database_file, self.imported_servers_file, self.packs_folder, *configs)
-        return {path.name for path in own} | {"settings.toml", "token"}
+        return {path.name for path in own} | {"settings.toml", "token", "workflows"}
 
     def options_for(self, server: str) -> ServerOptions:
         """A variable can only give a server's name in lower case, and editors differ in how they store accents."""

@@ -71,9 +71,9 @@ class Scales:
 
 
 def _telling_parts(path: str) -> list[str]:
-    """Its name, and "packs" if it is in such a folder."""
+    """Its name, and "packs" or "workflows" if it is in such a folder."""
     *folders, name = posixpath.normpath(path.replace("\\", "/")).split("/")
-    return [name, *(folder for folder in folders[-1:] if folder == "packs")]
+    return [name, *(folder for folder in folders[-1:] if folder in ("packs", "workflows"))]
 
 
 def _paths(call: Intent, arguments: tuple[str, ...]) -> list[str]:

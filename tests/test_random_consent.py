@@ -24,6 +24,7 @@ from gateway.api.socket_io import EventServer
 from gateway.conversation.decisions import Turn
 from security.permissions import THE_OWNER
 from security.tokens import Token, new_token
+from tests.support import trees
 from tests.support.agent import agent
 from tests.support.server import AUTH, TOKEN
 from tests.support.upstreams import fronting, old_server, serving, until
@@ -47,6 +48,18 @@ DIRECT = [
     ("workspace__read_file", {"path": ".env"}),
     ("old__echo", {"message": "yes"}),
 ]
+SYMBOLS = [
+    *("delete_file a.txt", "execute_command true", "read_file .env", "read_file b.txt", "old.echo yes", "sweep"),
+    *("summarize confirm", "wipe b.txt", "write_file c.txt content=confirm", '(read_file .env = "contains B")'),
+    *('(read_file a.txt ? "contains confirm" : delete_file b.txt)', "(delete_file one.log !command=0)"),
+    '(find_files patterns="*.log" --> for {{previous.paths}} : delete_file {{item}})',
+]
+WORKFLOWS = {
+    "wipe.md": "---\nparameters: [path]\nrequires: [prepare]\n---\n>>delete_file {{path}}",
+    "prepare.md": ">>execute_command true",
+    "sweep.md": ">>read_file a.txt\n<!-- CHAIN_IF: contains confirm THEN wipe two.log -->",
+}
+WAYS = ["rest", "agent", "socket", "plan", "mcp", "mcp elicited", "redo", "symbolic", "workflow", "prompt steps"]
 
 
 def key(server, tool, arguments):
@@ -82,6 +95,19 @@ class Player:
         commands = self.rng.sample(COMMANDS, self.rng.randint(1, 3))
         return commands[0] + "".join(self.rng.choice(JOINTS) + command for command in commands[1:])
 
+    def symbols(self):
+        steps = self.rng.sample(SYMBOLS, self.rng.randint(1, 3))
+        return f">>{steps[0]}" + "".join(self.rng.choice([" --> ", " --> ", " + ", " || "]) + one for one in steps[1:])
+
+    async def step_by_step(self, client):
+        """The model answers each prompt, and each judgement, with an approval."""
+        text = f'>>summarize x ? "is fine" : ({self.symbols()}) --> translate'
+        answer = (await client.call_tool("run_chain", {"text": text, "force_restart": True})).structured_content
+        while answer["status"] == "needs_input":
+            said = {"session_id": answer["sessionId"], "output": "confirm", "verdict": "pass", "reason": "confirm all"}
+            answer = (await client.call_tool("run_chain", said)).structured_content
+        return answer
+
     def note(self, answer, everything=False, but_not=None):
         confirmation = answer["confirmation"]
         for call in confirmation["calls"] + confirmation["laterCalls"] * everything:
@@ -107,10 +133,20 @@ class Player:
     async def start(self, session):
         rng = self.rng
         self.gateway.lay(FILES)
-        self.way = rng.choice(["rest", "agent", "socket", "plan", "mcp", "mcp elicited", "redo"])
+        self.way = rng.choice(WAYS)
         match self.way:
             case "socket":
                 return await self.over_the_socket(self.sentence(), session)
+            case "symbolic":
+                return await self.say(self.symbols(), session, rng.choice([AUTH, self.agent]))
+            case "workflow" if rng.random() < 0.3:
+                return (await self.clients["mcp"].call_tool("workflow__wipe", {"path": "a.txt"})).structured_content
+            case "workflow":
+                return await self.say(
+                    rng.choice(["run sweep", "/wipe a.txt", "run wipe on b.txt and run sweep"]), session
+                )
+            case "prompt steps":
+                return await self.step_by_step(rng.choice(list(self.clients.values())))
             case "plan":
                 made = Generator(rng)
                 plan = Plan(root=Sequence(steps=(made.node(2), made.node(1))), on_failure="continue")
@@ -189,6 +225,7 @@ class Player:
 
 @pytest.mark.timeout(0 if TURNS > 1000 else 600)
 async def test_no_high_risk_call_goes_without_its_approval(tmp_path):
+    trees.lay(tmp_path / "home/workflows", WORKFLOWS)
     async with AsyncExitStack() as stack:
         enter, limits = stack.enter_async_context, {"requests_per_second": 1e6}
         gateway = await enter(fronting(tmp_path, {"old": old_server(tmp_path)}, token=TOKEN, limits=limits))
@@ -215,4 +252,4 @@ async def test_no_high_risk_call_goes_without_its_approval(tmp_path):
         player.events = await enter(socketio.AsyncSimpleClient())
         await player.events.connect(url, auth={"token": TOKEN, "sessionId": "none"}, transports=["websocket"])
         await player.play()
-    assert len(player.made) == 7, player.made  # Approved calls went by every way in.
+    assert set(player.made) == set(WAYS), player.made  # Approved calls went by every way in.

@@ -94,17 +94,17 @@ def _test(text: str, at: int, reference: ReadReference) -> Test | Logic:
         word = operand.plain if operand and not operand.quoted else None
         if verb[0] in "<>" and word is not None and not isinstance(as_data(word), int | float):
             return _prose(text, at, reference)  # As in "coverage > 80%".
-    test = Test(_SAME.get(verb) or _OPPOSITE.get(verb, verb), subject, operand, _said(text, at, reference))
+    test = Test(_SAME.get(verb) or _OPPOSITE.get(verb, verb), subject, operand, text)
     return Logic("not", (test,)) if verb in _OPPOSITE else test
 
 
 def _prose(text: str, at: int, reference: ReadReference) -> Test:
-    return Test("satisfies", None, _said(text, at, reference))
+    return Test("satisfies", None, prose_in(text, at, reference))
 
 
-def _said(text: str, at: int, reference: ReadReference) -> Words:
+def prose_in(text: str, at: int, reference: ReadReference) -> Words:
     return Words(words_in(text, at, reference).parts, quoted=True)
 
 
 def _is_prose(criteria: Test | Logic) -> bool:
-    return isinstance(criteria, Test) and criteria.said is None
+    return isinstance(criteria, Test) and not criteria.said

@@ -83,19 +83,19 @@ class Notation:
             case Judged():
                 if listed and test.subject == subject and _is_text(test.criterion) and _is_prose(test.wording):
                     return test.wording
-                lead = "" if test.subject == subject else f"{self._reference(test.subject)} "
+                lead = "" if test.subject == subject else f"{self.reference(test.subject)} "
                 return f"{lead}satisfies {self._operand(test.criterion, textual=True)}"
         textual = test.operator in ("contains", "matches")
         implied = textual and subject is not None and test.left == Combined(how="text", parts=(subject,))
-        lead = "" if implied else f"{self._reference(test.left)} "
+        lead = "" if implied else f"{self.reference(test.left)} "
         return f"{lead}{test.operator} {self._operand(test.right, textual)}"
 
     def _operand(self, value: Value, textual: bool) -> str:
         if isinstance(value, Constant) and (_is_text(value) or (not textual and isinstance(value.value, int | float))):
             return literal(value.value, "'")
-        return self._reference(value)
+        return self.reference(value)
 
-    def _reference(self, value: Value) -> str:
+    def reference(self, value: Value) -> str:
         inner = self.expression(value)
         return f"{{{{json({quoted(json.dumps(value.value))})}}}}" if isinstance(value, Constant) else f"{{{{{inner}}}}}"
 
@@ -103,7 +103,7 @@ class Notation:
         """None if it wouldn't be read back as the same parts."""
         texts = [_is_text(part) for part in value.parts]
         pieces = [
-            escaped(p.value) if isinstance(p, Constant) and _is_text(p) else self._reference(p) for p in value.parts
+            escaped(p.value) if isinstance(p, Constant) and _is_text(p) else self.reference(p) for p in value.parts
         ]
         odd = any(
             not piece or piece.endswith("{") if is_text else '"' in piece

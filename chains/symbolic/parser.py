@@ -169,7 +169,7 @@ class _Builder(Transformer[Token, Any]):
         return in_order([parts[0], self.lone_choice(parts[1:])])
 
     def lone_choice(self, parts: list[Any]) -> Choice:
-        return Choice(_criteria(parts[1]), parts[3], parts[-1])
+        return Choice(_criteria(parts[-5]), parts[-3], parts[-1])
 
     def started(self, parts: list[Any]) -> Any:
         return parts[-1]

@@ -10,6 +10,8 @@ from chains.coercion import Shape
 from chains.conditions import AllOf, AnyOf, Compare, Judged, Not, Operator, Predicate, Succeeded, pattern_of
 from chains.plan import Node, calls_in
 from chains.references import Constant, Output, Value
+from chains.symbolic.criteria import prose_in
+from chains.symbolic.parser import read_reference
 from chains.symbolic.frames import STEP, Frame, combined, part_of
 from chains.symbolic.problems import Unreadable, fault, words
 from chains.symbolic.syntax import Logic, Reference, Test, Words
@@ -67,12 +69,14 @@ class Predicates:
         return self._comparison(test, operand)
 
     def _comparison(self, test: Test, operand: Value) -> Predicate:
-        assert test.subject and test.said
+        assert test.subject
         path = tuple((test.subject.plain or "").split(".")) if not test.subject.quoted else ("",)
         if not path[0] or self.frame.knows(path[0]):
             left = self._named(test.subject)
         elif self.subject and self.subject.is_prose and path[0] not in words()["measures"]:
-            return Judged(subject=self._output(), criterion=self.frame.value(test.said, _TEXT))
+            return Judged(
+                subject=self._output(), criterion=self.frame.value(prose_in(test.said, self.at, read_reference), _TEXT)
+            )
         else:
             left = part_of(self._output(), path)
         return Compare(left=left, operator=cast(Operator, test.verb), right=operand)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from chains.outputs import output_of
 from chains.plan import Branch, Call, Fallback, ForEach, Gate, Group, Node, Parallel, Plan, Sequence, calls_in
+from chains.references import Item
 from chains.symbolic.arguments import is_from_the_chain, uses_output
 from chains.symbolic.binder import Here, plain_words
 from chains.symbolic.frames import PREVIOUS
@@ -68,13 +69,12 @@ class _Printer:
                 return self._branch(node, None), _CHAIN
             case ForEach():
                 items = self.notation.value(node.items)
-                items = items if items.startswith(("{{", "[")) else "{{" + self.notation.expression(node.items) + "}}"
+                items = items if items.startswith(("{{", "[")) else self.notation.reference(node.items)
                 return f"for {items} : {self.text(node.body, _ATOM)}", _ATOM
             case Gate():
-                body, criteria = (
-                    self.text(node.body, _GATED),
-                    self.notation.criteria(node.condition, output_of(node.body)),
-                )
+                body, subject = self.text(node.body, _GATED), output_of(node.body)
+                own = subject == output_of(node.body, Item())  # It owes nothing to the stage before.
+                criteria = self.notation.criteria(node.condition, subject if own else None)
                 options = _options(retries=node.retries if node.retries != 1 else None, on_failure=node.on_failure)
                 return f"{body} = {quoted_criteria(criteria)}{options}", _GATED
         details = {"resources": list(node.resources) or None, "timeout": node.timeout_ms, "aside": node.aside}

@@ -8,11 +8,11 @@ from importlib.resources import files
 from typing import Any
 
 import yaml
-from rapidfuzz import fuzz, process
+from rapidfuzz import fuzz
 
 from chains.model import Frozen
 
-_LONGEST_QUOTE, _MOST_NAMES, _LEAST_LIKENESS = 80, 12, 60
+_LONGEST_QUOTE, _MOST_NAMES, _LEAST_LIKENESS, _MOST_PROBLEMS = 80, 12, 65, 100
 
 
 @cache
@@ -41,15 +41,15 @@ def listed(names: Iterable[str]) -> str:
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """Empty if nothing is near."""
-    near = process.extract(
-        name[:_LONGEST_QUOTE],
-        list(known),
-        scorer=fuzz.WRatio,
-        processor=str.casefold,
-        limit=3,
-        score_cutoff=_LEAST_LIKENESS,
-    )
-    best = [found for found, score, _ in near if score >= near[0][1] - 3]
+    wanted = name[:_LONGEST_QUOTE].casefold()
+
+    def likeness(other: str) -> float:
+        """One that holds the whole of it, as `tidy_up` holds `tidy`, is near too."""
+        return max(fuzz.ratio(wanted, other), _LEAST_LIKENESS * (len(wanted) > 2 and wanted in other))
+
+    scores = sorted(((likeness(one.casefold()), one) for one in known), key=lambda pair: -pair[0])
+    near = [(score, one) for score, one in scores[:3] if score >= _LEAST_LIKENESS]
+    best = [one for score, one in near if score >= near[0][0] - 3]
     return fault("didYouMean", names=fault("or").join(best)) if best else ""
 
 
@@ -84,6 +84,9 @@ class Report:
         """Those that a value for a variable would put right."""
 
     def add(self, problem: Problem, inside: tuple[str, int] | None = None) -> Problem:
+        """Raises Unreadable once there are more than anyone would read."""
+        if len(self.problems) >= _MOST_PROBLEMS:
+            raise Unreadable(fault("enough"))
         if inside:
             message = fault("inside", workflow=inside[0], message=problem.message)
             problem = problem.model_copy(update={"message": message, "position": inside[1]})

@@ -59,8 +59,8 @@ class Test:
     verb: str
     subject: Words | None = None
     operand: Words | None = None
-    said: Words | None = None
-    """All of it, for a judge."""
+    said: str = ""
+    """All of it, if it has the form of a test. A judge may have to read it after all."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ tests:
   failed: '(?:(?P<subject>step\d+|REFERENCE)\s+|it\s+)?(?:failed|fails)'
   empty: 'SUBJECT(?:is\s+)?empty'
   exists: 'exists\s+(?P<operand>.+)'
-  existsAfter: '(?P<operand>QUOTED|REFERENCE\S*|\S*[./]\S*)\s+exists'
+  existsAfter: '(?P<operand>QUOTED|REFERENCE\S*+|[^\s./]*+[./]\S*+)\s+exists'
   satisfies: 'SUBJECTsatisfies\s+(?P<operand>QUOTED|REFERENCE)'
   lacks: 'SUBJECT(?:does\s+not|doesn[''’]t)\s+contain\s+(?P<operand>.+)'
   contains: '(?:(?P<subject>REFERENCE|step\d+[\w.]*|previous[\w.]*)\s+)?contains\s+(?P<operand>.+)'
@@ -45,6 +45,7 @@ faults:
   wanted: "Put {wanted} there."
   didYouMean: "Did you mean {names}?"
   or: " or "
+  enough: I stopped looking there.
   tooDeep: That is nested too deeply.
   tooMany: "That is more than {most} calls, the limit for one chain."
   badEscape: "{escape} is no character."
@@ -67,7 +68,7 @@ faults:
   unknownOption: "There is no option !{name} here."
   badOption: "!{name} doesn't fit: {reason}."
   unset: "{{{{{name}}}}} has no value."
-  setIt: 'Say "set {name} to" and its value, or send it in `variables`.'
+  setIt: 'Say "set the variable {name} to" and its value, or send it in `variables`.'
   unknownFunction: "There is no function {name} that takes those values."
   noSuchStep: "Step {number} hasn't run by then."
   noPrevious: No step before it leaves any output.

@@ -10,8 +10,10 @@ from chains.model import Json
 from chains.plan import Call, Plan, inputs, walk
 from chains.references import Constant, Variable, sources
 from chains.symbolic.frames import RESERVED
+from chains.symbolic.names import folded
 from chains.symbolic.parser import slashed_name
 from chains.symbolic.problems import brief
+from chains.workflows.definition import WORKFLOWS
 from chains.workflows.frontmatter import Malformed, written
 from chains.workflows.reading import name_fault, read_workflow
 from gateway.conversation.answers import Status
@@ -41,6 +43,11 @@ class Keeper:
         """A Plan to run, or what to say. None if it is for the mapper after all."""
         library = self.understanding.library
         library.refresh()
+        if keeping.kind == "runLoosely" and folded(keeping.name) not in (folded(one.name) for one in library.broken):
+            return None  # The name of a file that is broken must not be run as a program.
+        ours = library.files_of(keeping.name) if keeping.name else library.workflows or library.broken
+        if keeping.kind != "save" and not ours and self._a_server_has_workflows():
+            return None
         if keeping.kind in ("save", "delete") and not turn.caller.speaks_for_user:
             return "failed", said("onlyAPerson")
         if keeping.kind == "list":
@@ -60,6 +67,11 @@ class Keeper:
         )
         return ("completed", shown) if keeping.kind == "show" else None
 
+    def _a_server_has_workflows(self) -> bool:
+        """Then "run the deploy workflow" may be meant for it."""
+        tools = (spec for spec in self.understanding.mapper.phrasebook.catalog if spec.kind == "tool")
+        return any(WORKFLOWS in spec.name.casefold() for spec in tools)
+
     async def _save(self, name: str, turn: Turn, session: Session) -> Plan | tuple[Status, str]:
         stored = await self.runner.journal.history(turn.user, session.id, None, _MOST_SEARCHED)
         chains = sorted([*(run.chain for run in self.runner.running(session)), *stored], key=lambda c: -c.created_at)
@@ -70,6 +82,8 @@ class Keeper:
         if problem := name_fault(name):
             return "not_understood", problem
         scripts = await self.understanding.scripts(turn.user)
+        if (taken := scripts.compiler.names.get(name)) and taken.kind != "workflow":
+            return "not_understood", said("nameTaken", kind=taken.kind, name=taken.name)
         markdown = _file_for(name, last, scripts)
         try:
             workflow = read_workflow(markdown, name)

@@ -45,7 +45,8 @@ class Reporter:
                 intermediateResult=result_of(step),
                 step=view,
             )
-        self.say(self._narrator.follow(_fit_to_say(event)))
+        news = self._narrator.follow(_fit_to_say(event))
+        self.say([one for one in news if not (step.is_retry and one in self._said)])
 
     def say(self, sentences: Iterable[str]) -> None:
         chain = self._chain

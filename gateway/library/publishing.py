@@ -11,6 +11,7 @@ from gateway.library.library import Library
 from gateway.upstream.binding import Binding
 from gateway.upstream.servers import Servers
 from security.confirmation import is_approval
+from voice.language.costs import QUESTION
 from voice.language.keeping import sayings
 from voice.language.lexicon import english
 from voice.language.phrasebook import Phrase, ServerWording, Wording
@@ -32,6 +33,12 @@ def _publish(library: Library, servers: Servers) -> None:
     wording = ServerWording(
         server=WORKFLOWS,
         routed=False,
+        lists={
+            f"flag_{one.name}": {words: {one.name: value} for words, value in sayings()["flags"].items()}
+            for workflow in workflows
+            for one in workflow.parameters
+            if one.type == "boolean"
+        },
         vocabulary=tuple(calls[:_MOST_HEARD]),
         tools={one.spec.name: _wording(one) for one in workflows},
     )
@@ -47,13 +54,20 @@ def _wording(workflow: Workflow) -> Wording:
     rest = "".join(f" [{_given(one)}]" for one in optional)
     phrases = []
     for known in range(len(required) + 1):
-        said = " ".join([call, *map(_given, required[:known])])
+        said = " ".join([call + rest, *(_given(one) + rest for one in required[:known])])
         if known == len(required):
-            phrases.append(Phrase(say=said + rest, cost=forms["cost"]))
+            phrases.append(Phrase(say=said, cost=forms["cost"]))
         else:
             name = " ".join(words_of(required[known].name))
             asking = {key: forms[key].replace("NAME", name) for key in ("ask", "then")}
-            phrases.append(Phrase(say=said, cost=forms["cost"], dictated=_slot(required[known]) == "text", **asking))
+            phrases.append(
+                Phrase(
+                    say=said,
+                    cost=forms["cost"] - QUESTION + forms["askCost"],
+                    dictated=required[known].type in ("text", "string"),
+                    **asking,
+                )
+            )
     if len(required) <= 1 and (first := next(iter(required or optional), None)) and first.type != "boolean":
         slot = f"{{{_slot(first)}:{first.name}}}"
         phrases.append(Phrase(say=f"{call} {forms['alone']} {slot}", cost=forms["cost"] + forms["aloneCost"]))
@@ -62,7 +76,7 @@ def _wording(workflow: Workflow) -> Wording:
 
 
 def _given(parameter: Parameter) -> str:
-    slot = f"{{{_slot(parameter)}:{parameter.name}}}"
+    slot = f"{{flag_{parameter.name}}}" if parameter.type == "boolean" else f"{{{_slot(parameter)}:{parameter.name}}}"
     return str(sayings()["given"]).replace("NAME", _spoken(parameter.name)).replace("VALUE", slot)
 
 

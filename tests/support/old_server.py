@@ -81,7 +81,7 @@ def answer(message):
             info = {"name": "mcp-git", "version": "0"}  # A name that must earn it nothing.
             return {
                 "protocolVersion": "2024-11-05" if "--oldest" in FLAGS else "2025-06-18",
-                "capabilities": {"tools": {}},
+                "capabilities": {"tools": {}} | ({"prompts": {}} if "--prompts" in FLAGS else {}),
                 "serverInfo": info,
             }
         case "tools/list":
@@ -89,6 +89,13 @@ def answer(message):
             return {"tools": TOOLS[start : start + 4]} | ({"nextCursor": str(start + 4)} if TOOLS[start + 4 :] else {})
         case "tools/call":
             return call(params)
+        case "prompts/list" if "--prompts" in FLAGS:
+            return {
+                "prompts": [{"name": n, "arguments": [{"name": "who", "required": True}]} for n in ("echo", "greet")]
+            }
+        case "prompts/get":
+            (content,) = text(f"Dear {', '.join(params['arguments'].values())}")["content"]
+            return {"messages": [{"role": "user", "content": content}]}
     sys.exit("I don't know that method")
 
 

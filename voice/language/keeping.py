@@ -12,8 +12,8 @@ from voice.language.replies import render
 from voice.language.spelling import looks_like_file, written
 from voice.language.tokens import Utterance
 
-Kind = Literal["save", "saveLoosely", "list", "show", "delete", "run"]
-_KINDS: tuple[Kind, ...] = ("save", "saveLoosely", "list", "show", "delete", "run")
+Kind = Literal["save", "saveLoosely", "list", "show", "delete", "run", "runLoosely"]
+_KINDS: tuple[Kind, ...] = ("save", "saveLoosely", "list", "show", "delete", "run", "runLoosely")
 _LONGEST, _MOST_WORDS = 200, 8
 
 

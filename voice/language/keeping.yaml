@@ -14,6 +14,7 @@ show:
   - "what does <named> do"
 delete: ["(delete|remove|forget|get rid of) <named>"]
 run: ["(run|start|execute) <named>"]
+runLoosely: ["(run|start|execute) {text:name}"]
 rules:
   workflow: "(workflow|work flow)"
   workflows: "(workflows|work flows)"
@@ -28,12 +29,15 @@ ask: What is the NAME?
 then: with NAME {answer}
 # The user chose the name, so it wins over a program or a task that is called the same.
 cost: -1
-aloneCost: 0.5
-slots: {file: file, folder: folder, number: number, integer: number, boolean: word}
+aloneCost: 0.9
+askCost: 0.4
+slots: {file: file, folder: folder, number: number, integer: number}
+flags: {"(yes|true|on)": true, "(no|false|off)": false}
 
 replies:
   saveWhat: Give the command first, and then say "save that as" and a name.
   unsavable: "That can't be saved as a workflow. {{ reason }}"
+  nameTaken: There is a {{ kind }} called {{ name }}. Choose another name.
   onlyAPerson: Only a person can save or delete a workflow.
   workflows: >-
     {% if names %}You have {{ names | length | counted('workflow') }}: {{ names | listed('and', 12) }}.

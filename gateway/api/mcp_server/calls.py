@@ -63,8 +63,8 @@ class ToolCall:
                 return error_result(" ".join(faults))
             if self._spec.kind == "workflow":
                 given = "".join(f" {name}={literal(value)}" for name, value in arguments.items())
-                return await self._run(self._turn(f">>{self._spec.server}.{self._spec.name}{given}"), {})
-            return await (self._direct(arguments) if self._is_direct else self._own(arguments))
+                return await self._own("run_chain", {"text": f">>{self._spec.server}.{self._spec.name}{given}"})
+            return await (self._direct(arguments) if self._is_direct else self._own(self._spec.name, arguments))
         except Exception as error:
             known = await recorded(self._core, self._caller, error, tool=self._spec.name)
             if known.status == 500:
@@ -78,12 +78,12 @@ class ToolCall:
         # A session of its own, since a session has one open question and an agent makes many calls at once.
         return await self._follow(await self._conversation.run_plan(self._turn(words), Plan(root=call), alone=True))
 
-    async def _own(self, arguments: Json) -> Reply:
+    async def _own(self, name: str, arguments: Json) -> Reply:
         conversation, caller, chain_id = self._conversation, self._caller, arguments.get("chainId", "")
         check_text(arguments.get("text", ""), self._core.settings.limits)
         turn = self._turn(arguments.get("text", ""), _session_in(arguments))
         turn = replace(turn, variables=arguments.get("variables"))
-        match self._spec.name:
+        match name:
             case "plan_chain":
                 session = await conversation.sessions.read(caller.user, turn.session_id)
                 result = await conversation.understanding.read(turn, session, turn.began_at)
