@@ -13,6 +13,7 @@ from gateway.conversation.hub import EventHub
 from security.redaction import masked
 from voice.language.keeping import said
 from voice.language.narration import Narrator
+from voice.language.telling import Line
 
 
 class Reporter:
@@ -48,7 +49,7 @@ class Reporter:
         news = self._narrator.follow(_fit_to_say(event))
         self.say([one for one in news if not (step.is_retry and one in self._said)])
 
-    def say(self, sentences: Iterable[str]) -> None:
+    def say(self, sentences: Iterable[str | Line]) -> None:
         chain = self._chain
         self._said += [self._hub.narrate(chain.user, chain.session_id, chain.id, sentence) for sentence in sentences]
 
@@ -63,7 +64,7 @@ class Reporter:
             return self.said_after(said("handedOver"))
         return self.said_after(*self._narrator.conclude(self._chain))
 
-    def said_after(self, *sentences: str) -> str:
+    def said_after(self, *sentences: str | Line) -> str:
         self.say(sentences)
         return " ".join(self._said)
 
