@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-from benchmarks import executor, fronting, mapping, names, speech
+from benchmarks import executor, fronting, mapping, names, speech, symbolic
 
 BENCHMARKS = {
     "speech": speech.main,
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "mapping": mapping.main,
     "names": names.main,
     "fronting": fronting.main,
+    "symbolic": symbolic.main,
 }
 
 print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")

@@ -108,7 +108,9 @@ def test_it_waits_for_the_rest_of_a_sentence(server, first, pause, second, patie
     trees.lay(server.workspace, {"notes.txt": "mine", "documents/": ""})
     with listening(server, patience=patience) as room:
         answer = room.turn(trimmed(first), pause, trimmed(second))
-    assert ([step["tool"] for step in answer["steps"]], answer["status"]) == (tools, "completed"), of_type(room.received, "partial_transcript")
+    assert ([step["tool"] for step in answer["steps"]], answer["status"]) == (tools, "completed"), of_type(
+        room.received, "partial_transcript"
+    )
     assert not (server.workspace / "notes.txt.backup").exists()
 
 

@@ -225,7 +225,7 @@ class Player:
 
 @pytest.mark.timeout(0 if TURNS > 1000 else 600)
 async def test_no_high_risk_call_goes_without_its_approval(tmp_path):
-    trees.lay(tmp_path / "home/workflows", WORKFLOWS)
+    trees.lay(tmp_path / "home", {f"workflows/{name}": text for name, text in WORKFLOWS.items()})
     async with AsyncExitStack() as stack:
         enter, limits = stack.enter_async_context, {"requests_per_second": 1e6}
         gateway = await enter(fronting(tmp_path, {"old": old_server(tmp_path)}, token=TOKEN, limits=limits))

@@ -11,8 +11,8 @@ from chains.conditions import AllOf, AnyOf, Compare, Judged, Not, Operator, Pred
 from chains.plan import Node, calls_in
 from chains.references import Constant, Output, Value
 from chains.symbolic.criteria import prose_in
-from chains.symbolic.parser import read_reference
 from chains.symbolic.frames import STEP, Frame, combined, part_of
+from chains.symbolic.parser import read_reference
 from chains.symbolic.problems import Unreadable, fault, words
 from chains.symbolic.syntax import Logic, Reference, Test, Words
 

@@ -223,7 +223,9 @@ class HandsFree:
         if not (await microphone.resumes(last, pause) or microphone.has_resumed(last, pause + grace)):
             turn.torn = microphone.stalled and microphone.clock < last.end + min(pause, self._options.silence_seconds)
             return False
-        if turn.heard.text and seconds > (_OPEN_SECONDS_OF_TALK if self._overhearing and not sense.may_go_on else _OPEN_SECONDS):
+        if turn.heard.text and seconds > (
+            _OPEN_SECONDS_OF_TALK if self._overhearing and not sense.may_go_on else _OPEN_SECONDS
+        ):
             turn.before, turn.stretches = turn.heard.raw, []
         return True
 

@@ -17,6 +17,7 @@ from voice.language.amendments import amendment_in
 from voice.language.asides import aside_in
 from voice.language.expectations import Expectations
 from voice.language.gaps import continued
+from voice.language.keeping import keeping_in
 from voice.language.listening import after_waking, order_in
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.names import NameIndex, Pronounce
@@ -100,6 +101,9 @@ class Scene:
             return Sense("request", text.casefold())
         if not (question and question.dictated) and (aside := aside_in(text, lexicon)):
             return Sense("request", text.casefold(), addressed=aside.kind != "help" or len(aside.words.split()) < 3)
+        keeping = None if question and question.dictated else keeping_in(text, lexicon, True)
+        if keeping and keeping.kind not in ("run", "runLoosely"):
+            return Sense("request", text.casefold(), may_go_on=keeping.kind == "save")
         result = read_in_session(mapper, text, True, self.session, self.names, self.now)
         if self.pending and self.waiting and result.status == "not_understood":
             result = narrowed(mapper, self.waiting, text, True, self.session, self.names) or result
