@@ -100,6 +100,7 @@ async def command(
         spoken=body.audio is not None,
         on_failure=body.fields.on_failure,
         confirmation_id=body.fields.confirmation_id,
+        variables=body.fields.variables,
         rival=heard.rival,
         guessed=heard.stretched,
     )
@@ -153,12 +154,18 @@ async def plan(request: Request, core: TheCore, caller: TheCaller) -> JSONRespon
         result = MultiCommandResult(transcript="", status="not_understood", speech=heard.complaint)
     else:
         session = await conversation.sessions.read(caller.user, session_id)
-        spoken, policy = body.audio is not None, body.fields.on_failure
-        turn = Turn(caller, session_id, heard.text, conversation.clock(), spoken, policy, rival=heard.rival)
+        turn = Turn(
+            caller,
+            session_id,
+            heard.text,
+            conversation.clock(),
+            body.audio is not None,
+            body.fields.on_failure,
+            variables=body.fields.variables,
+            rival=heard.rival,
+        )
         result = await conversation.understanding.read(turn, session, turn.began_at, mapper)
-    return JSONResponse(
-        await preview(result, mapper.phrasebook.catalog if mapper else core.servers.catalog, core, caller)
-    )
+    return JSONResponse(await preview(result, core, caller, mapper))
 
 
 async def _heard(

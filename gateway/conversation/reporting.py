@@ -11,6 +11,7 @@ from chains.timings import Timings
 from gateway.conversation.answers import chain_answer, confirmation_of, result_of, step_view, step_views
 from gateway.conversation.hub import EventHub
 from security.redaction import masked
+from voice.language.keeping import said
 from voice.language.narration import Narrator
 from voice.language.telling import Line
 
@@ -45,7 +46,8 @@ class Reporter:
                 intermediateResult=result_of(step),
                 step=view,
             )
-        self.say(self._narrator.follow(_fit_to_say(event)))
+        news = self._narrator.follow(_fit_to_say(event))
+        self.say([one for one in news if not (step.is_retry and one in self._said)])
 
     def say(self, sentences: Iterable[str | Line]) -> None:
         chain = self._chain
@@ -58,6 +60,8 @@ class Reporter:
 
     def conclude(self) -> str:
         """Say what is left, and return all that this run said."""
+        if self._chain.awaits_client:
+            return self.said_after(said("handedOver"))
         return self.said_after(*self._narrator.conclude(self._chain))
 
     def said_after(self, *sentences: str | Line) -> str:

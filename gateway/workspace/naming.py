@@ -96,7 +96,7 @@ class Naming:
             has_rules,
             {self._sandbox.name(entry.path): entry.is_dir() for entry in listing},
             entered,
-            [self._sandbox.name(path) for path in {one.entry.path for one in inner}.difference(entered)],
+            [self._sandbox.name(path) for path in sorted({one.entry.path for one in inner}.difference(entered))],
         )
 
     def _project_names(self) -> dict[str, Any]:
