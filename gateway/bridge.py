@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import logging
-import subprocess
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 import anyio
 import httpx2
-import psutil
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.server.stdio import stdio_server
@@ -23,12 +19,12 @@ from mcp.types.version import LATEST_MODERN_VERSION
 from gateway.api.mcp_server.asking import Context, Reply, can_ask, in_either_era
 from gateway.api.mcp_server.base import ToolServer
 from gateway.api.mcp_server.results import error_result
-from gateway.running import HOME_IN_USE, Running, find_running, has_clients, lease
+from gateway.hosting import check_flags, see_out, start_host
+from gateway.running import Running, find_running, lease
 from gateway.settings import Settings, SettingsError
-from gateway.workspace.strays import same_process
 
 log = logging.getLogger("saychain.mcp")
-_START_SECONDS, _END_SECONDS, _POLL_SECONDS, _RELISTEN_SECONDS = 60, 10, 0.05, 1
+_RELISTEN_SECONDS = 1
 _LOST = "Saychain stopped while this call was in flight, so it may or may not have run. See list_chains."
 
 
@@ -93,7 +89,7 @@ class _Gateway:
         async with self._reaching:
             running = find_running(self._settings) or await self._started()
             if self._link is None or self._link[0] != running:
-                self._check(running)
+                check_flags(running, self._settings, self._exact)
                 http = httpx2.AsyncClient(**running.client_options(self._settings))
                 if (await http.get(f"{running.url}/v1/status")).status_code == httpx2.codes.UNAUTHORIZED:
                     await http.aclose()
@@ -107,10 +103,12 @@ class _Gateway:
         if self._link:
             running, http = self._link
             await http.aclose()
-            host = same_process(running.pid, running.started_at)
-            if host and running.for_clients and not has_clients(self._settings):
-                with suppress(psutil.Error):
-                    await anyio.to_thread.run_sync(host.wait, _END_SECONDS)
+            await anyio.to_thread.run_sync(see_out, running, self._settings)
+
+    async def _started(self) -> Running:
+        running = await anyio.to_thread.run_sync(start_host, self._settings, abandon_on_cancel=True)
+        log.info("Saychain's page is at %s", running.url)
+        return running
 
     @asynccontextmanager
     async def _client(self, asks: bool = False) -> AsyncIterator[Client]:
@@ -130,40 +128,6 @@ class _Gateway:
             transport, mode=LATEST_MODERN_VERSION, validate_tool_results=False, **asking if asks else {}
         ) as client:
             yield client
-
-    def _check(self, running: Running) -> None:
-        settings = self._settings
-        other_folder = "workspace" in self._exact and running.workspace != settings.workspace
-        if other_folder or ("mcp_config" in self._exact and not set(settings.mcp_config) <= set(running.mcp_config)):
-            raise SettingsError(
-                f"The Saychain at {running.url} works in {running.workspace}, with other flags than these. "
-                "Stop it, or give this one its own SAYCHAIN_HOME."
-            )
-
-    async def _started(self) -> Running:
-        """Several editors may start at once. One wins the home folder, and the others find its server."""
-        settings, host = self._settings, None
-        log_file = settings.home / "serve.log"
-        with anyio.move_on_after(_START_SECONDS):
-            while (running := find_running(settings)) is None:
-                if host and host.poll() not in (None, HOME_IN_USE):
-                    raise SettingsError(f"Saychain couldn't start. {log_file.read_text(errors='replace')[-500:]}")
-                if host is None or host.poll() is not None:
-                    host = await anyio.to_thread.run_sync(_start_host, settings, log_file)
-                await anyio.sleep(_POLL_SECONDS)
-            log.info("Saychain's page is at %s", running.url)
-            return running
-        raise SettingsError(f"Another Saychain is using {settings.home}, and doesn't answer.")
-
-
-def _start_host(settings: Settings, log_file: Path) -> subprocess.Popen[bytes]:
-    """In a process of its own, so that closing one editor doesn't stop another's chains."""
-    program = [sys.executable, "-P", "-c", "from gateway.cli import app; app()"]
-    configs = (f"--mcp-config={file}" for file in settings.mcp_config)
-    command = [*program, "serve", "--for-mcp-clients", "--no-browser", f"--workspace={settings.workspace}", *configs]
-    with log_file.open("ab") as out:
-        out.truncate(0)
-        return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=out, start_new_session=True)
 
 
 async def _never_asked(*_: Any) -> ElicitResult:

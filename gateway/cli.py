@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from gateway.commands import allowed, audit, packs, servers, tokens
-from gateway.commands.common import McpConfig, Workspace, plain_errors
+from gateway.commands import allowed, audit, doctor, models, packs, servers, talking, tokens
+from gateway.commands.common import McpConfig, Workspace, plain_errors, print_version, write_any_character
 
 app = typer.Typer(
     help="Say several things in one breath, hear them run, and take them back.",
@@ -16,11 +16,17 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.add_typer(servers.app, name="servers")
-app.add_typer(packs.app, name="pack")
-app.add_typer(tokens.app, name="token")
-app.add_typer(allowed.app, name="allowed")
-app.command()(audit.audit)
+_SETUP, _ACCESS, _MCP = "Setting up", "Access", "For MCP clients"
+
+
+@app.callback()
+def before_any(
+    _: Annotated[
+        bool, typer.Option("--version", help="Print the version.", is_eager=True, callback=print_version)
+    ] = False,
+) -> None:
+    write_any_character()
+
 
 File = Path | None
 Host = Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")]
@@ -33,6 +39,7 @@ def serve(
     port: Annotated[int | None, typer.Option(help="0 picks a free one.", show_default="8765")] = None,
     mcp_config: McpConfig = None,
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
+    speech: Annotated[bool, typer.Option(help="Load the speech models. Without them, you can still type.")] = True,
     https: Annotated[
         bool, typer.Option("--https", help="Serve HTTPS, with a certificate made for this machine.")
     ] = False,
@@ -47,7 +54,8 @@ def serve(
         from gateway import running, serve, settings
 
         tls = {"https": https or None, "certificate": certificate, "key": key}
-        chosen = settings.load(True, workspace=workspace, host=host, port=port, mcp_config=mcp_config or None, **tls)
+        place = {"workspace": workspace, "host": host, "port": port, "mcp_config": mcp_config or None}
+        chosen = settings.load(True, **place, **tls, speech=None if speech else {"enabled": False})
         try:
             anyio.run(serve.serve, chosen, redactor, browser, typer.echo, for_clients)
         except running.HomeInUse:
@@ -56,7 +64,18 @@ def serve(
             raise
 
 
-@app.command()
+for command in (talking.do, talking.plan, talking.undo, talking.history, talking.tools):
+    app.command()(command)
+app.command(rich_help_panel=_SETUP)(doctor.doctor)
+app.add_typer(models.app, name="models", rich_help_panel=_SETUP)
+app.add_typer(servers.app, name="servers", rich_help_panel=_SETUP)
+app.add_typer(packs.app, name="pack", rich_help_panel=_SETUP)
+app.add_typer(tokens.app, name="token", rich_help_panel=_ACCESS)
+app.add_typer(allowed.app, name="allowed", rich_help_panel=_ACCESS)
+app.command(rich_help_panel=_ACCESS)(audit.audit)
+
+
+@app.command(rich_help_panel=_MCP)
 def mcp(workspace: Workspace = None, mcp_config: McpConfig = None) -> None:
     """Be an MCP server over stdio. It uses the Saychain that is running, or starts one for its clients."""
     with plain_errors():
@@ -68,7 +87,7 @@ def mcp(workspace: Workspace = None, mcp_config: McpConfig = None) -> None:
         anyio.run(bridge.bridge, settings.load(True, **flags), set(flags))
 
 
-@app.command("workspace-server")
+@app.command("workspace-server", rich_help_panel=_MCP)
 def workspace_server(
     workspace: Workspace = None,
     http: Annotated[bool, typer.Option("--http", help="Serve Streamable HTTP at /mcp, with the token.")] = False,
@@ -84,7 +103,7 @@ def workspace_server(
         anyio.run(serve.serve_workspace, settings.load(workspace=workspace, host=host, port=port), http, typer.echo)
 
 
-@app.command("eval")
+@app.command("eval", rich_help_panel=_SETUP)
 def evaluate(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Plan cases, one JSON object a line.")],
     workspace: Workspace = None,

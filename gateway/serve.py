@@ -86,7 +86,7 @@ async def serve(
 ) -> None:
     """`for_clients` is how `saychain mcp` runs it: on any port if its own is taken, and until its last client goes."""
     tls = certificate_files(settings, datetime.now(UTC))
-    with _listen(settings, or_any_port=for_clients) as listener:
+    with listen(settings, or_any_port=for_clients) as listener:
         settings = settings.model_copy(update={"port": listener.getsockname()[1]})
         async with open_core(settings, redactor=redactor) as core, anyio.create_task_group() as tasks:
             events, mcp = EventServer(core, tasks), McpEndpoint(core)
@@ -128,21 +128,21 @@ async def serve_workspace(settings: Settings, http: bool, announce: Callable[[st
         if not key.is_token(bearer_of(connection) or ""):
             raise ApiError(401, "unauthorized", UNAUTHORIZED)
 
-    with _listen(settings) as listener:
+    with listen(settings) as listener:
         settings = settings.model_copy(update={"port": listener.getsockname()[1]})
         announce(f"Serving {settings.workspace} at {_address(settings, tls)}/mcp")
         app = Edge(server.streamable_http_app(host=settings.host), settings, check)
         await _Server(app, settings, tls, True).serve([listener])
 
 
-def _listen(settings: Settings, or_any_port: bool = False) -> socket.socket:
+def listen(settings: Settings, or_any_port: bool = False) -> socket.socket:
     try:
         listener = socket.create_server(
             (settings.host, settings.port), family=socket.AF_INET6 if ":" in settings.host else socket.AF_INET
         )
     except OSError as error:
         if or_any_port and settings.port:
-            return _listen(settings.model_copy(update={"port": 0}))
+            return listen(settings.model_copy(update={"port": 0}))
         reason = (error.strerror or str(error)).partition(" (")[0]
         raise SettingsError(
             f"Can't listen on {settings.host}:{settings.port}: {reason}. Try another --port or --host."

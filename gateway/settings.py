@@ -8,6 +8,7 @@ import tempfile
 import tomllib
 import unicodedata
 from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -183,7 +184,7 @@ def load(needs_workspace: bool = True, **flags: Any) -> Settings:
     try:
         settings = Settings(**_merged(_merged(read_toml(file), overrides), {"home": home}))
     except ValidationError as error:
-        raise SettingsError(f"Check {file} and the SAYCHAIN_ variables. {describe(error)}") from None
+        raise SettingsError(f"Check {file} and the SAYCHAIN_ variables. {describe(error)}{_guess(error)}") from None
 
     def whole(name: str, path: Path) -> Path:
         return Path(os.path.abspath((Path.cwd() if name in overrides else home) / path.expanduser()))
@@ -221,6 +222,36 @@ def describe(error: ValidationError) -> str:
         for fault in error.errors()
     )
     return "; ".join(f"{place}: {message}" if place else message for place, message in faults) + "."
+
+
+def stray_variables(environment: Iterable[str]) -> list[str]:
+    """A warning for each SAYCHAIN_ variable that sets nothing. One that is wrong further in is an error in `load`."""
+    names = (name.upper().removeprefix("SAYCHAIN_") for name in environment if name.upper().startswith("SAYCHAIN_"))
+    stray = (name for name in names if name.partition("__")[0].lower() not in Settings.model_fields)
+    known = [f"SAYCHAIN_{key.replace('.', '__').upper()}" for key in setting_keys()]
+    return [
+        f"SAYCHAIN_{name} is no setting, and is ignored.{_nearest(f'SAYCHAIN_{name}', known, 0.85)}"
+        for name in stray
+        if not name.startswith("INPUT_")
+    ]
+
+
+def setting_keys(model: type[BaseModel] = Settings) -> list[str]:
+    keys = []
+    for name, field in model.model_fields.items():
+        kind = field.annotation
+        is_table = isinstance(kind, type) and issubclass(kind, BaseModel)
+        keys += [f"{name}.{key}" for key in setting_keys(kind)] if is_table else [name]  # type: ignore[arg-type]
+    return keys
+
+
+def _guess(error: ValidationError) -> str:
+    unknown = [".".join(map(str, fault["loc"])) for fault in error.errors() if fault["type"] == "extra_forbidden"]
+    return _nearest(unknown[0], [*setting_keys(), *Settings.model_fields], 0.7) if unknown else ""
+
+
+def _nearest(name: str, known: list[str], likeness: float) -> str:
+    return "".join(f" Did you mean {one}?" for one in get_close_matches(name, known, 1, likeness))
 
 
 def owner_token(settings: Settings, make: str) -> str:

@@ -2,35 +2,26 @@
 
 from __future__ import annotations
 
-import mimetypes
 from functools import partial
 from importlib.metadata import version
-from importlib.resources import files
 
 from fastapi import FastAPI
-from fastapi.responses import FileResponse
-from fastapi.staticfiles import StaticFiles
 from starlette.requests import HTTPConnection
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from gateway.api import audit, consent, history, rest, upstreams, voice_socket
+from gateway.api import audit, consent, event_socket, guide, history, rest, upstreams, voice_socket
 from gateway.api.access import bearer_of, identify
 from gateway.api.edge import Edge
 from gateway.api.mcp_server.endpoint import McpEndpoint
+from gateway.api.openapi import describe_api
+from gateway.api.pages import add_pages
 from gateway.api.refusals import handle_errors, record_at_edge
 from gateway.api.socket_io import EventServer
 from gateway.conversation.core import Core
 
-_WEB = files("gateway").joinpath("web")
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
-    "Cache-Control": "no-cache",
-}
-
 
 def build_app(core: Core, events: EventServer, mcp: McpEndpoint) -> ASGIApp:
-    mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text, which modules refuse.
     # FastAPI's own documentation pages load their scripts from a CDN.
     app = FastAPI(title="Saychain", version=version("saychain"), docs_url=None, redoc_url=None)
     app.state.core = core
@@ -41,12 +32,11 @@ def build_app(core: Core, events: EventServer, mcp: McpEndpoint) -> ASGIApp:
     ]  # First, since an agent's calls are the most frequent.
     for routes in (rest, consent, history, audit, upstreams, voice_socket):
         app.include_router(routes.router)
+    app.include_router(guide.router)
+    app.include_router(event_socket.router)
     app.mount("/socket.io", events.app)
-    app.mount("/web", StaticFiles(directory=str(_WEB)))
-
-    @app.get("/", include_in_schema=False)
-    async def page() -> FileResponse:
-        return FileResponse(str(_WEB.joinpath("index.html")), headers=_PAGE_HEADERS)
+    add_pages(app)
+    describe_api(app)
 
     async def check(connection: HTTPConnection) -> None:
         """A Socket.IO token may come later, in `auth`. One that comes as a header gets its 401 now."""

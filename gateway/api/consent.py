@@ -55,12 +55,14 @@ async def waiting(core: TheCore, caller: TheCaller) -> Waiting:
 
 @router.post("/v1/chains/{chain_id}/confirm")
 async def confirm(chain_id: str, body: Approval, core: TheCore, caller: TheCaller, wait: bool = True) -> Answer:
+    """Approve a chain's open question. 409 if that question is no longer open."""
     outcome = await core.conversation.settle(caller, chain_id, body.confirmation_id, body.phrase)
     return await outcome.answer() if wait else outcome.so_far
 
 
 @router.post("/v1/chains/{chain_id}/decline")
 async def decline(chain_id: str, core: TheCore, caller: Unmetered) -> Answer:
+    """Say no to a chain's open question, which ends the chain."""
     return (await core.conversation.settle(caller, chain_id, None, None)).so_far
 
 
@@ -88,6 +90,7 @@ async def allowances(core: TheCore, caller: TheCaller) -> Allowances:
 
 @router.delete("/v1/allowances/{allowance_id}", status_code=204)
 async def revoke_allowance(allowance_id: str, core: TheCore, caller: TheCaller) -> None:
+    """Have Saychain ask again before it runs that line."""
     if not caller.has_a_say:
         raise Denied(reply("noSay"))
     store = core.conversation.allowances

@@ -12,8 +12,10 @@ from chains.references import Constant
 from gateway.api.dependencies import TheCaller, TheCore, Unmetered
 from gateway.api.errors import ApiError
 from gateway.api.requests import SessionId, new_session_id
+from gateway.api.shapes import Trash, documented
 from gateway.conversation.answers import Answer, chain_answer
 from gateway.conversation.decisions import Turn
+from gateway.conversation.details import ChainDetail, detail_of, without_results
 from voice.language.lexicon import Request
 
 Action = Literal["pause", "resume", "skip", "abort", "undo", "redo"]
@@ -26,11 +28,12 @@ REQUESTS: dict[str, Request] = {
     "redo": "redo",
     "status": "status",
 }
+Detail = Annotated[bool, Query(description="Add the plan's outline, and whether it can be undone or redone.")]
 router = APIRouter()
 
 
 class History(Frozen):
-    chains: list[Answer]
+    chains: list[ChainDetail | Answer]
 
 
 class Restoration(Frozen):
@@ -45,15 +48,20 @@ async def history(
     session_id: Annotated[str | None, Query(alias="sessionId")] = None,
     before: Annotated[str | None, Query(description="A chain's id: only older ones.")] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    detail: Detail = False,
+    results: Annotated[bool, Query(description="False leaves out the steps' results, which can be large.")] = True,
 ) -> History:
     """The user's chains, newest first."""
     chains = await core.conversation.runner.journal.history(caller.user, session_id, before, limit)
-    return History(chains=[chain_answer(chain) for chain in chains])
+    answers = [detail_of(chain, chain_answer(chain)) if detail else chain_answer(chain) for chain in chains]
+    return History(chains=answers if results else list(map(without_results, answers)))
 
 
 @router.get("/v1/chains/{chain_id}")
-async def one_chain(chain_id: str, core: TheCore, caller: TheCaller) -> Answer:
-    return core.conversation.view(await core.conversation.find(caller.user, chain_id))
+async def one_chain(chain_id: str, core: TheCore, caller: TheCaller, detail: Detail = False) -> ChainDetail | Answer:
+    """One chain, as it stands now."""
+    chain = await core.conversation.find(caller.user, chain_id)
+    return detail_of(chain, core.conversation.view(chain)) if detail else core.conversation.view(chain)
 
 
 @router.get("/v1/chains/{chain_id}/undo")
@@ -64,13 +72,14 @@ async def preview_undo(chain_id: str, core: TheCore, caller: TheCaller) -> Answe
 
 @router.post("/v1/chains/{chain_id}/{action}")
 async def steer(chain_id: str, action: Action, core: TheCore, caller: Unmetered, wait: bool = True) -> Answer:
+    """Pause, resume, skip the next command of, abort, undo or redo a chain. 409 if that doesn't apply now."""
     if action != "abort":
         core.admission.spend(caller)
     outcome = await core.conversation.steer(caller, chain_id, REQUESTS[action])
     return await outcome.answer() if wait else outcome.so_far
 
 
-@router.get("/v1/trash")
+@router.get("/v1/trash", **documented(Trash))
 async def trash(core: TheCore, caller: TheCaller) -> Json:
     """What was deleted, overwritten or undone, newest first."""
     core.settings.tools.check(caller, core.servers.catalog["workspace", "list_trash"])
@@ -82,7 +91,7 @@ async def trash(core: TheCore, caller: TheCaller) -> Json:
 
 @router.post("/v1/trash/{item}/restore")
 async def restore(item: str, core: TheCore, caller: TheCaller, body: Restoration | None = None) -> Answer:
-    """It runs as a chain, so it can be undone."""
+    """Bring something back from the trash. It runs as a chain, so it can be undone."""
     body, words = body or Restoration(), "restore from the trash"
     arguments = {
         name: Constant(value=value) for name, value in (("item", item), ("destination", body.destination)) if value

@@ -14,6 +14,7 @@ from gateway.api.dependencies import TheCaller, TheCore, Unmetered
 from gateway.api.errors import ApiError
 from gateway.api.previews import mapper_for, preview
 from gateway.api.requests import TURN_BODY, TurnRequest, new_session_id, read_turn
+from gateway.api.shapes import GatewayStatus, Health, PlanAnswer, documented
 from gateway.conversation.answers import Answer, chain_answer
 from gateway.conversation.core import Core, Heard
 from gateway.conversation.decisions import Turn
@@ -28,13 +29,13 @@ router = APIRouter()
 _idempotency_locks = KeyedLocks()
 
 
-@router.get("/healthz")
+@router.get("/healthz", **documented(Health))
 async def healthy() -> Json:
     """Typed commands work."""
     return {"status": "ok"}
 
 
-@router.get("/readyz")
+@router.get("/readyz", **documented(Health))
 async def ready(core: TheCore) -> Json:
     """Speech is warm too."""
     for model in (core.speech.hearing, core.speech.voice):
@@ -44,7 +45,7 @@ async def ready(core: TheCore) -> Json:
     return {"status": "ok"}
 
 
-@router.get("/v1/status")
+@router.get("/v1/status", **documented(GatewayStatus))
 async def status(core: TheCore, caller: TheCaller) -> Json:
     """The caller, the workspace, the state of speech, and what needs the user's attention."""
     speech = {"hearing": core.speech.hearing.status, "voice": core.speech.voice.status}
@@ -137,7 +138,7 @@ async def _repeat(stored: str | None, core: Core, user: str) -> Answer:
     return chain_answer(chain, transcript=answer.transcript) if chain else answer
 
 
-@router.post("/v1/plans", openapi_extra=TURN_BODY)
+@router.post("/v1/plans", openapi_extra=TURN_BODY, **documented(PlanAnswer))
 async def plan(request: Request, core: TheCore, caller: TheCaller) -> JSONResponse:
     """How a turn would be understood. Nothing changes."""
     body = await read_turn(request, core.settings.limits, takes_tools=True)

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import io
+import logging
+import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime
@@ -28,26 +32,43 @@ def group(description: str) -> typer.Typer:
     return typer.Typer(help=description, no_args_is_help=True)
 
 
+def print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(version("saychain"))
+        raise typer.Exit
+
+
+def write_any_character() -> None:
+    """A pipe on Windows has a narrow encoding, and a file's name must not crash a command that has already acted."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 @contextmanager
 def plain_errors() -> Iterator[Redactor]:
     """Gives what hides secrets in the log."""
     from chains.ports import JournalFailed
     from gateway.logs import start_logging
-    from gateway.settings import SettingsError
-    from gateway.store.database import StoreError
+    from gateway.settings import SettingsError, stray_variables
     from security.redaction import Redactor
 
     start_logging(redactor := Redactor())
+    for warning in stray_variables(os.environ):
+        logging.getLogger("saychain").warning("%s", warning)
     try:
         yield redactor
-    except (SettingsError, StoreError, JournalFailed, OSError) as error:
-        raise fail(str(error)) from None
+    except Exception as error:
+        from gateway.store.database import StoreError  # Only now: a client of a running server needs no database.
+
+        if isinstance(error, SettingsError | StoreError | JournalFailed | OSError):
+            raise fail(str(error)) from None
+        raise
 
 
 def fail(message: str) -> typer.Exit:
-    from gateway.logs import printable
-
-    typer.echo("\n".join(map(printable, message.splitlines())), err=True)
+    print_lines(*message.splitlines(), err=True)
     return typer.Exit(1)
 
 
@@ -64,21 +85,18 @@ def open_database() -> Iterator[Database]:
             yield database
 
 
-def print_lines(*lines: str) -> None:
+def print_lines(*lines: str, err: bool = False) -> None:
     from gateway.logs import printable
 
     for line in lines:
-        typer.echo(printable(line))
+        typer.echo(printable(line), err=err)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], if_empty: str) -> None:
-    """Cells are only ever text: nothing in one can start a line, or steer the terminal."""
-    from gateway.logs import printable
+    from gateway.logs import aligned
 
-    cells = [[printable(str(cell)) for cell in row] for row in (headings, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-    typer.echo("\n".join(lines) if cells[1:] else if_empty)
+    lines = aligned([headings, *rows])
+    typer.echo("\n".join(lines) if lines[1:] else if_empty)
 
 
 def local_time(seconds: float) -> str:

@@ -31,7 +31,7 @@ def show(
         from gateway.settings import load
 
         settings = load(workspace=workspace, mcp_config=mcp_config or None)
-        status = (None if mcp_config else ask_running(settings, "GET", "")) or anyio.run(_tried, settings, redactor)
+        status = (None if mcp_config else ask_running(settings, "GET", "")) or anyio.run(tried, settings, redactor)
     typer.echo(status.model_dump_json()) if as_json else _print(status)
 
 
@@ -110,7 +110,7 @@ def ask_running(settings: Settings, method: str, path: str) -> Status | None:
     return Status.model_validate_json(response.content)
 
 
-async def _tried(settings: Settings, redactor: Redactor) -> Status:
+async def tried(settings: Settings, redactor: Redactor) -> Status:
     import logging
 
     from gateway.trial import open_trial

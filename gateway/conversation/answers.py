@@ -30,6 +30,18 @@ class StepView(Frozen):
     attempts: int = 0
 
 
+class Effect(Frozen):
+    """What one of a question's calls would do."""
+
+    text: str
+    """The words that it came from."""
+    risk: RiskLevel
+    undoable: bool
+    conditional: bool
+    files: int | None
+    """How many files the folders that it removes hold."""
+
+
 class Confirmation(Frozen):
     id: str
     phrase: str
@@ -45,6 +57,8 @@ class Confirmation(Frozen):
     requires_elevated_confirmation: bool = False
     risk_factors: tuple[str, ...] = ()
     can_always_allow: bool = False
+    effects: tuple[Effect, ...] = ()
+    """One for each of `calls`, then one for each of `laterCalls`."""
 
 
 class InquiryView(Frozen):
@@ -135,6 +149,16 @@ def confirmation_of(chain: Chain) -> Confirmation | None:
         requires_elevated_confirmation=request.mode in (ConfirmationMode.ELEVATED, ConfirmationMode.CRITICAL),
         risk_factors=tuple(sorted({flag for call in request.calls for flag in call.flags})),
         can_always_allow=request.can_always_allow,
+        effects=tuple(
+            Effect(
+                text=chain.plan.calls[call.index].text,
+                risk=call.risk,
+                undoable="irreversible" not in call.flags,
+                conditional=call.conditional,
+                files=call.files,
+            )
+            for call in (*request.calls, *request.later)
+        ),
     )
 
 

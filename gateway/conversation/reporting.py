@@ -10,6 +10,7 @@ from chains.events import StepEvent
 from chains.timings import Timings
 from gateway.conversation.answers import chain_answer, confirmation_of, result_of, step_view, step_views
 from gateway.conversation.hub import EventHub
+from gateway.conversation.outlines import outline_of
 from security.redaction import masked
 from voice.language.narration import Narrator
 
@@ -24,7 +25,13 @@ class Reporter:
     def started(self) -> None:
         chain = self._chain
         steps = [view.to_json() for view in step_views(chain)]
-        self.publish("chain_started", transcript=chain.transcript, totalCommands=len(chain.plan.calls), steps=steps)
+        self.publish(
+            "chain_started",
+            transcript=chain.transcript,
+            totalCommands=len(chain.plan.calls),
+            steps=steps,
+            outline=outline_of(chain.plan, chain.transcript).to_json(),
+        )
 
     def follow(self, event: StepEvent) -> None:
         chain, step = self._chain, event.step

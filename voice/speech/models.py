@@ -92,8 +92,12 @@ def _prepare_whisper(source: Path, out: Path) -> None:
     shutil.copyfile(tokenizer, out / "tokenizer.json")
 
 
+def cache_folder(cache: Path, name: str) -> Path:
+    return cache.expanduser() / re.sub(r"[^\w.-]", "--", name)
+
+
 def _cached(cache: Path, name: str, setting: str, model: str, build: Callable[[Path], None]) -> Path:
-    folder = cache.expanduser() / re.sub(r"[^\w.-]", "--", name)
+    folder = cache_folder(cache, name)
     if folder.is_dir():
         return folder
     partial = folder.with_name(f"{folder.name}.partial")

@@ -126,6 +126,7 @@ tools:
     readOnly: true
     reads: [path]
     assigns: {workingDirectory: "{arguments.path}"}
+    examples: ["go to src"]
     phrases:
       - "((go|switch|navigate|head|jump|hop|change [directory|folder]) (<to>|inside|in)|cd [to|into]|enter|open [up]|move into) {folder:path}"
       - "(go|cd) {adverb:path}"
@@ -424,6 +425,7 @@ tools:
           (?i)(^|[\s/;&|(])(rm\s(.*\s)?(-[a-z]*r[a-z]*|--recursive)(\s|$)|shred\s|find\s.*\s-delete|git\s(.*\s)?(push\s(.*\s)?(-f\b|--force|--delete|--mirror)|reset\s(.*\s)?--hard|clean\s(.*\s)?-[a-z-]*f)|drop\s+(database|table)\s|terraform\s+destroy)
     here: [directory]
     yields: {content: content}
+    examples: ["run git status"]
     phrases:
       - "(run|execute) [the (command|program|script)] {program:command} [in {folder:directory}|{adverb:directory}]"
       - "(run|execute|npm run) {named_task:command} [script|target|task]"
@@ -445,6 +447,7 @@ tools:
     programLine: command
     riskRules: *by_program
     undo: {tool: stop_service, arguments: {name: "{arguments.name}", instance: "{result.instance}"}}
+    examples: ["start the development server"]
     phrases: ["((start [up]|launch|bring up|spin up|fire up) {partly_named_service:name}|run {named_service:name})"]
     asks: start the {{ arguments.name }}, which runs {{ arguments.command }}
     says: "{{ ('Started the %s.' if result.instance else 'The %s is already running.') % result.name }}"
@@ -454,6 +457,7 @@ tools:
     system: true
     programLine: command
     riskRules: *by_program
+    examples: ["restart the development server"]
     phrases: ["(restart|bounce|relaunch) {partly_named_service:name}"]
     asks: restart the {{ arguments.name }}
     says: "{{ 'Restarted' if result.wasRunning else 'Started' }} the {{ result.name }}."
@@ -461,6 +465,7 @@ tools:
   stop_service:
     risk: medium
     undo: {tool: start_service, arguments: {name: "{arguments.name}", command: "{result.command}", instance: "{result.instance}"}}
+    examples: ["stop the development server"]
     phrases: ["((stop|kill|shut down|bring down) {partly_named_service:name}|shut {partly_named_service:name} down)"]
     asks: stop the {{ arguments.name }}
     says: "{{ ('Stopped the %s.' if result.command else 'The %s was not running.') % result.name }}"
@@ -469,6 +474,7 @@ tools:
     risk: low
     readOnly: true
     yields: {content: content}
+    examples: ["show the output of the development server"]
     phrases:
       - "(<show>|read|what is) [the] [last|latest] (output|log|logs) (of|from) {partly_named_service:name}"
       - {say: "(<show>|read) {partly_named_service:name} [last|latest] output", cost: 0.3}
@@ -485,6 +491,7 @@ tools:
   list_trash:
     risk: low
     readOnly: true
+    examples: ["show the trash"]
     phrases:
       - {say: "((<show>|open|check|[<show>] what is in) the (trash|bin)|what (did|have) i (delete|deleted))", cost: 0.3}
     asks: list the trash
@@ -496,6 +503,7 @@ tools:
     risk: low
     undo: *by_receipt
     reconcile: *by_call_id
+    examples: ["restore debug.log from the trash"]
     phrases:
       - "(restore|recover|undelete|bring back) [the] {loose_name:item} [file|folder] [from the (trash|bin)] [as {any_new_path:destination}]"
       - "(get|take|bring) [the] {loose_name:item} [file|folder] (back from|out of) the (trash|bin)"
@@ -506,6 +514,7 @@ tools:
     risk: low
     readOnly: true
     reads: []
+    examples: ["check disk space"]
     phrases:
       - "(check [on]|<show>|get|report|what is|how is) [the|my] [free|available|remaining] (disk|disc) (space|usage)"
       - "(check|<show>) [the|my] (free|available) space"
@@ -518,6 +527,7 @@ tools:
     risk: low
     readOnly: true
     reads: []
+    examples: ["list running processes"]
     phrases:
       - "(<show>|check) [<all>] [running|active] processes [that are running]"
       - "[<show>|check] (what|which|how many) (is|(processes|programs) are) running"
@@ -530,6 +540,7 @@ tools:
     risk: low
     readOnly: true
     reads: []
+    examples: ["check the network"]
     phrases:
       - "(check [on]|<show>|get|what is|how is) [the|my] (network [status|connection]|internet connection|connectivity)"
       - {say: "(am i|are we) (online|connected [to the (network|internet)])", test: &connected {field: connected}}

@@ -1,0 +1,20 @@
+# Sentences that go with any tool, and what each one shows. They fit the demo folder, and a test says them all.
+Chains:
+  list files in src and then create a backup folder: One after another
+  check disk space and also list running processes: At the same time, in parallel
+  if build exists delete it, otherwise create a folder called build: A branch on a condition
+  for each JavaScript file in src, create a backup: A loop
+  create notes.txt or else create more-notes.txt: A fallback
+  delete all the log files except error.log: Leaving some out
+  create monday.txt, no wait, tuesday.txt: Correcting yourself
+Taking it back:
+  undo that: Takes back the last change
+  redo: Makes it again
+  what would undo do?: Tells you, and changes nothing
+  what would happen if I deleted the logs folder?: A dry run
+Steering:
+  status: Where the chain is, and how long is left
+  pause: Stops after the step in flight
+  resume: Goes on
+  skip next: Leaves out the next command
+  cancel: Stops, and keeps what was done

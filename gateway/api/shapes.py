@@ -1,0 +1,80 @@
+"""The shapes of answers that routes build as plain JSON. They are for OpenAPI, and a test holds the routes to them."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from chains.model import Frozen
+from gateway.conversation.answers import Answer
+from security.permissions import Role
+from security.risk import ChainRiskAssessment
+from voice.language.result import MultiCommandResult
+from voice.speech.engine import State
+
+
+def documented(shape: type[BaseModel]) -> dict[str, Any]:
+    """A route's options."""
+    return {"responses": {200: {"model": shape}}, "response_model": None}
+
+
+class Problem(Frozen):
+    code: str
+    message: str
+
+
+class Error(Frozen):
+    error: Problem
+
+
+class Health(Frozen):
+    status: Literal["ok"]
+
+
+class ModelStatus(Frozen):
+    state: State
+    message: str
+
+
+class SpeechStatus(Frozen):
+    hearing: ModelStatus
+    voice: ModelStatus
+
+
+class TrashSize(Frozen):
+    bytes: int
+    large: bool
+
+
+class GatewayStatus(Frozen):
+    user: str
+    role: Role
+    read_only: bool
+    workspace: str
+    speech: SpeechStatus
+    interrupted: list[Answer]
+    trash: TrashSize
+
+
+class Denial(Frozen):
+    index: int
+    message: str
+
+
+class PlanAnswer(MultiCommandResult):
+    risk_assessment: ChainRiskAssessment | None
+    denied: list[Denial]
+
+
+class TrashItem(Frozen):
+    id: str
+    path: str
+    kind: str
+    reason: str
+    time: float
+
+
+class Trash(Frozen):
+    items: list[TrashItem]
+    count: int

@@ -1,0 +1,105 @@
+"""A Plan as people see it: a tree of numbered boxes, and which words of the sentence each one came from."""
+
+from __future__ import annotations
+
+import json
+from itertools import count, groupby
+
+from chains.conditions import AllOf, AnyOf, Compare, Not, Predicate, Succeeded
+from chains.model import Frozen
+from chains.plan import Branch, Call, ForEach, Node, Parallel, Plan, Sequence, children
+from chains.references import Constant, Output, Value, display
+from gateway.conversation.marking import Words, marked
+
+
+class Box(Frozen):
+    kind: str
+    """`step`, or the kind of the Plan's node. Draw one that you don't know as a plain group."""
+    label: str = ""
+    """A step's words, a branch's condition, or what a loop goes through."""
+    number: int | None = None
+    """A step's, from 1."""
+    calls: tuple[int, ...] = ()
+    """The indexes of a step's calls: a list of targets is one step."""
+    lookup: bool = False
+    """The step only finds targets for another."""
+    children: tuple[Box, ...] = ()
+    """A branch's first is taken if its condition holds, and its second if not."""
+
+
+class Outline(Frozen):
+    root: Box
+    words: tuple[Words, ...]
+    """The whole sentence, in pieces."""
+
+
+def outline_of(plan: Plan, transcript: str) -> Outline:
+    drawing = _Drawing()
+    root = drawing.box(plan.root)
+    # A lookup's words lie within those of the step that it serves, so that step chooses first.
+    steps = sorted(drawing.steps, key=lambda step: step.lookup)
+    return Outline(root=root, words=marked(transcript, {step.number or 0: step.label for step in steps}))
+
+
+class _Drawing:
+    def __init__(self) -> None:
+        self.steps: list[Box] = []
+        self._numbers: dict[int, int] = {}
+
+    def box(self, node: Node) -> Box:
+        if isinstance(node, Call):
+            return self._step([node])
+        if not isinstance(node, Sequence | Parallel):
+            return Box(kind=node.kind, label=self._label(node), children=tuple(map(self.box, children(node))))
+        boxes, unlike = [], count()
+        for _, run in groupby(node.steps, lambda one: _likeness(one) if isinstance(one, Call) else next(unlike)):
+            nodes = list(run)
+            calls = [one for one in nodes if isinstance(one, Call)]
+            boxes.append(self._step(calls) if calls else self.box(nodes[0]))
+        return boxes[0] if len(boxes) == 1 else Box(kind=node.kind, children=tuple(boxes))
+
+    def _step(self, calls: list[Call]) -> Box:
+        first, number, indexes = calls[0], len(self.steps) + 1, tuple(call.index for call in calls)
+        self._numbers |= dict.fromkeys(indexes, number)
+        label = first.text or first.tool.replace("_", " ")
+        self.steps.append(Box(kind="step", label=label, number=number, calls=indexes, lookup=first.lookup))
+        return self.steps[-1]
+
+    def _label(self, node: Node) -> str:
+        if isinstance(node, Branch):
+            return f"if {self._condition(node.condition)}"
+        if isinstance(node, ForEach):
+            items = node.items
+            source = (
+                f"result of {self._named(items.index)}" if isinstance(items, Output) else f"of {self._value(items)}"
+            )
+            return f"for each {source}"
+        return ""
+
+    def _condition(self, predicate: Predicate, holds: bool = True) -> str:
+        match predicate:
+            case Succeeded():
+                return f"{self._named(predicate.index)} {'succeeds' if holds else 'fails'}"
+            case Not():
+                return self._condition(predicate.operand, not holds)
+            case Compare(operator="==", right=Constant(value=bool(wanted))):
+                return f"{self._value(predicate.left)} is {'true' if wanted == holds else 'false'}"
+            case Compare():
+                said = f"{self._value(predicate.left)} {predicate.operator} {self._value(predicate.right)}"
+            case AllOf() | AnyOf():
+                joiner = " and " if isinstance(predicate, AllOf) else " or "
+                parts = ((self._condition(one), isinstance(one, AllOf | AnyOf)) for one in predicate.operands)
+                said = joiner.join(f"({part})" if nested else part for part, nested in parts)
+        return said if holds else f"not ({said})"
+
+    def _value(self, value: Value) -> str:
+        if isinstance(value, Output):
+            return f"{self._named(value.index)}'s “{'.'.join(value.path) or 'result'}”"
+        return json.dumps(value.value, ensure_ascii=False) if isinstance(value, Constant) else str(display(value))
+
+    def _named(self, index: int) -> str:
+        return f"step {self._numbers[index]}" if index in self._numbers else "another step"
+
+
+def _likeness(call: Call) -> object:
+    return call.command, call.server, call.tool, call.text, call.lookup

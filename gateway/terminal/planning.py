@@ -1,0 +1,25 @@
+"""Print how words would be understood."""
+
+from __future__ import annotations
+
+from rich.console import Console
+
+from chains.model import Json
+from chains.plan import Plan
+from gateway.conversation.outlines import outline_of
+from gateway.terminal.drawing import chain_tree, plain
+
+
+def print_plan(answer: Json, heard: bool) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    if heard and answer["transcript"]:
+        console.print(plain(f"Heard: {answer['transcript']}", "dim"))
+    if answer["plan"] is None:
+        console.print(plain(answer["speech"]), soft_wrap=True)
+        return
+    plan = Plan.model_validate(answer["plan"])
+    calls = [call.displayed() | {"index": index} for index, call in plan.calls.items()]
+    console.print(chain_tree(outline_of(plan, "").root.to_json(), calls, planned=True))
+    asking = "It would ask first." if answer["requiresConfirmation"] else "It would run without asking."
+    denials = " ".join(dict.fromkeys(denial["message"] for denial in answer["denied"]))
+    console.print(plain(f"Risk: {answer['highestRiskLevel']}. {denials or asking}"), soft_wrap=True)
