@@ -48,7 +48,8 @@ def models():
 
 @pytest.fixture(scope="session")
 def _shared_server(tmp_path_factory, models):
-    with running_server(tmp_path_factory.mktemp("server"), speech=True) as started:
+    other_device = {"SAYCHAIN_ALLOWED_HOSTS": '["desk.test"]'}  # Chromium is told that this name is loopback.
+    with running_server(tmp_path_factory.mktemp("server"), speech=True, env=other_device) as started:
         yield started
 
 

@@ -1,137 +1,351 @@
-"""Real Chromium, with a WAV file as its microphone."""
+"""The page, in real Chromium."""
 
+import json
 import os
-import shutil
-from contextlib import contextmanager
+import re
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support import speech, trees
-from tests.support.server import TOKEN, wait_until
+from tests.support.browser import NARROW, WIDE, open_browser, type_in, violations
+from tests.support.server import TOKEN, running_server, wait_until
+from tests.support.upstreams import configure, old_server
 
-FLAGS = [
-    "--use-fake-device-for-media-stream",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP desk.test 127.0.0.1",
-]
-# Counts what goes to the server and to the speakers, and changes neither.
-METERS = """
-window.sentSeconds = window.playedSeconds = window.loudest = 0;
-const send = WebSocket.prototype.send, start = AudioBufferSourceNode.prototype.start;
-WebSocket.prototype.send = function (data) {
-  window.sentSeconds += (data.byteLength ?? 0) / 32000;
-  send.call(this, data);
-};
-AudioBufferSourceNode.prototype.start = function (when) {
-  window.playedSeconds += this.buffer.duration;
-  window.loudest = this.buffer.getChannelData(0).reduce((most, sample) => Math.max(most, sample), window.loudest);
-  start.call(this, when);
-};
-"""
+LOGS = {"a.log": "", "b.log": "", "keep.txt": ""}
 
 
-@contextmanager
-def open_page(url, microphone=None):
-    program = os.environ.get("CHROMIUM") or next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if program is None:
-        pytest.skip("needs Chromium: put it on PATH, or name it in CHROMIUM")
-    flags = (
-        [f"--use-file-for-fake-audio-capture={microphone}%noloop", "--use-fake-ui-for-media-stream"]
-        if microphone
-        else ["--deny-permission-prompts"]
-    )
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program, args=FLAGS + flags) as browser,
-    ):
-        page, errors = browser.new_page(ignore_https_errors=True), []
-        page.on("pageerror", errors.append)
-        page.add_init_script(METERS)
-        page.goto(url)
-        yield page
-        assert not errors
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    with open_browser(tmp_path_factory.mktemp("browser")) as opened:
+        yield opened
 
 
-@pytest.mark.parametrize("control", ["key", "button"])
-def test_a_chain_is_spoken_run_and_heard(server, tmp_path, control):
+@pytest.fixture
+def user(server, request):
+    """The headers of a user of the test's own, who has no history."""
+    return server.token("--user", re.sub(r"\W", "", request.node.name)[:40])
+
+
+@pytest.fixture
+def address(server, user):
+    return f"{server.url}/#token={user['Authorization'].split()[1]}"
+
+
+@pytest.fixture
+def page(browser, address):
+    """Without a microphone."""
+    with browser.page(address, microphone=False, reduced_motion="reduce") as opened:
+        expect(opened.locator("#connection")).to_have_text("Connected")
+        yield opened
+
+
+def button(place, name):
+    return place.get_by_role("button", name=re.compile(f"^{name}(:|$)"))
+
+
+def statuses(page):
+    return page.locator(".turn").last.locator(".step .note")
+
+
+def test_a_chain_is_spoken_run_and_heard(browser, server, address):
     trees.lay(server.workspace, {f"src/{number}.js": "" for number in range(15)})
-    samples = np.concatenate([speech.quiet(1), speech.spoken("List files in source and then create a backup folder.")])
-    (tmp_path / "said.wav").write_bytes(speech.encoded(samples, rate=48000))
-    with open_page(f"{server.url}/#token={TOKEN}", tmp_path / "said.wav") as page:
-        expect(page.locator("#talk")).to_be_enabled()
-        assert TOKEN not in page.url + page.evaluate("document.cookie")
-        page.hover("#talk")
-        page.keyboard.down("Space") if control == "key" else page.mouse.down()
-        page.wait_for_function("(seconds) => window.sentSeconds > seconds", arg=len(samples) / 16000 + 0.3)
-        page.keyboard.up("Space") if control == "key" else page.mouse.up()
+    seconds = browser.will_hear(speech.spoken("List files in source and then create a backup folder."))
+    with browser.page(address) as page:
+        expect(page.locator("#state")).to_have_text("Ready")
+        assert "token" not in page.url and page.evaluate("document.cookie") == ""
+        page.keyboard.down("Space")
+        expect(page.locator("#state")).to_have_text("Listening")
+        page.wait_for_function("() => document.getElementById('controls').style.getPropertyValue('--level') > 0.5")
+        page.wait_for_function("(seconds) => window.sentSeconds > seconds", arg=seconds + 0.2)
+        page.keyboard.up("Space")
 
-        expect(page.locator(".speech")).to_have_text(
-            "Listed 15 files in src. Created the backup folder.", timeout=30_000
-        )
-        expect(page.locator(".transcript")).to_contain_text("create a backup folder")
-        expect(page.locator(".step .status")).to_have_text(["completed", "completed"])
+        expect(page.locator(".speech")).to_have_text("Listed 15 files in src. Created the backup folder.")
+        expect(page.locator("mark")).to_have_text([re.compile("List files"), "create a backup folder"])
+        expect(statuses(page)).to_have_text(["done", "done"])
+        expect(page.locator(".listing li")).to_have_count(15)
         assert (server.workspace / "backup").is_dir()
-        page.wait_for_function("() => window.playedSeconds > 2.5 && window.loudest > 0.5")
-        expect(page.locator("#state")).to_contain_text("Hold the button", timeout=30_000)
+        page.wait_for_function("() => window.playedSeconds > 1 && window.loudest > 0.5")
+        expect(page.locator("#state")).to_have_text("Speaking")
+        page.keyboard.press("Escape")
+        page.wait_for_function("() => window.sent.some((message) => message.type === 'playback_done')")
 
 
-def test_typing_works_without_a_microphone_and_names_stay_text(server):
-    trees.lay(server.workspace, {"<b>x.log": ""})
-    with open_page(server.url) as page:
+def test_the_button_is_held_to_talk_and_half_a_command_is_dropped(browser, address):
+    with browser.page(address) as page:
+        expect(page.locator("#state")).to_have_text("Ready")
+        for held, end in ((0.6, page.mouse.up), (1.2, lambda: page.keyboard.press("Escape"))):
+            page.hover("#talk")
+            page.mouse.down()
+            page.wait_for_function("(seconds) => window.sentSeconds > seconds", arg=held)
+            end()
+        page.mouse.up()
+        sent = [message["type"] for message in page.evaluate("window.sent")]
+        assert [kind for kind in sent if kind in ("start", "stop", "discard")] == ["start", "stop", "start", "discard"]
+
+
+def test_a_question_names_its_targets_and_is_declined_confirmed_undone_and_redone(server, page):
+    trees.lay(server.workspace, LOGS)
+    card, latest = page.locator(".confirmation"), page.locator(".turn").last
+    type_in(page, "delete all the log files")
+    expect(card.locator(".targets code")).to_have_text(["a.log", "b.log"])
+    expect(card.locator(".chip")).to_have_text("Can be undone")
+    button(card, "Cancel").click()
+    expect(latest.locator(".chip")).to_have_text("Cancelled")
+    assert trees.read(server.workspace) == LOGS
+
+    type_in(page, "delete all the log files")
+    button(card, "Confirm").click()
+    expect(statuses(page)).to_have_text(["done", "2 done"])
+    assert trees.read(server.workspace) == {"keep.txt": ""}
+
+    type_in(page, "undo that")
+    expect(statuses(page)).to_have_text(["done", "2 undone"])
+    expect(latest.locator(".yours")).to_contain_text("undo that")
+    assert (page.locator(".turn").count(), trees.read(server.workspace)) == (2, LOGS)
+
+    page.get_by_role("tab", name="History").click()
+    history = page.locator("#history")
+    button(history, "Redo").click()
+    expect(card).to_be_visible()
+    type_in(page, "yes")
+    expect(history.locator(".chip")).to_have_text(["Done", "Undone", "Cancelled"])
+    assert trees.read(server.workspace) == {"keep.txt": ""}
+    button(history, "Undo").click()
+    expect(history.locator(".chip")).to_have_text(["Undone", "Undone", "Cancelled"])
+    assert trees.read(server.workspace) == LOGS
+
+
+def test_nothing_but_a_deliberate_act_approves(server, user, page):
+    trees.lay(server.workspace, LOGS)
+    approvals, confirm = [], button(page, "Confirm")
+    page.on("request", lambda request: "/confirm?" in request.url and approvals.append(request.url))
+    # A click at the moment when the button appears, and another at the moment when it has moved.
+    page.evaluate("""() => new MutationObserver(() => document.querySelector(".answers .danger")?.click())
+        .observe(document.getElementById("question"), { childList: true })""")
+    type_in(page, "run true and then run false")
+    expect(page.locator(".confirmation .chip").first).to_have_text("Can't be undone")
+    expect(confirm).to_be_enabled()
+    confirm.evaluate("(button) => { document.getElementById('dock').style.paddingBottom = '4rem'; button.click(); }")
+    expect(confirm).to_be_enabled()
+    for key in ("Enter", "Space"):
+        page.keyboard.press(key)
+    page.keyboard.press("Shift+Tab")
+    confirm.focus()
+    page.keyboard.press("Space")
+    page.keyboard.press("Space")  # The first brought a notice about the microphone.
+    expect(confirm).to_be_enabled()
+    assert approvals == []
+
+    # A key that is held approves this question, and not the next.
+    page.keyboard.down("Enter")
+    expect(page.locator(".targets").first).to_contain_text("false")
+    expect(confirm).to_be_enabled()
+    page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    page.keyboard.press("Enter")
+    button(page, "Cancel").click()
+    expect(statuses(page)).to_have_text(["done", "skipped"])
+    assert len(approvals) == 1
+
+    type_in(page, "run ./reboot")  # Nothing has that name, but it sounds critical.
+    button(page, "Confirm dangerous operation").click()
+    expect(page.get_by_label("I understand the risks")).to_be_focused()
+    assert len(approvals) == 1
+
+
+def test_the_graph_lights_up_and_is_steered(server, page):
+    os.mkfifo(server.workspace / "gate")
+    latest = page.locator(".turn").last
+    type_in(page, "create a.txt then run cat gate then create b.txt then create c.txt")
+    button(page, "Confirm").click()
+    expect(statuses(page)).to_have_text(["done", "running", "waiting", "waiting"])
+    button(latest, "Pause").click()
+    expect(latest).to_contain_text("Pausing")
+    (server.workspace / "gate").write_text("through")
+    expect(latest.locator(".chip")).to_have_text("Paused")
+    expect(latest.locator("pre")).to_have_text("through")
+    button(latest, "Skip next").click()
+    button(latest, "Resume").click()
+    expect(statuses(page)).to_have_text(["done", "done", "skipped", "done"])
+
+    type_in(page, "create d.txt then create a.txt")
+    expect(statuses(page)).to_have_text(["undone", "failed"])
+    expect(latest.locator(".chip")).to_have_text("Failed, and rolled back")
+
+    type_in(page, "if d.txt exists read it, otherwise run cat gate")
+    expect(latest.locator(".lanes > li")).to_have_text([re.compile("^yes"), re.compile("^no")])
+    button(page, "Confirm").click()
+    expect(statuses(page)).to_have_text(["done", "skipped", "running"])
+    button(latest, "Abort").click()
+    expect(latest.locator(".chip")).to_have_text("Cancelled")
+
+
+def test_it_reconnects_catches_up_and_survives_a_reload(server, user, page):
+    trees.lay(server.workspace, LOGS)
+    type_in(page, "create first.txt")
+    expect(statuses(page)).to_have_text(["done"])
+    session = page.evaluate("sessionStorage.sessionId")
+    page.context.set_offline(True)
+    page.evaluate("window.socket.close()")
+    expect(page.locator("#state")).to_have_text("Not connected")
+    page.get_by_label("Command", exact=True).fill("create unsent.txt")
+    page.keyboard.press("Enter")
+    expect(page.locator("#notices")).to_contain_text("that wasn't sent")
+    for text in ("delete a.log", "confirm", "delete b.log"):
+        server.http.post("/v1/commands", json={"text": text, "sessionId": session}, headers=user)
+    page.context.set_offline(False)
+
+    for _ in ("caught up", "reloaded"):
+        expect(page.locator(".turn .chip")).to_have_text(["Done", "Done", "Waiting for you"])
+        expect(page.locator(".turn .speech").last).to_contain_text("This will delete b.log")
+        expect(page.locator(".targets code")).to_have_text(["b.log"])
+        page.reload()
+    button(page, "Confirm").click()
+    expect(page.locator(".turn").last).to_contain_text("Deleted b.log.")
+    assert trees.read(server.workspace) == {"first.txt": "", "keep.txt": ""}
+
+
+def test_a_denied_microphone_is_explained_and_names_stay_text(browser, server):
+    trees.lay(server.workspace, {"<img src=x>\u202e.log": "<script>alert(1)</script>"})
+    with browser.page(server.url, microphone=False) as page:
+        assert violations(page) == []
         page.get_by_label("Token").fill(TOKEN)
-        page.get_by_role("button", name="Sign in").click()
+        button(page, "Sign in").click()
         expect(page.locator("#talk")).to_be_enabled()
         page.locator("#talk").click()
-        expect(page.get_by_role("alert")).to_contain_text("microphone is blocked")
+        expect(page.locator("#notices")).to_contain_text(
+            "The microphone is blocked. Select the icon beside the address"
+        )
+        expect(page.locator("#state")).to_have_text("No microphone")
 
-        page.get_by_label("Command").fill("delete all the log files")
-        page.keyboard.press("Enter")
-        page.get_by_role("button", name="Confirm").click()
-        expect(page.locator(".speech").last).to_have_text("Deleted <b>x.log.")
-        assert (page.locator("#turns b").count(), trees.read(server.workspace)) == (0, {})
-
-
-def test_an_agents_question_is_answered_on_the_page(server):
-    trees.lay(server.workspace, {"<i>a.log": "", "b.txt": ""})
-    agent = server.token("--user", "pair", "--role", "agent")
-    with open_page(f"{server.url}/#token={server.token('--user', 'pair')['Authorization'].split()[1]}") as page:
-        for text, button in (("delete b.txt", "Cancel"), ("delete all the log files", "Confirm")):
-            server.http.post("/v1/commands", json={"text": text}, headers=agent)
-            expect(page.locator("#waiting .transcript")).to_have_text(f"Another session asks: {text}", timeout=30_000)
-            assert page.locator("#waiting i").count() == 0
-            page.get_by_role("button", name=button).click()
-            expect(page.locator("#waiting li")).to_have_count(0)
-        wait_until(lambda: trees.read(server.workspace) == {"b.txt": ""})
+        type_in(page, "list files and also which files mention script")
+        expect(page.locator(".turn td").last).to_have_text("<script>alert(1)</script>")
+        type_in(page, "delete all the log files")
+        expect(page.locator(".targets code")).to_have_text("<img src=x>\\u{202e}.log")
+        assert page.locator("main :is(img, script)").count() == 0
 
 
-def test_over_https_another_devices_page_has_a_microphone(start_server):
-    server = start_server(flags=["--https"], env={"SAYCHAIN_ALLOWED_HOSTS": '["desk.test"]'})
-    with open_page(f"{server.url.replace('127.0.0.1', 'desk.test')}/#token={TOKEN}") as page:
-        page.get_by_label("Command").fill("run true")
-        expect(page.locator("#state")).to_contain_text("You can still type")
-        page.keyboard.press("Enter")
-        page.get_by_role("button", name="Always allow").click()
-        expect(page.locator(".speech").last).to_contain_text("Ran true.")
+def test_an_agents_question_is_answered_on_the_page(server, page, user):
+    trees.lay(server.workspace, LOGS)
+    agent = server.token("--user", server.http.get("/v1/status", headers=user).json()["user"], "--role", "agent")
+    for text in ("delete keep.txt", "delete all the log files"):
+        server.http.post("/v1/commands", json={"text": text}, headers=agent)
+    expect(page.locator("#question")).to_contain_text("1 more question waiting")
+    for text, answer in (("delete keep.txt", "Cancel"), ("delete all the log files", "Confirm")):
+        expect(page.locator(".confirmation .asked")).to_have_text(text)
+        button(page, answer).click()
+    wait_until(lambda: trees.read(server.workspace) == {"keep.txt": ""})
+
+
+def test_axe_finds_nothing_wide_or_narrow_light_or_dark(server, page):
+    trees.lay(server.workspace, LOGS | {"keep.txt": "tea"})
+    found = violations(page)
+    type_in(page, "read keep.txt then back up all the log files then create a.log or else check disk space")
+    type_in(page, "if build exists delete it, otherwise list files and also which files mention tea")
+    type_in(page, "create new.txt then create keep.txt")
+    expect(statuses(page)).to_have_text(["undone", "failed"])
+    page.locator(".step").last.click()
+    type_in(page, "run true then run false")
+    for tab, scheme, size in [
+        ("History", "dark", WIDE),
+        ("Settings", "light", WIDE),
+        ("Servers", "dark", NARROW),
+        ("Workflows", "light", NARROW),
+    ]:
+        page.set_viewport_size(WIDE)
+        page.get_by_role("tab", name=tab).click()
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+        if tab == "Servers":
+            button(page, "Menu").click()
+        if tab == "Workflows":
+            button(page, "Close").click()
+        expect(button(page, "Confirm")).to_be_enabled()
+        found += violations(page)
+        assert page.evaluate("[document.body, conversation].every((one) => one.scrollWidth <= one.clientWidth)")
+    assert found == []
+
+
+def test_what_can_i_say_is_searched_by_keyboard_and_only_fills_the_box(server, page):
+    page.get_by_role("tab", name="Say").press("ArrowLeft")
+    expect(page.get_by_role("tab", name="Settings")).to_be_focused()
+    for key in ("Home", "Tab"):
+        page.keyboard.press(key)
+    page.keyboard.type("folder reports")
+    expect(page.locator("#found")).to_have_text("1 sentence found.")
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_label("Command", exact=True)).to_have_value("create a folder called reports")
+    assert "text" not in [message["type"] for message in page.evaluate("window.sent")]
+
+
+def test_the_apis_page_works_offline(server, page):
+    page.goto(f"{server.url}/docs")
+    page.get_by_text("/v1/status", exact=True).click()
+    for name in ("Try it out", "Execute"):
+        button(page, name).click()
+    expect(page.locator(".live-responses-table")).to_contain_text('"role": "operator"')
+
+
+def test_another_device_and_other_servers(browser, tmp_path):
+    config = configure(tmp_path, {"tea": old_server(tmp_path), "gone": {"command": "no-such-program"}})
+    options = {"flags": ["--https", "--mcp-config", config], "env": {"SAYCHAIN_ALLOWED_HOSTS": '["desk.test"]'}}
+    (tmp_path / "home/packs").mkdir(parents=True)
+    tools = {name: {"risk": "low", "readOnly": True, "phrases": [f"{name} my tea"]} for name in ("ask", "show")}
+    (tmp_path / "home/packs/tea.yaml").write_text(json.dumps({"server": "tea", "routed": False, "tools": tools}))
+    with (
+        running_server(tmp_path, **options) as server,
+        browser.page(f"{server.url.replace('127.0.0.1', 'desk.test')}/#token={TOKEN}") as page,
+    ):
         assert page.evaluate("isSecureContext && 'getUserMedia' in navigator.mediaDevices")
+        type_in(page, "show my tea")
+        expect(page.locator(".result img")).to_have_attribute("src", "data:image/png;base64,aGk=")
+        type_in(page, "ask my tea")
+        page.get_by_label("Which size").select_option("large")
+        page.get_by_label("How many cups?").fill("2")
+        page.get_by_role("tab", name="Servers").click()
+        expect(page.locator("#servers li").last).to_contain_text("no-such-program")
+        assert violations(page) == []
+        button(page, "Send answer").click()
+        expect(page.locator(".result pre").last).to_contain_text('{"size": "large", "cups": 2, "milk": false}')
+        assert server.cli("do", "create a.txt").stdout == "Created a.txt.\n"
 
 
-@pytest.mark.parametrize("rate", [8000, 16000, 44100, 48000])
-def test_the_resampler_keeps_speech_and_drops_what_would_fold_into_it(server, rate):
+def test_an_insecure_origin_is_explained_and_typing_works(browser, server):
+    with browser.page(f"{server.url.replace('127.0.0.1', 'desk.test')}/#token={TOKEN}") as page:
+        expect(page.locator("#notices")).to_contain_text("Start Saychain with --https")
+        type_in(page, "create a.txt")
+        expect(statuses(page)).to_have_text(["done"])
+
+
+def test_a_result_is_shown_as_what_it_is_and_never_runs(page):
+    shown = """async (result) => {
+      const view = (await import("/web/results.js")).resultView({ server: "other", result });
+      return [...(view?.querySelectorAll("table, pre, img, ul, dl, button, p") ?? [])].map((one) => one.localName);
+    }"""
+    drawing = {"type": "image", "mimeType": "image/svg+xml", "data": "PHN2Zy8+"}
+    for result, tags in [
+        ({"content": '[{"name": "a"}, {"name": "b"}]'}, ["table"]),
+        ({"content": "x" * 30_000}, ["pre", "button"]),
+        ({"names": ["a", "b"]}, ["ul"]),
+        ({"degrees": 21, "sky": "clear"}, ["dl"]),
+        ({"content": "", "attachments": [drawing]}, ["p"]),
+    ]:
+        assert page.evaluate(shown, result) == tags
+
+
+def test_the_resampler_keeps_speech_and_drops_what_would_fold_into_it(page):
     measure = """async ([rate, pitch]) => {
       const { Resampler } = await import("/web/resampler.js");
       const resampler = new Resampler(rate, 16000), out = [];
       const tone = Float32Array.from({ length: rate }, (_, at) => Math.sin((2 * Math.PI * pitch * at) / rate));
       for (let at = 0; at < rate; at += 128) out.push(...resampler.push(tone.subarray(at, at + 128)));
-      return out;
+      return JSON.stringify(out);
     }"""
-    with open_page(server.url) as page:
-        low, high = (np.array(page.evaluate(measure, [rate, pitch])) for pitch in (1000, 12000))
-    assert 15950 < len(low) <= 16000
-    assert np.abs(low - np.sin(2 * np.pi * 1000 * np.arange(len(low)) / 16000))[100:].max() < 0.01
-    assert rate < 24000 or np.abs(high[100:]).max() < 0.01
+    for rate in (8000, 16000, 44100, 48000):
+        low, high = (np.array(json.loads(page.evaluate(measure, [rate, pitch]))) for pitch in (1000, 12000))
+        assert 15950 < len(low) <= 16000
+        assert np.abs(low - np.sin(2 * np.pi * 1000 * np.arange(len(low)) / 16000))[100:].max() < 0.01
+        assert rate < 24000 or np.abs(high[100:]).max() < 0.01

@@ -33,10 +33,8 @@ class StepView(Frozen):
 class Effect(Frozen):
     """What one of a question's calls would do."""
 
-    text: str
-    """The words that it came from."""
-    risk: RiskLevel
-    undoable: bool
+    irreversible: bool
+    secret: bool
     conditional: bool
     files: int | None
     """How many files the folders that it removes hold."""
@@ -151,9 +149,8 @@ def confirmation_of(chain: Chain) -> Confirmation | None:
         can_always_allow=request.can_always_allow,
         effects=tuple(
             Effect(
-                text=chain.plan.calls[call.index].text,
-                risk=call.risk,
-                undoable="irreversible" not in call.flags,
+                irreversible="irreversible" in call.flags,
+                secret="secret" in call.flags,
                 conditional=call.conditional,
                 files=call.files,
             )

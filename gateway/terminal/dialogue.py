@@ -51,6 +51,8 @@ class Dialogue:
         self._link, self._session_id, self._as_json = link, session_id, as_json
         self._console = stderr_console()
         self._watcher = Watcher(link, session_id, self._console)
+        self._ran: set[str | None] = set()
+        """An answer about any other chain, as to "undo that", holds results that have been seen before."""
 
     def command(self, said: str | bytes) -> ExitCode:
         answer = self._say(said)
@@ -64,11 +66,13 @@ class Dialogue:
 
     def undo(self, chain: Json) -> ExitCode:
         request = partial(self._link.post, f"/v1/chains/{chain['chainId']}/undo")
-        return self._conclude(self._watcher.watch(request, Progress(chain)), results=False)
+        return self._conclude(self._watcher.watch(request, Progress(chain)))
 
     def _say(self, said: str | bytes, **fields: str) -> Json:
         request = partial(self._link.turn, "/v1/commands", said, sessionId=self._session_id, **fields)
-        return self._watcher.watch(request, Progress())
+        answer = self._watcher.watch(request, progress := Progress())
+        self._ran.add(progress.chain_id)
+        return answer
 
     def _put_question(self, answer: Json) -> Json:
         console, confirmation = self._console, answer["confirmation"]
@@ -96,14 +100,14 @@ class Dialogue:
             return self._watcher.abort(chain_id) or self._link.get(f"/v1/chains/{chain_id}")
         return self._say("never mind")
 
-    def _conclude(self, answer: Json, results: bool = True) -> ExitCode:
+    def _conclude(self, answer: Json) -> ExitCode:
         outline = self._outline(answer)
         if outline and self._console.is_interactive:
             self._console.print(chain_tree(outline["root"], answer["steps"]))
         if self._as_json:
             typer.echo(json.dumps(answer))
         else:
-            shown = _worth_showing(outline["root"]) if outline and results else set()
+            shown = _worth_showing(outline["root"]) if outline and answer["chainId"] in self._ran else set()
             for step in answer["steps"]:
                 if step["index"] in shown and step["result"] and step["status"] != "undone":
                     for line in result_lines(step["result"]):

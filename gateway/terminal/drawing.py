@@ -87,7 +87,7 @@ def question_lines(confirmation: Json) -> Iterator[Text]:
         if place == len(confirmation["calls"]):
             yield Text('With "confirm all", also:', "dim")
         held = f"  holds {effect['files']} files" if effect["files"] else ""
-        yield plain(f"  {call_line(call)}{held}") + Text("" if effect["undoable"] else "  can't be undone", "bold red")
+        yield plain(f"  {call_line(call)}{held}") + Text("  can't be undone" * effect["irreversible"], "bold red")
 
 
 def result_lines(result: Json) -> list[str]:

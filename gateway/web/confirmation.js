@@ -1,67 +1,74 @@
-// The card that asks for consent, and the list of questions from the user's other sessions, such as an agent's.
+// The card that asks for consent: every call that a yes would cover, and which of them can't be undone.
 
-import { element } from "./elements.js";
+import { argumentsView, toolName } from "./calls.js";
+import { button, chip, counted, element, icon, scrolling, withAttributes } from "./elements.js";
+import { guarded } from "./guard.js";
 
-const POLL_MS = 1500;
+const WARNINGS = {
+  wiring: "It can change which programs run.",
+  critical: "It is marked critical: it may affect the whole machine.",
+};
 
-// `answer` gets the words that a button stands for, or null to decline.
-export function confirmationCard(confirmation, answer) {
-  const { phrase, calls, requiresElevatedConfirmation, canAlwaysAllow } = confirmation;
-  const card = element("div", "confirmation");
-  const exact = card.appendChild(element("details", ""));
-  exact.append(
-    element("summary", "", calls.length === 1 ? "The exact call" : `The ${calls.length} exact calls`),
-    element("pre", "", calls.map((call) => `${call.server}.${call.tool} ${JSON.stringify(call.arguments)}`).join("\n")),
-  );
-  const choices = [[requiresElevatedConfirmation ? phrase[0].toUpperCase() + phrase.slice(1) : "Confirm", phrase]];
-  if (canAlwaysAllow) choices.push(["Always allow", "always allow that"]);
-  const buttons = card.appendChild(element("div", "row"));
-  for (const [label, words] of [...choices, ["Cancel", null]]) {
-    buttons.append(Object.assign(element("button", "", label), { onclick: () => answer(words) }));
-  }
-  return card;
+const capitalised = (words) => words[0].toUpperCase() + words.slice(1);
+
+// Neighbouring calls that differ only in their arguments share a heading.
+function groupsOf(calls, effects) {
+  const groups = [];
+  calls.forEach((call, at) => {
+    const { files, ...effect } = effects[at];
+    const likeness = JSON.stringify([call.server, call.tool, effect]);
+    if (groups.at(-1)?.likeness !== likeness) groups.push({ likeness, call, effect, rows: [] });
+    const held = files > 0 && element("strong", "", `holds ${counted(files, "file")}`);
+    groups.at(-1).rows.push(element("li", "", argumentsView(call.arguments), held));
+  });
+  return groups.map(({ call, effect, rows }) => {
+    const heading = [
+      toolName(call),
+      rows.length > 1 && element("span", "aside", counted(rows.length, "call")),
+      effect.conditional && element("span", "aside", "if the condition holds"),
+      effect.secret && chip("May reveal a secret", "warn"),
+      effect.irreversible ? chip("Can't be undone", "bad") : !effect.secret && chip("Can be undone", "good"),
+    ];
+    return element("div", "effect", element("p", "row", heading), element("ul", "targets", rows));
+  });
 }
 
-export class Waiting {
-  #shown = new Map();
-  #timer = null;
+// `answer` gets the words that a button stands for, or null to decline.
+export function confirmationCard({ transcript, confirmation }, own, answer) {
+  const { phrase, mode, calls, laterCalls, effects, riskFactors } = confirmation;
+  const later = groupsOf(laterCalls, effects.slice(calls.length));
+  const lasting = effects.slice(0, calls.length).some((effect) => effect.irreversible);
+  const warnings = [...riskFactors, mode].map((flag) => WARNINGS[flag]).filter(Boolean);
+  const understood = mode === "critical" && Object.assign(element("input"), { type: "checkbox", required: true });
 
-  constructor(list, notify) {
-    Object.assign(this, { list, notify });
-  }
+  const approving = (className, label, words) => {
+    const approve = () => (understood && !understood.checked ? understood.reportValidity() : answer(words));
+    // A screen reader that said a bare "Confirm" could be heard by the microphone as an approval.
+    const attributes = { "data-approves": "", "aria-label": `${label}: ${transcript}` };
+    return guarded(withAttributes(button(className, approve, label), attributes), { watched: true });
+  };
 
-  async refresh() {
-    const response = await fetch("v1/confirmations").catch(() => null);
-    clearTimeout(this.#timer);
-    if (response?.status === 401) return;
-    this.#timer = setTimeout(() => this.refresh(), POLL_MS);
-    if (!response?.ok) return;
-    const { chains } = await response.json();
-    const drawn = new Set([...document.querySelectorAll("#turns .confirmation")].map((card) => card.dataset.id));
-    const open = new Map(chains.filter((chain) => !drawn.has(chain.confirmation.id)).map((c) => [c.confirmation.id, c]));
-    for (const [id, item] of this.#shown) {
-      if (open.has(id)) continue;
-      item.remove();
-      this.#shown.delete(id);
-    }
-    for (const [id, chain] of open) if (!this.#shown.has(id)) this.#shown.set(id, this.#draw(chain));
-  }
-
-  #draw({ chainId, transcript, speech, confirmation }) {
-    const item = element("li", "turn");
-    const answer = async (phrase) => {
-      const response = await fetch(`v1/chains/${chainId}/${phrase ? "confirm?wait=false" : "decline"}`, {
-        method: "POST",
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify({ confirmationId: confirmation.id, phrase }),
-      }).catch(() => null);
-      this.notify(response?.ok ? "" : ((await response?.json())?.error.message ?? "That wasn't sent."));
-      this.refresh();
-    };
-    const card = confirmationCard(confirmation, answer);
-    card.querySelector("details").open = true;
-    item.append(element("p", "transcript", `Another session asks: ${transcript}`), element("p", "question", speech), card);
-    // At the end, so that no button moves under a click that was meant for another.
-    return this.list.appendChild(item);
-  }
+  const label = confirmation.requiresElevatedConfirmation ? "Confirm dangerous operation" : capitalised(phrase);
+  const buttons = [
+    button("", () => answer(null), "Cancel"),
+    confirmation.canAlwaysAllow && approving("", "Always allow", "always allow that"),
+    later.length > 0 && approving("", "Confirm all", "confirm all"),
+    approving(lasting ? "danger" : "primary", label, phrase),
+  ];
+  const body = [
+    element("p", "asked", transcript),
+    warnings.length > 0 && element("p", "fault", warnings.join(" ")),
+    ...groupsOf(calls, effects),
+    later.length > 0 && element("p", "aside", "“Confirm all” also covers:"),
+    ...later,
+  ];
+  const way = own ? `Say “${phrase}” or “cancel”.` : "";
+  return element(
+    "section",
+    `confirmation${lasting ? " lasting" : ""}`,
+    element("div", "row", icon("warning"), element("h2", "", own ? "Go ahead with this?" : "Another session asks"), element("span", "aside countdown")),
+    scrolling(element("div", "body", body), "What it would do"),
+    understood && element("label", "row", understood, "I understand the risks"),
+    element("div", "row answers", element("p", "aside", way), buttons),
+  );
 }

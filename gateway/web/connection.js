@@ -1,42 +1,60 @@
-// The socket to /v1/voice. It keeps its session across reconnections and reloads.
+// The socket to /v1/voice. It keeps its session across reconnections and reloads, and catches up on what it missed.
 
-const RETRY_MS = 1000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+
+// `randomUUID` is missing on an insecure origin, where typing must still work.
+function newSessionId() {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
 
 export class Connection {
+  sessionId = sessionStorage.getItem("sessionId") ?? newSessionId();
   #socket = null;
   #lastSeen = null;
+  #retryMs = FIRST_RETRY_MS;
 
-  constructor({ onEvent, onAudio, onChange }) {
-    Object.assign(this, { onEvent, onAudio, onChange });
+  constructor({ onEvent, onAudio, onOpen, onClose }) {
+    Object.assign(this, { onEvent, onAudio, onOpen, onClose });
+    sessionStorage.setItem("sessionId", this.sessionId);
   }
 
   get isOpen() {
     return this.#socket?.readyState === WebSocket.OPEN;
   }
 
+  // `onClose` says whether to try again.
   open() {
+    if (this.#socket) return;
     const address = new URL("v1/voice", location.href.replace(/^http/, "ws").split("#")[0]);
     const socket = (this.#socket = new WebSocket(address));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
+      this.#retryMs = FIRST_RETRY_MS;
       if (this.#lastSeen) this.send({ type: "catch_up", after: this.#lastSeen });
-      this.onChange();
+      this.onOpen();
     };
-    socket.onclose = () => {
-      this.onChange();
-      setTimeout(() => this.open(), RETRY_MS);
+    socket.onclose = async () => {
+      this.#socket = null;
+      this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+      if (await this.onClose()) setTimeout(() => this.open(), this.#retryMs);
     };
     socket.onmessage = ({ data }) => {
       if (typeof data !== "string") return this.onAudio(data);
       const event = JSON.parse(data);
-      if (event.sessionId) sessionStorage.setItem("sessionId", event.sessionId);
       this.#lastSeen = event.seq ?? this.#lastSeen;
       this.onEvent(event);
     };
   }
 
+  reopen() {
+    this.#socket?.close();
+  }
+
+  // Nothing is queued: a command that ran minutes after it was given would be a surprise.
   send(message) {
-    if (this.isOpen) this.#socket.send(JSON.stringify({ ...message, sessionId: sessionStorage.getItem("sessionId") }));
+    if (this.isOpen) this.#socket.send(JSON.stringify({ ...message, sessionId: this.sessionId }));
+    return this.isOpen;
   }
 
   sendAudio(frame) {

@@ -1,199 +1,177 @@
-// Wires the page together: signing in, the talk button, typing, and what the state line says.
+// Wires the page together: signing in, the socket's events, and what each part may ask of the others.
 
-import { Waiting } from "./confirmation.js";
+import { get, send, signIn } from "./api.js";
 import { Connection } from "./connection.js";
-import { Microphone } from "./microphone.js";
-import { Player } from "./player.js";
-import { Turns } from "./turns.js";
+import { byId, element, fill, setText } from "./elements.js";
+import { Feed } from "./feed.js";
+import { announce, notify, report } from "./notices.js";
+import { Guide, sayingButton } from "./panel/guide.js";
+import { History } from "./panel/history.js";
+import { Servers } from "./panel/servers.js";
+import { Settings } from "./panel/settings.js";
+import { Tabs } from "./panel/tabs.js";
+import { Workflows } from "./panel/workflows.js";
+import { Questions } from "./questions.js";
+import { TalkButton } from "./talking.js";
+import { Voice } from "./voice.js";
 
-const STATUS_POLL_MS = 1000;
-const byId = (id) => document.getElementById(id);
-const talk = byId("talk");
-const handsFree = byId("hands-free");
+const TICK_MS = 1000;
+const TICKS_A_REFRESH = 4;
+const STARTERS = ["List files in src and then create a backup folder", "Undo that", "What can I say?"];
+const STOPS = /^chain_(?!progress)/;
 
-let context = null;
-let hearing = { state: "loading", message: "" };
-let held = false;
-let listening = null; // "push" or "handsfree"
-let thinking = false;
-let reply = null;
+let status = null; // What /v1/status last said.
+let unheard = ""; // Typed words that the server hasn't taken up yet.
+let firstListen = true;
 
-const turns = new Turns(byId("turns"), say);
-const waiting = new Waiting(byId("waiting"), notify);
-const player = new Player((replyId) => {
-  connection.send({ type: "playback_done", replyId });
-  drawState();
+const connection = new Connection({ onEvent, onOpen, onClose, onAudio: (frame) => voice.takeAudio(frame) });
+const { sessionId } = connection;
+const voice = new Voice(connection, { onChange: draw, onLevel: (level) => talk.drawLevel(level) });
+const talk = new TalkButton(voice);
+const feed = new Feed({ sessionId, steer, onChange: draw });
+const questions = new Questions({
+  sessionId,
+  chains: () => feed.chains,
+  onShow: announce,
+  onAnswer: takeFloor,
+  onError: report,
 });
-const microphone = new Microphone(() => {
-  stopListening("discard");
-  notify("The microphone was disconnected.");
-});
-const connection = new Connection({
-  onEvent,
-  onAudio: (frame) => reply?.frames.push(frame),
-  onChange() {
-    thinking = false;
-    stopListening("discard");
-    refreshStatus();
-  },
-});
+const settings = new Settings(connection, draw);
+const tabs = new Tabs(refreshPanel);
+const sections = {
+  guide: new Guide(suggest),
+  history: new History({ steer, workspace: () => status.workspace, onError: report }),
+  workflows: new Workflows({ say, onError: report }),
+  servers: new Servers({ isOwner: () => status.role === "owner", onError: report }),
+};
+
+function draw() {
+  if (!status) return;
+  const { aloud, wakePhrase } = settings.values;
+  const { hearing } = status.speech;
+  const connected = connection.isOpen;
+  voice.aloud = aloud;
+  if (voice.mode === "push") feed.detach();
+  talk.draw({ connected, hearing, wakePhrase, working: feed.chains.some((chain) => chain.busy) });
+  questions.draw();
+  notify("microphone", voice.obstacle && hearing.state === "ready" ? `${voice.obstacle} You can still type.` : "", "warn");
+  setText(byId("connection"), connected ? "Connected" : "Reconnecting");
+  byId("connection").dataset.tone = connected ? "good" : "warn";
+}
 
 function onEvent(event) {
-  if (event.type === "speech_start") reply = { ...event, frames: [] };
-  if (event.type === "speech_end" && listening !== "push") player.play(context, reply, reply.frames);
-  if (event.type === "error") notify(event.error.message);
-  if (event.type === "turn_result" || event.type === "error") thinking = false;
-  if (event.type === "transcript" || event.type === "narration") byId("welcome").hidden = true;
-  turns.show(event);
-  drawState();
+  voice.take(event);
+  if (event.type === "preferences") settings.take(event);
+  else feed.take(event);
+  if (event.type === "transcript") unheard = "";
+  if (event.type === "error") {
+    report(event.error);
+    settings.draw();
+    giveBackUnheard();
+  }
+  if (STOPS.test(event.type)) {
+    questions.refresh();
+    refreshPanel();
+  }
+  // Unless Saychain says it aloud, a screen reader should.
+  const { aloud, verbosity } = settings.values;
+  const spoken = aloud && status.speech.voice.state === "ready" && !["tones", "brief"].includes(verbosity);
+  if (event.type === "narration" && !spoken && !event.replayed) announce(event.text);
+  draw();
 }
 
-function notify(message) {
-  byId("notice").textContent = message;
-  byId("notice").hidden = !message;
+async function onOpen() {
+  settings.connected();
+  feed.restore().catch(report);
+  questions.refresh();
+  await refreshStatus();
+  refreshPanel();
 }
 
-function drawState() {
-  const ready = connection.isOpen && hearing.state === "ready";
-  talk.disabled = !ready || listening === "handsfree";
-  handsFree.disabled = !ready;
-  handsFree.checked = listening === "handsfree";
-  talk.dataset.state = listening ? "listening" : "idle";
-  talk.textContent = listening ? "Listening…" : "Hold to talk";
-  const states = [
-    [!connection.isOpen, "Connecting to Saychain…"],
-    [listening === "push", "Let go when you have finished."],
-    [held, "Opening the microphone…"],
-    [player.playing, "Speaking…"],
-    [thinking, "Working…"],
-    [!ready, `${hearing.message} You can still type.`],
-    [listening === "handsfree", "Speak when you like."],
-    [true, "Hold the button, or the space bar, while you speak."],
-  ];
-  byId("state").textContent = states.find(([applies]) => applies)[1];
+function onClose() {
+  voice.disconnected();
+  giveBackUnheard();
+  return refreshStatus();
 }
 
-// Browsers only start audio from a click or a key.
-function wakeAudio() {
-  context ??= new AudioContext();
-  context.resume();
+function giveBackUnheard() {
+  byId("text").value ||= unheard;
+  unheard = "";
 }
 
-function say(text, confirmationId) {
-  if (!connection.isOpen) return notify("Saychain isn't connected, so that wasn't sent.");
-  wakeAudio();
-  notify("");
-  player.stop();
-  thinking = true;
-  connection.send({ type: "text", text, confirmationId });
-  drawState();
+function takeFloor() {
+  voice.hush();
+  notify("error");
+  notify("elsewhere");
+}
+
+function say(text) {
+  takeFloor();
+  if (!connection.send({ type: "text", text, confirmationId: questions.confirmationId })) {
+    return report(new Error("Saychain isn't connected, so that wasn't sent."));
+  }
+  voice.thinking = true;
+  tabs.expand(false);
+  draw();
   return true;
 }
 
-async function listen(mode) {
-  wakeAudio();
-  notify("");
-  const wasSpeaking = player.playing;
-  player.stop();
+function suggest(text) {
+  byId("text").value = text;
+  byId("text").focus();
+}
+
+async function steer(chain, action) {
+  takeFloor();
+  feed.detach();
   try {
-    await microphone.open(context);
+    const answer = await send(`v1/chains/${chain.id}/${action}?wait=${action === "undo"}`);
+    // Another session's events don't come here.
+    if (answer.sessionId !== sessionId) notify("elsewhere", answer.speech, "plain");
   } catch (error) {
-    held = false;
-    notify(`${error.message} You can still type.`);
-    return drawState();
+    report(error);
   }
-  if (mode === "handsfree" || held) {
-    listening = mode;
-    connection.send({ type: "start", mode });
-    microphone.record((frame) => connection.sendAudio(frame), { preRoll: !wasSpeaking });
-  }
-  drawState();
+  questions.refresh();
+  refreshPanel();
+  refreshStatus();
 }
 
-// "discard" throws away what was said: half a command must not run.
-function stopListening(type) {
-  if (listening) connection.send({ type });
-  if (listening === "push" && type === "stop") {
-    thinking = true;
-    turns.detach();
-  }
-  microphone.pause();
-  held = false;
-  listening = null;
-  drawState();
+// A failure here needs no word: the connection's own state tells of it.
+function refreshPanel() {
+  if (!connection.isOpen) return;
+  for (const name of new Set([tabs.showing, "servers"])) sections[name]?.refresh().catch(() => {});
 }
 
-function press() {
-  if (held || talk.disabled) return;
-  held = true;
-  drawState();
-  listen("push");
-}
-
-function release(type) {
-  if (held) stopListening(type);
-}
-
-talk.onpointerdown = (event) => {
-  if (event.button !== 0) return;
-  talk.setPointerCapture(event.pointerId);
-  press();
-};
-talk.onpointerup = () => release("stop");
-talk.onpointercancel = () => release("discard");
-talk.oncontextmenu = (event) => event.preventDefault();
-addEventListener("blur", () => release("discard"));
-addEventListener("keydown", (event) => {
-  if (event.key === "Escape") release("discard");
-  if (event.code !== "Space" || (event.target !== talk && event.target.closest("input, button, summary"))) return;
-  event.preventDefault();
-  if (!event.repeat) press();
-});
-addEventListener("keyup", (event) => event.code === "Space" && release("stop"));
-handsFree.onchange = () => (handsFree.checked ? listen("handsfree") : stopListening("stop"));
-
-byId("typing").onsubmit = (event) => {
-  event.preventDefault();
-  if (byId("text").value.trim() && say(byId("text").value)) byId("text").value = "";
-};
-byId("sign-in").onsubmit = (event) => {
-  event.preventDefault();
-  enter(byId("token").value.trim());
-};
-
-let polling = null;
-
+// Returns whether the user may still be signed in.
 async function refreshStatus() {
-  clearTimeout(polling);
-  const response = await fetch("v1/status").catch(() => null);
-  const signedIn = response?.status !== 401;
-  byId("sign-in").hidden = signedIn;
-  byId("conversation").hidden = byId("controls").hidden = !signedIn;
-  if (response?.ok) {
-    const { workspace, speech, interrupted, trash } = await response.json();
-    byId("workspace").textContent = workspace;
-    hearing = speech.hearing;
-    waiting.refresh();
-    if (trash.large) notify(`The trash holds ${(trash.bytes / 1e9).toFixed(1)} GB.`);
-    if (interrupted.length) notify(interrupted.at(-1).speech);
-    if (speech.voice.state === "failed" && hearing.state === "ready") notify(speech.voice.message);
-    if (speech.voice.state === "loading") polling = setTimeout(refreshStatus, STATUS_POLL_MS);
+  try {
+    status = await get("v1/status");
+  } catch (error) {
+    if (error.status !== 401) return true;
+    status = null;
   }
-  drawState();
-  return signedIn;
+  byId("sign-in").hidden = Boolean(status);
+  for (const id of ["conversation", "controls", "panel", "more", "connection", "skip"]) byId(id).hidden = !status;
+  if (!status) return false;
+  const { workspace, readOnly, speech, interrupted, trash } = status;
+  const folder = workspace.split(/[\\/]/).findLast(Boolean) ?? workspace;
+  Object.assign(byId("workspace"), { textContent: readOnly ? `${folder} (read only)` : folder, title: workspace });
+  notify("trash", trash.large ? `The trash holds ${(trash.bytes / 1e9).toFixed(0)} GB.` : "", "warn");
+  const stray = interrupted.findLast((chain) => chain.sessionId !== sessionId);
+  notify("interrupted", stray ? `${stray.speech} It is under History.` : "", "warn");
+  notify("speech", Object.values(speech).find((model) => model.state === "failed")?.message);
+  if (connection.isOpen && speech.hearing.state === "ready") {
+    voice.resumeHandsFree(firstListen && settings.values.listenAtOnce);
+    firstListen = false;
+  }
+  draw();
+  return true;
 }
-
-let connected = false;
 
 async function enter(token) {
-  if (token) {
-    const response = await fetch("v1/login", { method: "POST", headers: { Authorization: `Bearer ${token}` } }).catch(() => null);
-    notify(response?.ok ? "" : "That token wasn't accepted.");
-  }
-  if ((await refreshStatus()) && !connected) {
-    connected = true;
-    connection.open();
-  }
+  notify("error");
+  if (token) await signIn(token).catch(() => report(new Error("That token wasn't accepted.")));
+  if (await refreshStatus()) connection.open();
 }
 
 function enterFromAddress() {
@@ -202,5 +180,33 @@ function enterFromAddress() {
   enter(token);
 }
 
+byId("typing").onsubmit = (event) => {
+  event.preventDefault();
+  const { value } = byId("text");
+  if (value.trim() && say(value)) [unheard, byId("text").value] = [value, ""];
+};
+byId("sign-in").onsubmit = (event) => {
+  event.preventDefault();
+  enter(byId("token").value.trim());
+  byId("token").value = "";
+};
+byId("skip").onclick = (event) => {
+  event.preventDefault();
+  byId("text").focus();
+};
+fill(byId("starters"), STARTERS.map((words) => element("li", "", sayingButton({ say: words }, suggest))));
+
+// Other sessions' questions, and the servers' health, come with no event on this socket.
+let ticks = 0;
+setInterval(() => {
+  if (!status || !connection.isOpen) return;
+  const due = ++ticks % TICKS_A_REFRESH === 0 && !document.hidden;
+  questions.refresh();
+  feed.redraw();
+  if (due) refreshPanel();
+  if (due || Object.values(status.speech).some((model) => model.state === "loading")) refreshStatus();
+}, TICK_MS);
+
 addEventListener("hashchange", enterFromAddress);
+voice.watchPermission();
 enterFromAddress();

@@ -1,37 +1,56 @@
-// Plays replies back to back, and reports each one when it has been heard.
+// Plays replies back to back, and reports each one once, when it has been heard or dropped.
 
 export class Player {
-  #sources = new Set();
+  #context = null;
+  #replies = new Map();
   #freeAt = 0;
+  #held = false;
 
   constructor(onDone) {
     this.onDone = onDone;
   }
 
   get playing() {
-    return this.#sources.size > 0;
+    return this.#replies.size > 0 && !this.#held;
   }
 
-  play(context, { replyId, sampleRate }, frames) {
+  // Browsers only start audio after a click or a key, or while the microphone is open.
+  unlock() {
+    this.#context ??= new AudioContext();
+    if (!this.#held) this.#context.resume();
+  }
+
+  play({ replyId, sampleRate }, frames) {
+    const context = this.#context;
     const samples = frames.flatMap((frame) => Array.from(new Int16Array(frame), (sample) => sample / 32768));
     if (!context || samples.length === 0) return this.onDone(replyId);
     const buffer = context.createBuffer(1, samples.length, sampleRate);
     buffer.getChannelData(0).set(samples);
     const source = new AudioBufferSourceNode(context, { buffer });
     source.connect(context.destination);
-    source.onended = () => {
-      this.#sources.delete(source);
-      this.onDone(replyId);
-    };
+    source.onended = () => this.#replies.delete(source) && this.onDone(replyId);
     this.#freeAt = Math.max(this.#freeAt, context.currentTime);
     source.start(this.#freeAt);
     this.#freeAt += buffer.duration;
-    this.#sources.add(source);
+    this.#replies.set(source, replyId);
+  }
+
+  hold() {
+    this.#held = true;
+    this.#context?.suspend();
+  }
+
+  resume() {
+    this.#held = false;
+    this.#context?.resume();
   }
 
   stop() {
-    for (const source of this.#sources) source.stop();
-    this.#sources.clear();
+    const dropped = [...this.#replies];
+    this.#replies.clear();
     this.#freeAt = 0;
+    for (const [source] of dropped) source.stop();
+    this.resume();
+    for (const [, replyId] of dropped) this.onDone(replyId);
   }
 }

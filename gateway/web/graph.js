@@ -1,0 +1,86 @@
+// Draws a chain's outline as a flow of boxes, and lights them as it runs. It is nested lists, so it reads aloud too.
+
+import { button, element, fill, icon, inWords, withAttributes } from "./elements.js";
+
+const HUES = 6;
+const MOST_ACROSS = 4;
+const FORKS = {
+  parallel: { caption: "together", lanes: () => "" },
+  fallback: { caption: "first that works", lanes: (place) => (place ? "else" : "try") },
+  branch: { lanes: (place) => (place ? "no" : "yes") },
+};
+const SAID = { pending: "waiting", completed: "done", unknown: "outcome unknown" };
+
+export const hueOf = (number) => String((number - 1) % HUES);
+
+export function numberBadge(number) {
+  return withAttributes(element("span", "number", String(number)), { "data-hue": hueOf(number) });
+}
+
+export function stepsIn(box) {
+  return box.kind === "step" ? [box] : box.children.flatMap(stepsIn);
+}
+
+// How many boxes it takes from left to right.
+function breadth({ kind, children }) {
+  const parts = children.map(breadth);
+  if (kind === "step") return 1;
+  return Object.hasOwn(FORKS, kind) ? 1 + Math.max(...parts) : parts.reduce((sum, part) => sum + part, 0);
+}
+
+function noteFor(chain, steps, status) {
+  const progress = status === "running" && chain.progress.get(steps.find((step) => step.status === status).key);
+  if (progress) return progress.message ?? (progress.total ? `${Math.round((100 * progress.progress) / progress.total)}%` : "running");
+  const said = SAID[status] ?? status;
+  if (steps.length < 2) return said;
+  const count = (wanted) => steps.filter((step) => step.status === wanted).length;
+  if (status === "running") return `${count("completed")} done so far`;
+  return count(status) === steps.length ? `${steps.length} ${said}` : `${count(status)} of ${steps.length} ${said}`;
+}
+
+export class Graph {
+  #nodes = new Map();
+
+  // `onChoose` gets the step that was selected.
+  constructor(root, onChoose) {
+    this.onChoose = onChoose;
+    this.element = withAttributes(element("div", "graph", this.#draw(root)), { role: "group", "aria-label": "Plan" });
+    this.element.classList.toggle("fits-across", breadth(root) <= MOST_ACROSS);
+  }
+
+  light(chain, chosen) {
+    for (const [box, node] of this.#nodes) {
+      const status = chain.statusOf(box);
+      if (node.dataset.status !== status) fill(node.querySelector(".sign"), icon(status));
+      node.dataset.status = status;
+      node.querySelector(".note").textContent = noteFor(chain, chain.stepsOf(box), status);
+      node.ariaExpanded = box === chosen;
+    }
+  }
+
+  #draw(box) {
+    if (box.kind === "step") return this.#step(box);
+    if (box.kind === "sequence") return this.#sequence(box.children);
+    if (Object.hasOwn(FORKS, box.kind)) return this.#fork(box, FORKS[box.kind]);
+    const caption = element("p", "caption", box.kind === "forEach" && icon("loop"), box.label || inWords(box.kind));
+    return element("div", "frame", caption, box.children.length > 0 && this.#sequence(box.children));
+  }
+
+  #sequence(boxes) {
+    return element("ol", "sequence", boxes.map((box) => element("li", "", this.#draw(box))));
+  }
+
+  #fork(box, { caption, lanes }) {
+    const drawn = box.children.map((child) => this.#draw(child));
+    if (box.kind === "branch" && drawn.length === 1) drawn.push(element("span", "nothing", "nothing"));
+    const items = drawn.map((lane, place) => element("li", "", lanes(place) && element("span", "lane", lanes(place)), lane));
+    return element("div", "fork", element("p", "junction", box.label || caption), element("ul", "lanes", items));
+  }
+
+  #step(box) {
+    const words = element("span", "words", element("span", "label", box.label), element("span", "note"));
+    const node = button("step", () => this.onChoose(box), numberBadge(box.number), words, element("span", "sign"));
+    this.#nodes.set(box, node);
+    return node;
+  }
+}

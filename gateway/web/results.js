@@ -1,0 +1,108 @@
+// Shows a tool's result as what it is: a listing, a table, a text or an image.
+
+import { button, counted, element, icon, inWords, scrolling, visible } from "./elements.js";
+
+const FIRST_ROWS = 100;
+const FIRST_CHARACTERS = 20_000;
+// Not SVG, which can hold script.
+const PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp", "image/avif"];
+const SIZES = ["size", "total", "used", "free", "memory"];
+const UNITS = ["bytes", "kB", "MB", "GB", "TB"];
+
+const isRecord = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
+const isTable = (value) => Array.isArray(value) && value.length > 0 && value.every(isRecord);
+
+// Null where the spoken reply says it all.
+export function resultView({ server, result }) {
+  if (!result || "receipt" in result) return null;
+  const { attachments, ...data } = result;
+  const parts = [substance(data, server === "workspace"), ...(isTable(attachments) ? attachments.map(attachment) : [])];
+  return parts.some(Boolean) ? element("div", "views", parts) : null;
+}
+
+// `known` says that the fields are the workspace server's, so that their units are too.
+function substance(data, known) {
+  if (typeof data.content === "string") {
+    const inner = known ? null : parsed(data.content);
+    if (isTable(inner)) return table(inner, false);
+    return data.content.trim() ? text(data.content) : null;
+  }
+  const lists = Object.values(data).filter((value) => Array.isArray(value) && value.length > 0);
+  if (lists.some(isTable)) return element("div", "views", lists.filter(isTable).map((rows) => table(rows, known)));
+  if (known && data.files && data.folders) {
+    return listing([...data.folders.map((name) => [name, "folder"]), ...data.files.map((name) => [name, "file"])]);
+  }
+  if (lists.length === 1) return listing(lists[0].map((name) => [name]));
+  return known && (data.path || Object.keys(data).length < 3) ? null : facts(data, known);
+}
+
+function parsed(json) {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return null;
+  }
+}
+
+// Draws the start at once, and the rest when asked, so that a huge result can't hang the page.
+function inParts(all, first, noun, draw) {
+  if (all.length <= first) return draw(all);
+  const whole = element("div", "", draw(all.slice(0, first)));
+  const showAll = () => {
+    whole.replaceChildren(draw(all));
+    whole.firstChild.focus();
+  };
+  whole.append(button("quiet", showAll, `Show all ${counted(all.length, noun)}`));
+  return whole;
+}
+
+export function text(content) {
+  const lines = content.replace(/\u001b\[[\d;]*m/g, "").trimEnd();
+  return inParts(lines, FIRST_CHARACTERS, "character", (shown) => scrolling(element("pre", "view", shown), "Text"));
+}
+
+function listing(entries) {
+  if (entries.length === 0) return null;
+  const entry = ([name, kind]) =>
+    element("li", "", kind && icon(kind), element("span", "", visible(name), kind === "folder" && "/"));
+  return inParts(entries, FIRST_ROWS, "name", (shown) =>
+    scrolling(element("div", "view", element("ul", "listing", shown.map(entry))), "Listing"),
+  );
+}
+
+function table(rows, known) {
+  const columns = [...new Set(rows.flatMap(Object.keys))].filter((name) => !(known && name === "id"));
+  const kinds = columns.map((name) => (typeof rows[0][name] === "number" ? "figure" : ""));
+  const line = (tag, cell) => element("tr", "", columns.map((name, at) => element(tag, kinds[at], cell(name))));
+  return inParts(rows, FIRST_ROWS, "row", (shown) => {
+    const body = element("tbody", "", shown.map((row) => line("td", (name) => valueOf(row[name], known && name))));
+    return scrolling(element("div", "view", element("table", "", element("thead", "", line("th", inWords)), body)), "Table");
+  });
+}
+
+function facts(data, known) {
+  const fact = ([name, value]) =>
+    element("div", "", element("dt", "", inWords(name)), element("dd", "", valueOf(value, known && name)));
+  const entries = Object.entries(data);
+  return entries.length > 0 ? scrolling(element("div", "view", element("dl", "facts", entries.map(fact))), "Values") : null;
+}
+
+function valueOf(value, field) {
+  if (value === null || value === undefined) return "";
+  if (typeof value === "number" && field === "time") return new Date(value * 1000).toLocaleString();
+  if (typeof value === "number" && SIZES.includes(field)) {
+    const power = Math.min(UNITS.length - 1, Math.floor(Math.log10(Math.max(1, value)) / 3));
+    return `${(value / 1000 ** power).toFixed(power ? 1 : 0)} ${UNITS[power]}`;
+  }
+  return Array.isArray(value) ? value.map(visible).join(", ") : visible(value);
+}
+
+function attachment(block) {
+  const { mimeType, data, blob, text: words, uri, name } = block.resource ?? block;
+  if (PICTURES.includes(mimeType) && (data ?? blob)) {
+    const source = `data:${mimeType};base64,${data ?? blob}`;
+    return Object.assign(element("img", "view"), { src: source, alt: "An image from the tool" });
+  }
+  if (typeof words === "string") return text(words);
+  return element("p", "aside", `Attached, but not shown: ${visible(name ?? uri ?? mimeType ?? block.type ?? "data")}`);
+}
