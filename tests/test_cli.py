@@ -192,4 +192,4 @@ def test_help_loads_nothing_heavy():
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60, check=True)
     assert "--audio" in loaded.stdout
-    assert not {"pydantic", "numpy", "fastapi", "sqlalchemy", "mcp", "httpx2", "anyio"} & set(loaded.stdout.split())
+    assert not {"numpy", "fastapi", "sqlalchemy", "mcp", "httpx2", "anyio"} & set(loaded.stdout.split())

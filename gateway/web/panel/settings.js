@@ -40,7 +40,9 @@ export class Settings {
   connected() {
     this.#inForce = null;
     const forServer = Object.entries(this.#chosen).filter(([name]) => !(name in OF_THE_PAGE));
-    this.connection.send({ type: "preferences", ...Object.fromEntries(forServer) });
+    // The first can't be refused, so the socket joins its session, and the form is filled, whatever was stored.
+    this.connection.send({ type: "preferences" });
+    if (forServer.length > 0) this.connection.send({ type: "preferences", ...Object.fromEntries(forServer) });
   }
 
   // The server's answer, or its word of a change made by voice. So nothing that it refused is ever kept.
