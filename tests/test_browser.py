@@ -162,7 +162,7 @@ def test_the_graph_lights_up_and_is_steered(server, page):
     button(page, "Confirm").click()
     expect(statuses(page)).to_have_text(["done", "running", "waiting", "waiting"])
     button(latest, "Pause").click()
-    expect(latest).to_contain_text("Pausing")
+    expect(latest).to_contain_text("pause after this step")
     (server.workspace / "gate").write_text("through")
     expect(latest.locator(".chip")).to_have_text("Paused")
     expect(latest.locator("pre")).to_have_text("through")
