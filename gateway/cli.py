@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from gateway.commands import allowed, audit, doctor, models, packs, servers, talking, tokens
+from gateway.commands import allowed, audit, doctor, library, models, packs, servers, talking, tokens
 from gateway.commands.common import McpConfig, Workspace, plain_errors, print_version, write_any_character
 
 app = typer.Typer(
@@ -64,12 +64,13 @@ def serve(
             raise
 
 
-for command in (talking.do, talking.plan, talking.undo, talking.history, talking.tools):
+for command in (talking.do, talking.plan, talking.undo, talking.history, talking.tools, library.workflows):
     app.command()(command)
 app.command(rich_help_panel=_SETUP)(doctor.doctor)
 app.add_typer(models.app, name="models", rich_help_panel=_SETUP)
 app.add_typer(servers.app, name="servers", rich_help_panel=_SETUP)
 app.add_typer(packs.app, name="pack", rich_help_panel=_SETUP)
+app.command(rich_help_panel=_SETUP)(library.system_control)
 app.add_typer(tokens.app, name="token", rich_help_panel=_ACCESS)
 app.add_typer(allowed.app, name="allowed", rich_help_panel=_ACCESS)
 app.command(rich_help_panel=_ACCESS)(audit.audit)

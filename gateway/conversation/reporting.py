@@ -12,6 +12,7 @@ from gateway.conversation.answers import chain_answer, confirmation_of, result_o
 from gateway.conversation.hub import EventHub
 from gateway.conversation.outlines import outline_of
 from security.redaction import masked
+from voice.language.keeping import said
 from voice.language.narration import Narrator
 
 
@@ -64,6 +65,8 @@ class Reporter:
 
     def conclude(self) -> str:
         """Say what is left, and return all that this run said."""
+        if self._chain.awaits_client:
+            return self.said_after(said("handedOver"))
         return self.said_after(*self._narrator.conclude(self._chain))
 
     def said_after(self, *sentences: str) -> str:
