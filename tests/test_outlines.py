@@ -14,6 +14,10 @@ CASES = {
     "create b.txt or else create c.txt": ("fallback(1 2)", "[1 create b.txt] or else [2 create c.txt]"),
     "before you delete a.txt, back it up": ("sequence(1 2)", "[1 back a.txt up] and then [2 delete a.txt]"),
     "delete all the text files": ("sequence(1 for each result of step 1(2))", "[2 delete all the text files]"),
+    '>>read_file a.txt = "contains tea" --> disk_space': (
+        'sequence(passes if step 1 contains "tea"(1) 2)',
+        '>>[1 read_file a.txt] = "contains tea" --> [2 disk_space]',
+    ),
     "run true and if that fails read a.txt": (
         "sequence(1 if step 1 fails(2))",
         "[1 run true] and if that fails [2 read a.txt]",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from importlib.resources import files
+from typing import Literal
 
 import yaml
 from fastapi import APIRouter
@@ -18,6 +19,8 @@ router = APIRouter()
 class ToolView(Frozen):
     server: str
     name: str
+    kind: Literal["tool", "prompt", "workflow"]
+    """A workflow's risk and undo are those of its steps, whatever it says here."""
     description: str
     risk: RiskLevel
     """The least that a call has. Its arguments and targets can raise it."""
@@ -59,6 +62,7 @@ async def tools(core: TheCore, caller: TheCaller) -> Guide:
         ToolView(
             server=spec.server,
             name=spec.name,
+            kind=spec.kind,
             description=spec.description,
             risk=spec.traits.risk,
             read_only=spec.traits.read_only,

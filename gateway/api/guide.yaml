@@ -18,3 +18,7 @@ Steering:
   resume: Goes on
   skip next: Leaves out the next command
   cancel: Stops, and keeps what was done
+Keeping and typing:
+  save that as morning check: Keeps the last chain as a workflow
+  list my workflows: Names the ones that you have
+  ">>list_directory src --> create_directory backup": The symbolic language, for an exact chain

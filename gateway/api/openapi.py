@@ -21,6 +21,7 @@ _TOPICS = {
     "Commands": ("commands", "plans", "tools"),
     "Chains": ("chains",),
     "Consent": ("confirmations", "confirm", "decline", "answer", "allowances"),
+    "Workflows": ("workflows", "prompts", "frameworks", "system_control"),
     "Gateway": ("healthz", "readyz", "status", "login"),
 }
 _ERRORS = {
@@ -71,7 +72,7 @@ def _statuses(path: str, method: str, operation: dict[str, Any]) -> list[str]:
         "400": has_body,
         "401": guarded,
         "403": True,
-        "404": by_id,
+        "404": by_id or path == "/v1/system_control",
         "409": by_id or path == "/v1/commands",
         "413": has_body,
         "422": has_body or "parameters" in operation,

@@ -19,13 +19,13 @@ def documented(shape: type[BaseModel]) -> dict[str, Any]:
     return {"responses": {200: {"model": shape}}, "response_model": None}
 
 
-class Problem(Frozen):
+class Refusal(Frozen):
     code: str
     message: str
 
 
 class Error(Frozen):
-    error: Problem
+    error: Refusal
 
 
 class Health(Frozen):
@@ -65,6 +65,8 @@ class Denial(Frozen):
 class PlanAnswer(MultiCommandResult):
     risk_assessment: ChainRiskAssessment | None
     denied: list[Denial]
+    symbolic: str | None
+    framework_used: str | None
 
 
 class TrashItem(Frozen):

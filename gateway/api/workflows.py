@@ -76,6 +76,7 @@ async def workflows(core: TheCore, _: TheCaller) -> Workflows:
 
 @router.get("/v1/workflows/{name:path}")
 async def one_workflow(name: str, core: TheCore, _: TheCaller) -> WorkflowView:
+    """One workflow, by its name."""
     library = core.conversation.understanding.library
     library.refresh()
     return view_of(library.workflow(name))

@@ -127,8 +127,7 @@ def tools(
     rows = (
         (
             f"{one['server']}.{one['name']}",
-            one["risk"],
-            "reads" if one["readOnly"] else "yes" if one["undoable"] else "no",
+            *(("varies", "varies") if one["kind"] == "workflow" else (one["risk"], _undo_of(one))),
             f'"{one["examples"][0]}"' if one["examples"] else _shortened(one["description"]),
         )
         for one in found
@@ -144,6 +143,10 @@ def _said(words: list[str] | None, audio: Path | None) -> str | bytes:
     if bool(text.strip()) == (audio is not None):
         raise typer.BadParameter('Give either words, such as "list the files", or --audio FILE.')
     return audio.read_bytes() if audio else text
+
+
+def _undo_of(tool: dict[str, object]) -> str:
+    return "reads" if tool["readOnly"] else "yes" if tool["undoable"] else "no"
 
 
 def _shortened(text: str) -> str:

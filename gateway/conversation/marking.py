@@ -9,7 +9,7 @@ from itertools import groupby
 
 from chains.model import Frozen
 
-_WORD = re.compile(r"\w+(?:[.'’/-]\w+)*")
+_WORD = re.compile(r"[^\W_]+(?:[.'’/-][^\W_]+)*")
 _MOST_STEPS, _MOST_COMPARED = 50, 200
 
 

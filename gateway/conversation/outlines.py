@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import json
+import re
 from itertools import count, groupby
 
-from chains.conditions import AllOf, AnyOf, Compare, Not, Predicate, Succeeded
+from chains.conditions import AllOf, AnyOf, Compare, Judged, Not, Predicate, Succeeded
 from chains.model import Frozen
-from chains.plan import Branch, Call, ForEach, Node, Parallel, Plan, Sequence, children
+from chains.plan import Branch, Call, ForEach, Gate, Group, Node, Parallel, Plan, Sequence, children
 from chains.references import Constant, Output, Value, display
 from gateway.conversation.marking import Words, marked
+
+_WHOLE_OUTPUT = re.compile(r"\{output\.(\d+)\}")
 
 
 class Box(Frozen):
     kind: str
     """`step`, or the kind of the Plan's node. Draw one that you don't know as a plain group."""
     label: str = ""
-    """A step's words, a branch's condition, or what a loop goes through."""
+    """A step's words, a condition, what a loop goes through, or a workflow's name."""
     number: int | None = None
     """A step's, from 1."""
     calls: tuple[int, ...] = ()
@@ -50,7 +53,8 @@ class _Drawing:
         if isinstance(node, Call):
             return self._step([node])
         if not isinstance(node, Sequence | Parallel):
-            return Box(kind=node.kind, label=self._label(node), children=tuple(map(self.box, children(node))))
+            inside = tuple(map(self.box, children(node)))  # First, since a gate's label names its steps by number.
+            return Box(kind=node.kind, label=self._label(node), children=inside)
         boxes, unlike = [], count()
         for _, run in groupby(node.steps, lambda one: _likeness(one) if isinstance(one, Call) else next(unlike)):
             nodes = list(run)
@@ -74,7 +78,9 @@ class _Drawing:
                 f"result of {self._named(items.index)}" if isinstance(items, Output) else f"of {self._value(items)}"
             )
             return f"for each {source}"
-        return ""
+        if isinstance(node, Gate):
+            return f"passes if {self._condition(node.condition)}"
+        return f"workflow {node.name}" if isinstance(node, Group) and node.name else ""
 
     def _condition(self, predicate: Predicate, holds: bool = True) -> str:
         match predicate:
@@ -84,6 +90,8 @@ class _Drawing:
                 return self._condition(predicate.operand, not holds)
             case Compare(operator="==", right=Constant(value=bool(wanted))):
                 return f"{self._value(predicate.left)} is {'true' if wanted == holds else 'false'}"
+            case Judged():
+                said = f"a model agrees: “{predicate.wording}”"
             case Compare():
                 said = f"{self._value(predicate.left)} {predicate.operator} {self._value(predicate.right)}"
             case AllOf() | AnyOf():
@@ -95,7 +103,9 @@ class _Drawing:
     def _value(self, value: Value) -> str:
         if isinstance(value, Output):
             return f"{self._named(value.index)}'s “{'.'.join(value.path) or 'result'}”"
-        return json.dumps(value.value, ensure_ascii=False) if isinstance(value, Constant) else str(display(value))
+        if isinstance(value, Constant):
+            return json.dumps(value.value, ensure_ascii=False)
+        return _WHOLE_OUTPUT.sub(lambda found: self._named(int(found[1])), str(display(value)))
 
     def _named(self, index: int) -> str:
         return f"step {self._numbers[index]}" if index in self._numbers else "another step"

@@ -127,6 +127,8 @@ class Dialogue:
 
     def _advise(self, answer: Json) -> None:
         console, brief = self._console, self._link.running.for_clients
+        for warning in answer["warnings"]:
+            console.print(plain(warning, "yellow"))
         if confirmation := answer["confirmation"]:
             for line in question_lines(confirmation):
                 console.print(line, soft_wrap=True)
@@ -139,7 +141,8 @@ class Dialogue:
 
 
 def _asks(answer: Json) -> bool:
-    return bool(answer["confirmation"]) or answer["status"] == "needs_input"
+    """A symbolic chain that lacks a value has to be given again, so it is no question."""
+    return bool(answer["confirmation"]) or (answer["status"] == "needs_input" and not answer["problems"])
 
 
 def _worth_showing(box: Json) -> set[int]:

@@ -20,6 +20,8 @@ def print_plan(answer: Json, heard: bool) -> None:
     plan = Plan.model_validate(answer["plan"])
     calls = [call.displayed() | {"index": index} for index, call in plan.calls.items()]
     console.print(chain_tree(outline_of(plan, "").root.to_json(), calls, planned=True))
+    for warning in answer["warnings"]:
+        console.print(plain(warning, "yellow"))
     asking = "It would ask first." if answer["requiresConfirmation"] else "It would run without asking."
     denials = " ".join(dict.fromkeys(denial["message"] for denial in answer["denied"]))
     console.print(plain(f"Risk: {answer['highestRiskLevel']}. {denials or asking}"), soft_wrap=True)

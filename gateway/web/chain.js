@@ -7,7 +7,7 @@ const STANDINGS = {
   running: ["Running", "busy"],
   paused: ["Paused", "warn"],
   needs_confirmation: ["Waiting for you", "warn"],
-  needs_input: ["Waiting for you", "warn"],
+  needs_input: ["Waiting for its client", "plain"],
   completed: ["Done", "good"],
   failed: ["Failed", "bad"],
   cancelled: ["Cancelled", "plain"],
@@ -28,7 +28,7 @@ export class Chain {
   }
 
   get busy() {
-    return this.status === "running" || this.status === "needs_input" || this.undoing;
+    return this.status === "running" || this.undoing;
   }
 
   // Returns whether the API now knows more than the event told.
@@ -56,7 +56,7 @@ export class Chain {
   absorb({ steps, status, ...detail }) {
     this.#replaceSteps(steps);
     Object.assign(this, detail, { outline: this.outline ?? detail.outline, undoing: false });
-    this.status = status === "needs_input" ? "running" : status;
+    this.status = this.inquiry ? "running" : status;
   }
 
   stepsOf(box) {
@@ -78,12 +78,13 @@ export class Chain {
     }
     if (this.interrupted) return ["Interrupted", "warn"];
     const expired = this.status === "needs_confirmation" && Date.parse(this.confirmation?.expiresAt) < now;
-    return expired ? ["Not confirmed in time", "plain"] : STANDINGS[this.inquiry ? "needs_input" : this.status];
+    return expired ? ["Not confirmed in time", "plain"] : STANDINGS[this.inquiry ? "needs_confirmation" : this.status];
   }
 
   get actions() {
     if (this.undoing || this.status === "needs_confirmation") return [];
     if (this.status === "running") return ["pause", "skip", "abort"];
+    if (this.status === "needs_input") return ["abort"];
     const undo = this.compensationAvailable ? ["undo"] : [];
     return this.status === "paused" ? ["resume", "skip", "abort", ...undo] : [...undo, ...(this.redoable ? ["redo"] : [])];
   }

@@ -41,7 +41,7 @@ const tabs = new Tabs(refreshPanel);
 const sections = {
   guide: new Guide(suggest),
   history: new History({ steer, workspace: () => status.workspace, onError: report }),
-  workflows: new Workflows({ say, onError: report }),
+  workflows: new Workflows({ say, sessionId, onError: report }),
   servers: new Servers({ isOwner: () => status.role === "owner", onError: report }),
 };
 

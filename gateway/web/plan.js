@@ -12,6 +12,7 @@ export class PlanView {
   #chosen = null;
   #calls = element("div", "calls");
   #results = new Map();
+  #warnings = element("p", "aside warnings");
 
   constructor(chain) {
     this.chain = chain;
@@ -20,11 +21,12 @@ export class PlanView {
       this.draw();
     });
     for (const box of stepsIn(chain.outline.root)) if (!box.lookup) this.#results.set(box, element("div", "result"));
-    this.element = element("div", "plan", this.graph.element, this.#calls, [...this.#results.values()]);
+    this.element = element("div", "plan", this.graph.element, this.#calls, [...this.#results.values()], this.#warnings);
   }
 
   draw() {
     this.graph.light(this.chain, this.#chosen);
+    this.#warnings.textContent = this.chain.warnings?.join(" ") ?? "";
     whenChanged(this.#calls, this.#chosen ? this.chain.stepsOf(this.#chosen) : [], callsView);
     for (const [box, place] of this.#results) {
       const steps = this.chain.stepsOf(box).filter((step) => step.result);

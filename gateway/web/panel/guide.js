@@ -23,7 +23,7 @@ export class Guide {
     if (this.#fetched === (this.#fetched = JSON.stringify(guide))) return;
     const servers = [...new Set(guide.tools.map((tool) => tool.server))];
     const byServer = servers.map((server) => ({
-      title: { workspace: "Files and programs", session: "Names of your own" }[server] ?? server,
+      title: { workspace: "Files and programs", session: "Names of your own", workflow: "Your workflows" }[server] ?? server,
       sayings: guide.tools
         .filter((tool) => tool.server === server)
         .flatMap(({ name, description, examples }) =>

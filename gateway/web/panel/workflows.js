@@ -5,30 +5,34 @@ import { button, byId, element, fill, icon, withAttributes } from "../elements.j
 import { guarded } from "../guard.js";
 import { text } from "../results.js";
 
+// In the symbolic language, {{ would start a reference.
+const quoted = (value) => JSON.stringify(value).replaceAll("{{", "\\{{");
+
 export class Workflows {
   #section = byId("workflows");
   #fetched = "";
 
-  constructor({ say, onError }) {
-    Object.assign(this, { say, onError });
+  constructor({ say, sessionId, onError }) {
+    Object.assign(this, { say, sessionId, onError });
   }
 
   async refresh() {
-    const { workflows } = await get("v1/workflows");
-    if (this.#fetched === (this.#fetched = JSON.stringify(workflows))) return;
+    const { workflows, problems } = await get("v1/workflows");
+    if (this.#fetched === (this.#fetched = JSON.stringify([workflows, problems]))) return;
     if (this.#section.contains(document.activeElement)) this.#section.focus();
     this.#section.querySelector("[data-empty]").hidden = workflows.length > 0;
+    this.#section.querySelector("[data-problems]").textContent = problems.join(" ");
     fill(this.#section.querySelector(".entries"), workflows.map((workflow) => this.#entry(workflow)));
   }
 
   #entry(workflow) {
-    const { name, description, parameters } = workflow;
+    const { name, description, parameters, command } = workflow;
     const inputs = parameters.map((one) =>
       Object.assign(element("input"), { name: one.name, required: one.required, placeholder: one.default ?? "" }),
     );
     const run = () => {
-      const given = inputs.filter((input) => input.value).map((input) => `${input.name}=${JSON.stringify(input.value)}`);
-      if (inputs.every((input) => input.reportValidity())) this.say([`/${name}`, ...given].join(" "));
+      const given = inputs.filter((input) => input.value).map((input) => `${input.name}=${quoted(input.value)}`);
+      if (inputs.every((input) => input.reportValidity())) this.say([command, ...given].join(" "));
     };
     const fields = parameters.map((one, at) => element("label", "field", one.description || one.name, inputs[at]));
     const runner = withAttributes(button("quiet", run, icon("resume"), "Run"), { "aria-label": `Run ${name}` });
@@ -44,11 +48,12 @@ export class Workflows {
 
   #deleter(name) {
     const place = element("div", "row");
-    const remove = () => send(`v1/workflows/${encodeURIComponent(name)}`, undefined, "DELETE").then(() => this.refresh(), this.onError);
+    const path = `v1/workflows/${encodeURIComponent(name)}?sessionId=${this.sessionId}`;
+    const remove = () => send(path, undefined, "DELETE").then(() => this.refresh(), this.onError);
     const offer = () => fill(place, button("quiet", ask, "Delete…"));
     const ask = () => {
       const keep = button("", () => offer().firstChild.focus(), "Keep it");
-      const sure = withAttributes(button("danger", remove, "Delete for good"), { "data-approves": "" });
+      const sure = withAttributes(button("danger", remove, "Delete it"), { "data-approves": "" });
       fill(place, keep, guarded(sure));
       keep.focus();
     };
