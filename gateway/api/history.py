@@ -66,7 +66,7 @@ async def one_chain(chain_id: str, core: TheCore, caller: TheCaller, detail: Det
 
 @router.get("/v1/chains/{chain_id}/undo")
 async def preview_undo(chain_id: str, core: TheCore, caller: TheCaller) -> Answer:
-    """What undo would do, in `speech`. Nothing changes."""
+    """What undo would do. The answer tells it in `speech`, and nothing changes."""
     return (await core.conversation.steer(caller, chain_id, "previewUndo")).so_far
 
 

@@ -54,7 +54,7 @@ def _documented_body() -> dict[str, Any]:
     fields = {field.alias: {"type": "string"} for field in TurnFields.model_fields.values()}
     form = {"type": "object", "properties": fields | {"audio": {"type": "string", "format": "binary"}}}
     content = {
-        "application/json": {"schema": inlined(schema) | {"required": ["text"]}},
+        "application/json": {"schema": inlined(schema) | {"required": ["text"]}, "example": {"text": "list the files"}},
         "multipart/form-data": {"schema": form},
     }
     return {"requestBody": {"required": True, "content": content}}

@@ -68,7 +68,7 @@ def view_of(workflow: Workflow) -> WorkflowView:
 
 @router.get("/v1/workflows")
 async def workflows(core: TheCore, _: TheCaller) -> Workflows:
-    """The highest version of each."""
+    """The workflows, each at its highest version."""
     library = core.conversation.understanding.library
     library.refresh()
     return Workflows(workflows=list(map(view_of, library.newest)), problems=library.problems)
@@ -89,7 +89,7 @@ async def delete_workflow(
     caller: TheCaller,
     session_id: Annotated[SessionId | None, Query(alias="sessionId")] = None,
 ) -> None:
-    """It runs as a chain, so it can be undone. The request is its own confirmation."""
+    """Delete a workflow. It runs as a chain, so it can be undone. The request is its own confirmation."""
     conversation, library, words = (
         core.conversation,
         core.conversation.understanding.library,
@@ -137,7 +137,7 @@ async def prompts(core: TheCore, caller: TheCaller) -> Prompts:
 
 @router.get("/v1/frameworks")
 async def frameworks(core: TheCore, caller: TheCaller) -> FrameworkState:
-    """Those that there are, and the user's lasting choice."""
+    """The frameworks, and the user's lasting choice."""
     return await system_control(Control(), core, caller)
 
 

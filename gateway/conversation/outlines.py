@@ -40,14 +40,21 @@ def outline_of(plan: Plan, transcript: str) -> Outline:
     drawing = _Drawing()
     root = drawing.box(plan.root)
     # A lookup's words lie within those of the step that it serves, so that step chooses first.
-    steps = sorted(drawing.steps, key=lambda step: step.lookup)
+    steps = sorted(_said_steps(root), key=lambda step: step.lookup)
     return Outline(root=root, words=marked(transcript, {step.number or 0: step.label for step in steps}))
+
+
+def _said_steps(box: Box) -> list[Box]:
+    """A workflow's steps come from its file, so any word that they share with the sentence is chance."""
+    if box.kind == "group" and box.label:
+        return []
+    return [box] if box.number else [step for child in box.children for step in _said_steps(child)]
 
 
 class _Drawing:
     def __init__(self) -> None:
-        self.steps: list[Box] = []
         self._numbers: dict[int, int] = {}
+        self._unused = count(1)
 
     def box(self, node: Node) -> Box:
         if isinstance(node, Call):
@@ -63,11 +70,10 @@ class _Drawing:
         return boxes[0] if len(boxes) == 1 else Box(kind=node.kind, children=tuple(boxes))
 
     def _step(self, calls: list[Call]) -> Box:
-        first, number, indexes = calls[0], len(self.steps) + 1, tuple(call.index for call in calls)
+        first, number, indexes = calls[0], next(self._unused), tuple(call.index for call in calls)
         self._numbers |= dict.fromkeys(indexes, number)
         label = first.text or first.tool.replace("_", " ")
-        self.steps.append(Box(kind="step", label=label, number=number, calls=indexes, lookup=first.lookup))
-        return self.steps[-1]
+        return Box(kind="step", label=label, number=number, calls=indexes, lookup=first.lookup)
 
     def _label(self, node: Node) -> str:
         if isinstance(node, Branch):

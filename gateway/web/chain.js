@@ -83,10 +83,12 @@ export class Chain {
 
   get actions() {
     if (this.undoing || this.status === "needs_confirmation") return [];
-    if (this.status === "running") return ["pause", "skip", "abort"];
+    const toCome = [...this.#steps].some(([index, rounds]) => rounds.get(String(index))?.status === "pending");
+    const skip = toCome ? ["skip"] : [];
+    if (this.status === "running") return ["pause", ...skip, "abort"];
     if (this.status === "needs_input") return ["abort"];
     const undo = this.compensationAvailable ? ["undo"] : [];
-    return this.status === "paused" ? ["resume", "skip", "abort", ...undo] : [...undo, ...(this.redoable ? ["redo"] : [])];
+    return this.status === "paused" ? ["resume", ...skip, "abort", ...undo] : [...undo, ...(this.redoable ? ["redo"] : [])];
   }
 
   #replaceSteps(steps) {

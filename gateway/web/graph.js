@@ -3,7 +3,8 @@
 import { button, element, fill, icon, inWords, withAttributes } from "./elements.js";
 
 const HUES = 6;
-const MOST_ACROSS = 4;
+const MOST_ACROSS = 4.2;
+const BREADTH_OF_A_FRAME = 0.2;
 const FORKS = {
   parallel: { caption: "together", lanes: () => "" },
   fallback: { caption: "first that works", lanes: (place) => (place ? "else" : "try") },
@@ -25,7 +26,8 @@ export function stepsIn(box) {
 function breadth({ kind, children }) {
   const parts = children.map(breadth);
   if (kind === "step") return 1;
-  return Object.hasOwn(FORKS, kind) ? 1 + Math.max(...parts) : parts.reduce((sum, part) => sum + part, 0);
+  if (Object.hasOwn(FORKS, kind)) return 1 + Math.max(...parts);
+  return parts.reduce((sum, part) => sum + part, kind === "sequence" ? 0 : BREADTH_OF_A_FRAME);
 }
 
 function noteFor(chain, steps, status) {

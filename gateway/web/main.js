@@ -169,9 +169,14 @@ async function refreshStatus() {
 }
 
 async function enter(token) {
-  notify("error");
-  if (token) await signIn(token).catch(() => report(new Error("That token wasn't accepted.")));
+  byId("refused").textContent = "";
+  const refusal = token && (await signIn(token).catch((error) => error));
   if (await refreshStatus()) connection.open();
+  if (!refusal) return;
+  // An earlier cookie may still hold, and then the form is out of sight.
+  const message = refusal.status === 401 ? "That token wasn't accepted." : refusal.message;
+  if (byId("sign-in").hidden) report({ message });
+  else byId("refused").textContent = message;
 }
 
 function enterFromAddress() {
