@@ -22,6 +22,7 @@ export class Chain {
   version = 0;
   progress = new Map();
   #steps = new Map();
+  #latest = null;
 
   constructor(id) {
     this.id = id;
@@ -41,6 +42,7 @@ export class Chain {
       Object.assign(this, { status: "running", transcript, outline: this.outline ?? outline, interrupted: false });
     }
     if (event.step) this.#put({ ...event.step, ...("intermediateResult" in event && { result: event.intermediateResult }) });
+    this.#latest = event.step ?? this.#latest;
     if (event.type === "step_progress") this.progress.set(event.key, event);
     if (event.type === "step_undone") this.undoing = true;
     if (event.type === "chain_needs_input") this.inquiry = event.inquiry;
@@ -65,6 +67,11 @@ export class Chain {
 
   statusOf(box) {
     const found = new Set(this.stepsOf(box).map((step) => step.status));
+    // Between two rounds of a loop nothing is in flight, and its box would flicker.
+    const latest = this.#latest;
+    if (this.status === "running" && latest?.status === "completed" && latest.key.includes(".") && box.calls.includes(latest.index)) {
+      return "running";
+    }
     return PRECEDENCE.find((status) => found.has(status)) ?? "pending";
   }
 

@@ -8,6 +8,7 @@ import { byId } from "./elements.js";
 const MOST_CARDS = 100;
 const RESTORED_CARDS = 20;
 const NEAR_THE_END_PX = 60;
+const REDRAW_MS = 80;
 const GOING_ON = ["narration", "chain_started", "step_undone"];
 
 export class Feed {
@@ -17,6 +18,7 @@ export class Feed {
   #list = byId("turns");
   #scroller = byId("conversation");
   #following = true;
+  #drawnAt = 0;
 
   constructor({ sessionId, steer, onChange }) {
     Object.assign(this, { sessionId, steer, onChange });
@@ -146,15 +148,17 @@ export class Feed {
     return this.#cards.find((card) => card.chain?.id === chainId);
   }
 
-  // Once a frame at most: a loop can send thousands of events.
+  // At once, but not again for a moment: a loop can send thousands of events.
   #draw(card) {
-    if (this.#stale.size === 0) {
-      requestAnimationFrame(() => {
-        for (const stale of this.#stale) stale.draw();
-        this.#stale.clear();
-      });
-    }
+    if (this.#stale.size === 0) setTimeout(() => this.#drawStale(), this.#drawnAt + REDRAW_MS - performance.now());
     this.#stale.add(card);
+  }
+
+  #drawStale() {
+    const cards = [...this.#stale];
+    this.#stale.clear();
+    this.#drawnAt = performance.now();
+    for (const card of cards) card.draw();
     this.onChange();
   }
 }

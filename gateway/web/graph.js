@@ -31,7 +31,7 @@ function breadth({ kind, children }) {
 }
 
 function noteFor(chain, steps, status) {
-  const progress = status === "running" && chain.progress.get(steps.find((step) => step.status === status).key);
+  const progress = status === "running" && chain.progress.get(steps.find((step) => step.status === status)?.key);
   if (progress) return progress.message ?? (progress.total ? `${Math.round((100 * progress.progress) / progress.total)}%` : "running");
   const said = SAID[status] ?? status;
   if (steps.length < 2) return said;

@@ -77,7 +77,7 @@ function onEvent(event) {
   const { aloud, verbosity } = settings.values;
   const spoken = aloud && status.speech.voice.state === "ready" && !["tones", "brief"].includes(verbosity);
   if (event.type === "narration" && !spoken && !event.replayed) announce(event.text);
-  draw();
+  if (!event.step) draw();
 }
 
 async function onOpen() {
