@@ -16,8 +16,9 @@ from gateway.api.previews import mapper_for, preview
 from gateway.api.requests import TURN_BODY, TurnRequest, new_session_id, read_turn
 from gateway.api.shapes import GatewayStatus, Health, PlanAnswer, documented
 from gateway.conversation.answers import Answer, chain_answer
-from gateway.conversation.core import Core, Heard
+from gateway.conversation.core import Core
 from gateway.conversation.decisions import Turn
+from gateway.conversation.ears import Heard
 from gateway.conversation.outcomes import Outcome
 from gateway.conversation.session import KeyedLocks
 from voice.language.mapper import VoiceCommandMapper
@@ -56,6 +57,7 @@ async def status(core: TheCore, caller: TheCaller) -> Json:
         "readOnly": core.settings.tools.read_only,
         "workspace": str(core.settings.workspace),
         "speech": speech,
+        "speechQueue": core.speech.queue.waiting,
         "interrupted": [
             chain_answer(chain).to_json() for chain in paused if chain.interrupted and chain.user == caller.user
         ],
@@ -100,6 +102,8 @@ async def command(
         on_failure=body.fields.on_failure,
         confirmation_id=body.fields.confirmation_id,
         variables=body.fields.variables,
+        rival=heard.rival,
+        guessed=heard.stretched,
     )
 
     async def take() -> Outcome:
@@ -159,6 +163,7 @@ async def plan(request: Request, core: TheCore, caller: TheCaller) -> JSONRespon
             body.audio is not None,
             body.fields.on_failure,
             variables=body.fields.variables,
+            rival=heard.rival,
         )
         result = await conversation.understanding.read(turn, session, turn.began_at, mapper)
     return JSONResponse(await preview(result, core, caller, mapper))
@@ -170,4 +175,4 @@ async def _heard(
     if body.audio is None:
         return Heard(body.fields.text or "")
     samples = await anyio.to_thread.run_sync(decode, body.audio, core.settings.limits.audio_seconds)
-    return await core.hear(samples, await core.vocabulary(user, session_id, mapper))
+    return await core.ears.hear(samples, await core.ears.scene(user, session_id, mapper), live=False)
