@@ -85,6 +85,83 @@ def test_the_button_is_held_to_talk_and_half_a_command_is_dropped(browser, addre
         assert [kind for kind in sent if kind in ("start", "stop", "discard")] == ["start", "stop", "start", "discard"]
 
 
+def test_hands_free_sleeps_wakes_by_voice_and_comes_back_asleep(browser, server, address):
+    browser.will_hear(speech.spoken("Hello computer, create a folder called reports."), speech.quiet(30))
+    with browser.page(address) as page:
+        page.get_by_role("tab", name="Settings").click()
+        page.get_by_label("Wake phrase").fill("hello computer")
+        page.get_by_label("Listen for it").check()
+        page.get_by_label("Speak replies").uncheck()
+        page.wait_for_function("() => localStorage['saychain.settings'].includes('hello computer')")
+        # From here on, no key and no pointer.
+        page.reload()
+        expect(page.locator("#hint")).to_have_text("Say “hello computer” to wake it.")
+        expect(page.locator("#hint.partial")).to_contain_text("folder")
+        expect(page.locator(".speech")).to_have_text("Created the reports folder.")
+        expect(page.locator("#announcer")).to_have_text("Created the reports folder.")
+        expect(page.locator("#state")).to_have_text("Listening")
+        page.evaluate("window.socket.close()")
+        expect(page.locator("#state")).to_have_text("Asleep")
+
+        button(page, "Wake").click()
+        expect(page.locator("#state")).to_have_text("Listening")
+        for state in ("Ready", "Listening"):
+            page.locator("#talk").press("Enter")
+            expect(page.locator("#state")).to_have_text(state)
+
+
+def test_playback_is_held_resumed_and_dropped_and_each_reply_is_reported_once(page):
+    reported = page.evaluate("""async () => {
+      const { Voice } = await import("/web/voice.js");
+      const done = [], seen = [];
+      let heard;
+      const send = ({ replyId }) => { done.push(replyId); heard?.(); };
+      const voice = new Voice({ send }, { onChange() {}, onLevel() {} });
+      const reply = (replyId, seconds) => {
+        voice.take({ type: "speech_start", replyId, text: "words", sampleRate: 8000 });
+        voice.takeAudio(new ArrayBuffer(16000 * seconds));
+        voice.take({ type: "speech_end", replyId });
+      };
+      const tell = (type) => { voice.take({ type }); seen.push([voice.player.speaking, ...done]); };
+      voice.player.unlock();
+      reply("a", 60);
+      reply("b", 60);
+      ["speech_pause", "speech_resume", "speech_pause", "speech_cancel"].forEach(tell);
+      await new Promise((resolve) => { heard = resolve; reply("c", 0.05); });
+      return [...seen, done];
+    }""")
+    assert reported == [[False], [True], [False], [False, "a", "b"], ["a", "b", "c"]]
+
+
+def test_a_setting_that_is_changed_by_voice_is_kept_and_a_refused_one_is_not(page):
+    page.get_by_role("tab", name="Settings").click()
+    type_in(page, "be brief")
+    expect(page.get_by_label("How much it says")).to_have_value("brief")
+    page.get_by_label("Wake phrase").fill("a")
+    page.keyboard.press("Tab")
+    expect(page.locator("#notices")).to_contain_text("wake")
+    expect(page.get_by_label("Wake phrase")).to_have_value("hey Saychain")
+    assert json.loads(page.evaluate("localStorage['saychain.settings']")) == {"verbosity": "brief"}
+    button(page, "Reset these").click()
+    expect(page.get_by_label("How much it says")).to_have_value("normal")
+
+
+def test_a_workflow_is_run_with_a_value_and_deleted(server, page):
+    folder = server.workspace.parent / "home/workflows"
+    folder.mkdir(exist_ok=True)
+    (folder / "note.md").write_text("---\nparameters:\n  line: The line.\n---\n>>write_file a.txt content={{line}}\n")
+    page.get_by_role("tab", name="Workflows").click()
+    page.get_by_label("The line.").fill('" --> {{braces}} \\n')
+    button(page, "Run note").click()
+    expect(page.locator(".turn .caption")).to_have_text("workflow note")
+    expect(statuses(page)).to_have_text(["done"])
+    assert trees.read(server.workspace) == {"a.txt": '" --> {{braces}} \\n'}
+    page.locator("#workflows li", has_text="The line.").get_by_text("Its text").click()
+    for name in ("Delete…", "Delete it"):
+        button(page, name).click()
+    wait_until(lambda: not (folder / "note.md").exists())
+
+
 def test_a_question_names_its_targets_and_is_declined_confirmed_undone_and_redone(server, page):
     trees.lay(server.workspace, LOGS)
     card, latest = page.locator(".confirmation"), page.locator(".turn").last

@@ -14,13 +14,18 @@ export class Player {
     return this.#replies.size > 0 && !this.#held;
   }
 
+  // A tone has no text.
+  get speaking() {
+    return this.playing && [...this.#replies.values()].some((reply) => reply.text);
+  }
+
   // Browsers only start audio after a click or a key, or while the microphone is open.
   unlock() {
     this.#context ??= new AudioContext();
     if (!this.#held) this.#context.resume();
   }
 
-  play({ replyId, sampleRate }, frames) {
+  play({ replyId, text, sampleRate }, frames) {
     const context = this.#context;
     const samples = frames.flatMap((frame) => Array.from(new Int16Array(frame), (sample) => sample / 32768));
     if (!context || samples.length === 0) return this.onDone(replyId);
@@ -32,7 +37,7 @@ export class Player {
     this.#freeAt = Math.max(this.#freeAt, context.currentTime);
     source.start(this.#freeAt);
     this.#freeAt += buffer.duration;
-    this.#replies.set(source, replyId);
+    this.#replies.set(source, { replyId, text });
   }
 
   hold() {
@@ -51,6 +56,6 @@ export class Player {
     this.#freeAt = 0;
     for (const [source] of dropped) source.stop();
     this.resume();
-    for (const [, replyId] of dropped) this.onDone(replyId);
+    for (const [, { replyId }] of dropped) this.onDone(replyId);
   }
 }

@@ -18,10 +18,10 @@ function describe(voice, { connected, hearing, working, wakePhrase }) {
     [voice.mode === "push", "listening", "Listening", "Let go when you have finished."],
     [voice.wanted && !voice.mode, "thinking", "Opening the microphone", "Allow it, if your browser asks."],
     [server === "hearing", "listening", "Listening", "Take your time."],
-    [voice.player.playing, "speaking", "Speaking", handsFree ? "Talk to interrupt." : "Hold to talk over it."],
+    [voice.player.speaking, "speaking", "Speaking", handsFree ? "Talk to interrupt." : "Hold to talk over it."],
     [voice.thinking || server === "thinking", "thinking", "Thinking", ""],
     [server === "asleep", "asleep", "Asleep", wakePhrase ? `Say “${wakePhrase}” to wake it.` : ""],
-    [handsFree, "listening", "Listening", "Speak when you like."],
+    [handsFree, "listening", "Listening", voice.overheard ? `Ignored: “${voice.overheard.slice(0, 60)}”` : "Speak when you like."],
     [hearing.state !== "ready", "off", loading ? "Getting speech ready" : "Speech is off", "You can still type."],
     [voice.obstacle, "off", "No microphone", "You can still type."],
     [working, "thinking", "Working", "You can give another command meanwhile."],
@@ -92,7 +92,7 @@ export class TalkButton {
   #followKeys() {
     addEventListener("keydown", (event) => {
       if (event.key === "Tab") this.#tabbed = true;
-      if (event.key === "Escape") this.#pressedAt === null ? this.voice.hush() : this.#release("discard");
+      if (event.key === "Escape") this.#pressedAt === null ? this.voice.dropReply() : this.#release("discard");
       if (event.key === "Enter" && event.repeat) event.preventDefault();
       if (!this.#isTalkKey(event)) return;
       event.preventDefault();

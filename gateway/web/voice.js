@@ -9,6 +9,7 @@ export class Voice {
   listening = "awake"; // The server's word, in hands-free.
   thinking = false;
   partial = "";
+  overheard = ""; // The last words that hands-free took to be meant for someone else.
   obstacle = "";
   aloud = true;
   #reply = null;
@@ -60,7 +61,7 @@ export class Voice {
   stop(type) {
     if (this.mode) this.connection.send({ type });
     this.thinking ||= this.mode === "push" && type === "stop";
-    Object.assign(this, { mode: null, wanted: null, partial: "" });
+    Object.assign(this, { mode: null, wanted: null, partial: "", overheard: "" });
     this.microphone.pause();
     this.player.resume();
     this.onChange();
@@ -75,9 +76,15 @@ export class Voice {
     this.player.unlock();
   }
 
+  // The server holds the rest of the reply, and would go on with its next sentence.
+  dropReply() {
+    if (this.player.speaking) this.connection.send({ type: "text", text: "be quiet" });
+    this.player.stop();
+  }
+
   disconnected() {
     this.#interrupted ||= this.wanted === "handsfree";
-    Object.assign(this, { thinking: false });
+    this.thinking = false;
     this.player.stop();
     this.stop("discard");
   }
@@ -102,14 +109,15 @@ export class Voice {
       speech_cancel: () => this.player.stop(),
       listening: () => (this.listening = event.state),
       partial_transcript: () => (this.partial = event.text),
-      transcript: () => (this.partial = ""),
+      transcript: () => Object.assign(this, { partial: "", overheard: "" }),
+      turn_result: () => (this.overheard = event.status === "not_understood" && !event.speech ? event.transcript : ""),
     };
     handlers[event.type]?.();
     if (["narration", "chain_started", "turn_result", "error"].includes(event.type)) this.thinking = false;
   }
 
   #play(replyId) {
-    const [reply, wanted] = [this.#reply, this.aloud && this.wanted !== "push"];
+    const [reply, wanted] = [this.#reply, (this.aloud || !this.#reply?.text) && this.wanted !== "push"];
     this.#reply = null;
     this.player.play({ ...reply, replyId }, wanted && reply ? reply.frames : []);
   }
