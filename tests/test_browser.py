@@ -86,7 +86,7 @@ def test_the_button_is_held_to_talk_and_half_a_command_is_dropped(browser, addre
 
 
 def test_hands_free_sleeps_wakes_by_voice_and_comes_back_asleep(browser, server, address):
-    browser.will_hear(speech.spoken("Hello computer, create a folder called reports."), speech.quiet(30))
+    browser.will_hear(speech.quiet(0.5), speech.spoken("Hello computer, list the files."), speech.quiet(5))
     with browser.page(address) as page:
         page.get_by_role("tab", name="Settings").click()
         page.get_by_label("Wake phrase").fill("hello computer")
@@ -95,13 +95,14 @@ def test_hands_free_sleeps_wakes_by_voice_and_comes_back_asleep(browser, server,
         page.wait_for_function("() => localStorage['saychain.settings'].includes('hello computer')")
         # From here on, no key and no pointer.
         page.reload()
-        expect(page.locator("#hint")).to_have_text("Say “hello computer” to wake it.")
-        expect(page.locator("#hint.partial")).to_contain_text("folder")
-        expect(page.locator(".speech")).to_have_text("Created the reports folder.")
-        expect(page.locator("#announcer")).to_have_text("Created the reports folder.")
+        page.evaluate("""() => new MutationObserver(() => (window.shown ||= partial.textContent))
+            .observe(partial, { childList: true })""")
+        expect(page.locator("#announcer")).to_have_text("The workspace is empty.")
+        assert "the files" in page.evaluate("window.shown")
         expect(page.locator("#state")).to_have_text("Listening")
         page.evaluate("window.socket.close()")
         expect(page.locator("#state")).to_have_text("Asleep")
+        expect(page.locator("#hint")).to_have_text("Say “hello computer” to wake it.")
 
         button(page, "Wake").click()
         expect(page.locator("#state")).to_have_text("Listening")
@@ -211,7 +212,6 @@ def test_nothing_but_a_deliberate_act_approves(server, user, page):
     page.keyboard.press("Shift+Tab")
     confirm.focus()
     page.keyboard.press("Space")
-    page.keyboard.press("Space")  # The first brought a notice about the microphone.
     expect(confirm).to_be_enabled()
     assert approvals == []
 

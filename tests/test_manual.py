@@ -16,6 +16,8 @@ from gateway.cli import app
 from gateway.upstream.packfile import built_in_packs
 from tests.support import speech
 from tests.support.server import environment
+from voice.language.lexicon import english
+from voice.language.listening import order_in
 
 ROOT = Path(__file__).parent.parent
 PAGES = {page: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -100,6 +102,7 @@ async def test_every_sentence_that_the_page_suggests_is_understood(gateway):
     shutil.copytree(DEMO, gateway.workspace, dirs_exist_ok=True)
     sentences = [saying.say for topic in topics() for saying in topic.sayings]
     sentences += [text for tool in built_in_packs()["workspace"].tools.values() for text in tool.examples]
+    sentences = [text for text in sentences if not order_in(text, english())]  # The voice socket takes those.
     answers = []
     for number, text in enumerate(sentences):
         await gateway.say("list files", session=f"s{number}")  # Some speak of the command before.

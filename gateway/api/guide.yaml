@@ -18,6 +18,11 @@ Steering:
   resume: Goes on
   skip next: Leaves out the next command
   cancel: Stops, and keeps what was done
+Listening and speaking:
+  go to sleep: Hands-free, it then waits for the wake phrase
+  say that again: Repeats the last reply
+  be brief: It says less
+  speak faster: Changes the speed
 Keeping and typing:
   save that as morning check: Keeps the last chain as a workflow
   list my workflows: Names the ones that you have

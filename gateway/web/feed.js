@@ -32,7 +32,7 @@ export class Feed {
     // Opening something to read it mustn't scroll it away.
     this.#list.addEventListener("click", ({ target }) => target.closest(".plan") && (this.#following = false));
     const keepUp = new ResizeObserver(() => this.#following && (scroller.scrollTop = scroller.scrollHeight));
-    for (const watched of [scroller, this.#list]) keepUp.observe(watched);
+    for (const watched of [scroller, this.#list, byId("partial")]) keepUp.observe(watched);
   }
 
   get chains() {

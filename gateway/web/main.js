@@ -54,7 +54,7 @@ function draw() {
   if (voice.mode === "push") feed.detach();
   talk.draw({ connected, hearing, wakePhrase, working: feed.chains.some((chain) => chain.busy) });
   questions.draw();
-  notify("microphone", voice.obstacle && hearing.state === "ready" ? `${voice.obstacle} You can still type.` : "", "warn");
+  notify("microphone", hearing.state === "ready" ? voice.obstacle : "", "warn");
   setText(byId("connection"), connected ? "Connected" : "Reconnecting");
   byId("connection").dataset.tone = connected ? "good" : "warn";
 }

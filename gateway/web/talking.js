@@ -4,7 +4,7 @@ import { byId, fill, icon, setText } from "./elements.js";
 
 const LONGEST_TAP_MS = 300;
 const ICONS = { off: "muted", asleep: "moon", thinking: "running", speaking: "speaker" };
-const SHOWN_OF_PARTIAL = 110;
+const METER_BARS = 16;
 
 // The state's name, its label, and a hint. `hearing` is the state of the server's speech model.
 function describe(voice, { connected, hearing, working, wakePhrase }) {
@@ -18,7 +18,7 @@ function describe(voice, { connected, hearing, working, wakePhrase }) {
     [voice.mode === "push", "listening", "Listening", "Let go when you have finished."],
     [voice.wanted && !voice.mode, "thinking", "Opening the microphone", "Allow it, if your browser asks."],
     [server === "hearing", "listening", "Listening", "Take your time."],
-    [voice.player.speaking, "speaking", "Speaking", handsFree ? "Talk to interrupt." : "Hold to talk over it."],
+    [voice.player.speaking, "speaking", "Speaking", server === "awake" ? "Talk to interrupt." : touch ? "" : "Press Esc to hush it."],
     [voice.thinking || server === "thinking", "thinking", "Thinking", ""],
     [server === "asleep", "asleep", "Asleep", wakePhrase ? `Say “${wakePhrase}” to wake it.` : ""],
     [handsFree, "listening", "Listening", voice.overheard ? `Ignored: “${voice.overheard.slice(0, 60)}”` : "Speak when you like."],
@@ -63,15 +63,14 @@ export class TalkButton {
     // A screen reader that announced each change would talk into the open microphone.
     byId("state").ariaLive = voice.mode || state === "speaking" ? "off" : "polite";
     setText(byId("state"), label);
-    const { partial } = voice;
-    setText(byId("hint"), partial.length > SHOWN_OF_PARTIAL ? `…${partial.slice(-SHOWN_OF_PARTIAL)}` : partial || hint);
-    byId("hint").classList.toggle("partial", Boolean(partial));
+    setText(byId("hint"), hint);
+    setText(byId("partial"), voice.partial);
   }
 
   // It rises at once and falls slowly, as a meter should.
   drawLevel(level) {
     this.#level = this.voice.mode ? Math.max(level, this.#level * 0.9) : 0;
-    byId("controls").style.setProperty("--level", this.#level.toFixed(2));
+    byId("controls").style.setProperty("--level", Math.round(this.#level * METER_BARS) / METER_BARS);
   }
 
   #followPointer() {

@@ -38,13 +38,12 @@ export class Voice {
   }
 
   async listen(mode, { asleep = false } = {}) {
-    this.wanted = mode;
+    Object.assign(this, { wanted: mode, obstacle: "" });
     const wasSpeaking = this.player.playing;
     if (!asleep) this.hush();
     this.onChange();
     try {
       await this.microphone.open();
-      this.obstacle = "";
     } catch (error) {
       Object.assign(this, { wanted: null, obstacle: error.message });
     }
@@ -107,7 +106,7 @@ export class Voice {
       speech_pause: () => this.player.hold(),
       speech_resume: () => this.player.resume(),
       speech_cancel: () => this.player.stop(),
-      listening: () => (this.listening = event.state),
+      listening: () => Object.assign(this, { listening: event.state }, event.state === "asleep" && { partial: "" }),
       partial_transcript: () => (this.partial = event.text),
       transcript: () => Object.assign(this, { partial: "", overheard: "" }),
       turn_result: () => (this.overheard = event.status === "not_understood" && !event.speech ? event.transcript : ""),
