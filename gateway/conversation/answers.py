@@ -35,6 +35,16 @@ class StepView(Frozen):
     attempts: int = 0
 
 
+class Effect(Frozen):
+    """What one of a question's calls would do."""
+
+    irreversible: bool
+    secret: bool
+    conditional: bool
+    files: int | None
+    """How many files the folders that it removes hold."""
+
+
 class Confirmation(Frozen):
     id: str
     phrase: str
@@ -50,6 +60,8 @@ class Confirmation(Frozen):
     requires_elevated_confirmation: bool = False
     risk_factors: tuple[str, ...] = ()
     can_always_allow: bool = False
+    effects: tuple[Effect, ...] = ()
+    """One for each of `calls`, then one for each of `laterCalls`."""
 
 
 class InquiryView(Frozen):
@@ -154,6 +166,15 @@ def confirmation_of(chain: Chain) -> Confirmation | None:
         requires_elevated_confirmation=request.mode in (ConfirmationMode.ELEVATED, ConfirmationMode.CRITICAL),
         risk_factors=tuple(sorted({flag for call in request.calls for flag in call.flags})),
         can_always_allow=request.can_always_allow,
+        effects=tuple(
+            Effect(
+                irreversible="irreversible" in call.flags,
+                secret="secret" in call.flags,
+                conditional=call.conditional,
+                files=call.files,
+            )
+            for call in (*request.calls, *request.later)
+        ),
     )
 
 
