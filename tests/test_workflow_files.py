@@ -111,7 +111,8 @@ FILES = {
         '>>a "hi {{who}}" n={{n}} y={{y}} --> b {{step1.p}}',
         parameters="[who, {name: n, type: integer, default: 2}, {name: y, required: false}]",
     ),
-    "aware": ">>e {{original_objective}} n={{chain_position}} ratio={{chain_context.chain_depth}} free={{previous_outputs}}",
+    "aware": ">>e {{original_objective}} n={{chain_position}} ratio={{chain_context.chain_depth}} "
+    "free={{previous_outputs}}",
     "commit-if-changed": file(">>e", chain_permissions="{allow_from: [spec, eager, p], deny_from: [evolve]}"),
     "eager": file(chaining="{auto_commit: true}"),
     "evolve": ">>a\n<!-- CHAIN: eager -->\n<!-- CHAIN: commit-if-changed -->",
@@ -162,7 +163,10 @@ def test_workflows_are_inlined_after_what_they_require(text, expected):
 
 
 def test_every_error_is_reported_at_once():
-    text = ">>nope --> picky --> build --> evolve --> stray + ping + n6 + shallow + loner + needy + typo + tight + newest + greet"
+    text = (
+        ">>nope --> picky --> build --> evolve --> stray + ping + n6 + shallow + loner + needy + typo + tight "
+        "+ newest + greet"
+    )
     assert [problem.message for problem in COMPILER.compile(text).problems] == [
         "There is no tool, prompt or workflow called nope.",
         "picky can't chain to build: its can_chain_to has c, p.",
