@@ -34,6 +34,7 @@ class Step(Record):
     """The content as MCP gave it, where `output` doesn't hold all of it."""
     structured: bool = True
     error: str | None = None
+    began_at: float | None = None
     duration_ms: float = 0
     attempts: int = 0
     passed_over: bool = False
@@ -122,9 +123,12 @@ class Chain(Record):
     handovers: int = 0
     variables_digest: str = ""
     """Of the values that came with its text."""
+    epoch: int = Field(0, exclude=True)
+    """The version that this copy is of, where several processes share the journal."""
 
     def call_id(self, step: Step) -> str:
-        return f"{self.id}-{step.key}-{step.attempts}"
+        """A step that was given up for never sent gets another when it is made again."""
+        return f"{self.id}-{step.key}-{step.attempts}" + (f"-{step.began_at:.6f}" if step.began_at else "")
 
     def stop(self, status: ChainStatus, now: float) -> None:
         self.status, self.stopped_at = status, now

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -12,14 +11,16 @@ import anyio
 
 from chains.catalog import ToolSpec
 from chains.limits import ChainLimits
+from chains.locks import Locks
 from chains.model import Json
 from chains.ports import Callbacks, OutcomeUnknown, ToolResult, Tools
 
+CHANGES = "changes"
+
 
 class Dispatcher:
-    def __init__(self, tools: Tools, limits: ChainLimits) -> None:
-        self._tools, self._limits = tools, limits
-        self._change_locks: defaultdict[str, anyio.Lock] = defaultdict(anyio.Lock)
+    def __init__(self, tools: Tools, limits: ChainLimits, locks: Locks) -> None:
+        self._tools, self._limits, self.locks = tools, limits, locks
 
     @asynccontextmanager
     async def turn(self, spec: ToolSpec) -> AsyncIterator[None]:
@@ -27,7 +28,7 @@ class Dispatcher:
         if spec.traits.read_only or spec.traits.program:
             yield
         else:
-            async with self._change_locks[spec.server]:
+            async with self.locks.hold(CHANGES, spec.server):
                 yield
 
     async def send(

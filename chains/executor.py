@@ -37,7 +37,7 @@ class ChainExecutor:
         self._parts = Machinery(
             catalog, dispatcher, Images(catalog, dispatcher), journal, authorizer, limits, clock, model
         )
-        self._queues = Queues()
+        self._queues = Queues(dispatcher.locks)
         self._compensator = Compensator(catalog, dispatcher, journal, authorizer)
 
     async def run(self, chain: Chain, listener: Listener, controls: Controls | None = None) -> None:

@@ -40,6 +40,13 @@ class JournalFailed(Exception):
     """A record couldn't be made durable, as when the disk is full."""
 
 
+class Superseded(JournalFailed):
+    """Another process has changed the chain, or taken it over."""
+
+    def __init__(self, message: str = "Another replica has acted on that chain meanwhile.") -> None:
+        super().__init__(message)
+
+
 class Denied(Exception):
     """The caller may not do that, whatever they confirm. The message says why."""
 

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import AsyncExitStack
 
 import anyio
+
+from chains.locks import Locks
 
 
 class Queues:
     """A holder takes all that it needs at once, so two can never wait for each other. First come, first served."""
 
-    def __init__(self) -> None:
+    def __init__(self, locks: Locks | None = None) -> None:
+        self._locks = locks or Locks()
         self._line: list[tuple[frozenset[str], anyio.Event]] = []
 
     def join(self, resources: Iterable[str]) -> anyio.Event:
@@ -18,6 +22,12 @@ class Queues:
         self._line.append((frozenset(name.casefold() for name in resources), turn := anyio.Event()))
         self._call_next()
         return turn
+
+    async def take(self, turn: anyio.Event, held: AsyncExitStack) -> None:
+        """Wait for the turn here, then for other processes. All take their locks in one order."""
+        await turn.wait()
+        for name in sorted(next(resources for resources, its in self._line if its is turn)):
+            await held.enter_async_context(self._locks.hold("resource", name))
 
     def leave(self, turn: anyio.Event) -> None:
         self._line = [place for place in self._line if place[1] is not turn]

@@ -74,6 +74,15 @@ class Stepper:
         finally:
             self._uncharged_ms += self._since(started)
 
+    @contextmanager
+    def pausing_without_journal(self) -> Iterator[None]:
+        """A lock, a token or an allowance may be in a database that can't be reached."""
+        try:
+            yield
+        except JournalFailed as failure:
+            self.journal_failure = failure
+            raise Stop("paused") from failure
+
     def stop_clock(self) -> None:
         self._chain.charged_ms = self._charged_ms()
         self._chain.duration_ms += self._since(self._started)
@@ -88,7 +97,8 @@ class Stepper:
             elif call.command in self._chain.skipped:
                 return await self.skip(call, scope)
             async with self._slots:
-                step = await self._attempt(call, scope, step)
+                with self.pausing_without_journal():
+                    step = await self._attempt(call, scope, step)
         if step.status == "waiting":
             if not self.performer.collect(step):
                 raise Stop("paused")
@@ -130,7 +140,7 @@ class Stepper:
                 step.status, step.error = "failed", NO_IMAGE
                 return await self._record(step)
             step.attempts, step.before = (earlier.attempts if earlier else 0) + 1, before.read
-            step.irreversible = not before.undoable
+            step.irreversible, step.began_at = not before.undoable, self._parts.clock()
             await self._record(step)
             await self._send(step, spec)
             if spec.kind == "prompt" and step.status == "completed":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 
 import anyio
@@ -192,7 +193,8 @@ class Walk:
         for step in filter(None, (self._chain.steps.get(scope.key(index)) for index in indexes)):
             if step.status == "completed" and not result.passed:
                 step.gate_error = _refusal(result)
-                await self._parts.journal.save_step(self._chain, step, False)
+                with self._stepper.pausing_without_journal():
+                    await self._parts.journal.save_step(self._chain, step, False)
         return result
 
     async def _group(self, group: Group, scope: Scope, policy: OnFailure) -> None:
@@ -202,10 +204,11 @@ class Walk:
         wanted = [name for node in walk(group) if isinstance(node, Group) for name in node.resources]
         turn = self._queues.join(wanted) if group.resources and unfinished else None
         try:
-            if turn:
-                await self._wait_for(turn)
-            inner = replace(self._timed(group), _queues=Queues() if turn else self._queues)
-            await inner.visit(group.body, scope, "halt" if policy == "continue" else policy)
+            async with AsyncExitStack() as held:
+                if turn:
+                    await self._wait_for(turn, held)
+                inner = replace(self._timed(group), _queues=Queues() if turn else self._queues)
+                await inner.visit(group.body, scope, "halt" if policy == "continue" else policy)
             worked = True
         except Stop as stop:
             if stop.final or policy != "continue":
@@ -218,9 +221,9 @@ class Walk:
                 self._queues.leave(turn)
         scope.succeeded[calls[-1].index] = worked  # Its last call stands for it.
 
-    async def _wait_for(self, turn: anyio.Event) -> None:
-        with self._stepper.uncharged(), self._controls.stoppable():
-            await turn.wait()
+    async def _wait_for(self, turn: anyio.Event, held: AsyncExitStack) -> None:
+        with self._stepper.uncharged(), self._stepper.pausing_without_journal(), self._controls.stoppable():
+            await self._queues.take(turn, held)
             return
         raise Stop("cancelled" if self._controls.cancelled else "paused")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 from typing import Any
 
 import anyio
@@ -23,23 +23,24 @@ from gateway.conversation.frameworks import FrameworkChoices
 from gateway.conversation.hub import EventHub
 from gateway.conversation.model import LanguageModel
 from gateway.conversation.planner import Planner
-from gateway.conversation.runner import Runner
-from gateway.conversation.service import Conversation
 from gateway.conversation.session import Sessions
+from gateway.conversation.solitude import Solitude
 from gateway.conversation.understanding import Understanding
 from gateway.conversation.upkeep import Upkeep
 from gateway.library.keeper import build_keeper, keeper_pack
 from gateway.library.library import Library
 from gateway.library.publishing import keep_published
+from gateway.metrics import record_time
 from gateway.running import HomeInUse, find_running
 from gateway.settings import Settings, owner_token
 from gateway.store.allowances import AllowanceStore
 from gateway.store.audit import AuditStore
 from gateway.store.database import Database
 from gateway.store.idempotency import IdempotencyStore
-from gateway.store.journal import SqlJournal
+from gateway.store.opening import open_store
 from gateway.store.sessions import SessionStore
 from gateway.store.tokens import TokenStore
+from gateway.upstream.far_workspace import ask_about
 from gateway.upstream.packfile import Pack, built_in_packs
 from gateway.upstream.roster import Roster
 from gateway.upstream.servers import Servers, open_servers
@@ -69,10 +70,12 @@ def sandbox_for(settings: Settings) -> Sandbox:
 
 def built_in_servers(settings: Settings) -> list[tuple[MCPServer[Any], Pack]]:
     packs = built_in_packs()
-    return [
-        (build_server(sandbox_for(settings), settings.home), packs["workspace"]),
-        (build_session_server(), packs["session"]),
-    ]
+    here = (
+        []
+        if settings.workspace_server.url
+        else [(build_server(sandbox_for(settings), settings.home), packs["workspace"])]
+    )
+    return [*here, (build_session_server(), packs["session"])]
 
 
 def build_understanding(
@@ -114,51 +117,89 @@ async def open_core(
     in_process: Sequence[tuple[MCPServer[Any], Pack]] = (),
 ) -> AsyncIterator[Core]:
     """`in_process` servers join the built-in ones."""
-    limits, redactor = settings.limits, redactor or Redactor()
-    with _only_user_of_home(settings), closing(Database(settings.database_file)) as database:
+    redactor = redactor or Redactor()
+    redactor.learn([*settings.secrets, *(value for name, value in os.environ.items() if is_secret_name(name))])
+    trash_id = ""
+    if settings.workspace_server.url:
+        about = await ask_about(settings, settings.limits.connect_seconds)
+        settings, trash_id = settings.model_copy(update={"workspace": about.workspace}), about.trash_id
+    async with AsyncExitStack() as stack:
+        if not settings.is_replica:
+            stack.enter_context(_only_user_of_home(settings))
+        database, company = stack.enter_context(closing(open_store(settings))), Solitude()
+        if settings.database_url:
+            from gateway.team.joining import join  # It needs the team extra.
+
+            company = await stack.enter_async_context(join(settings, database, trash_id))
+        async with _assembled(settings, database, company, clock, redactor, in_process) as core:
+            yield core
+
+
+@asynccontextmanager
+async def _assembled(
+    settings: Settings,
+    database: Database,
+    company: Solitude,
+    clock: Callable[[], float],
+    redactor: Redactor,
+    in_process: Sequence[tuple[MCPServer[Any], Pack]],
+) -> AsyncIterator[Core]:
+    limits, locks = settings.limits, company.locks
+    async with locks.hold("token"):  # Replicas that start together must not each make one.
         token = owner_token(settings, new_token())
-        redactor.learn([token, *(value for name, value in os.environ.items() if is_secret_name(name))])
-        redactor.learn([settings.llm.api_key.get_secret_value()] if settings.llm.api_key else [])
-        library = Library(settings.home, limits.output_bytes)
-        built_in = [*built_in_servers(settings), (build_keeper(library), keeper_pack()), *in_process]
-        async with open_servers(settings, built_in) as servers, anyio.create_task_group() as tasks:
-            roster, surveys = Roster(settings, servers, redactor), Surveys(servers, limits.tool_seconds)
-            roster.load()
-            catalog, auditor = servers.catalog, Auditor(AuditStore(database), redactor, clock)
-            journal = SqlJournal(database, lambda chain: chain_entry(chain, catalog, redactor))
-            admission = Admission(OwnerKey(token), TokenStore(database), limits, clock)
-            allowances, dispatcher = AllowanceStore(database, redactor), Dispatcher(servers, limits)
-            scales = Scales(
-                catalog, Images(catalog, dispatcher), surveys.measure, limits.tree_files, settings.own_file_names
-            )
-            gatekeeper = Gatekeeper(
-                catalog,
-                settings.tools,
-                scales,
-                surveys.versions,
-                admission.by_id,
-                allowances.has,
-                limits.approval_seconds,
-                clock,
-            )
-            model = LanguageModel(settings.llm, library, limits.output_bytes)
-            executor = ChainExecutor(catalog, dispatcher, journal, gatekeeper, limits, clock, model)
-            understanding = build_understanding(
-                settings, servers, surveys, FrameworkChoices(SessionStore(database), library)
-            )
-            sessions = Sessions(SessionStore(database), str(settings.workspace))
-            hub = EventHub(limits.event_bytes, limits.unsent_event_bytes, clock(), redactor)
-            runner = Runner(executor, journal, sessions, hub, understanding.narrator, tasks)
-            explaining = Explaining(understanding, executor, scales, settings.tools)
-            conversation = Conversation(
-                sessions, understanding, runner, hub, explaining, allowances, auditor, limits.approval_seconds, clock
-            )
-            upkeep = Upkeep(runner, surveys, auditor, settings)
-            await upkeep.recover()
-            speech, idempotency = SpeechEngine(settings.speech), IdempotencyStore(database)
+    redactor.learn([token])
+    library = Library(settings.home, limits.output_bytes)
+    built_in = [*built_in_servers(settings), (build_keeper(library), keeper_pack()), *in_process]
+    async with open_servers(settings, built_in) as servers, anyio.create_task_group() as tasks:
+        roster, surveys = Roster(settings, servers, redactor), Surveys(servers, limits.tool_seconds)
+        roster.load()
+        catalog, auditor = servers.catalog, Auditor(AuditStore(database), redactor, clock)
+        journal = company.journal(database, lambda chain: chain_entry(chain, catalog, redactor))
+        admission = Admission(OwnerKey(token), TokenStore(database), limits, clock)
+        allowances, dispatcher = AllowanceStore(database, redactor), Dispatcher(servers, limits, locks)
+        scales = Scales(
+            catalog, Images(catalog, dispatcher), surveys.measure, limits.tree_files, settings.own_file_names
+        )
+        gatekeeper = Gatekeeper(
+            catalog,
+            settings.tools,
+            scales,
+            surveys.versions,
+            admission.by_id,
+            allowances.has,
+            limits.approval_seconds,
+            clock,
+        )
+        model = LanguageModel(settings.llm, library, limits.output_bytes)
+        executor = ChainExecutor(catalog, dispatcher, journal, gatekeeper, limits, clock, model)
+        understanding = build_understanding(
+            settings, servers, surveys, FrameworkChoices(SessionStore(database), library)
+        )
+        sessions = Sessions(SessionStore(database), str(settings.workspace), locks)
+        hub = EventHub(limits.event_bytes, limits.unsent_event_bytes, company.first_event_number(clock()), redactor)
+        runner = company.runner(executor, journal, sessions, hub, understanding.narrator, tasks)
+        explaining = Explaining(understanding, executor, scales, settings.tools)
+        conversation = company.conversation(
+            sessions, understanding, runner, hub, explaining, allowances, auditor, limits.approval_seconds, clock
+        )
+        upkeep, idempotency = Upkeep(runner, surveys, auditor, settings), IdempotencyStore(database)
+        speech = SpeechEngine(settings.speech, record_time)
+        async with company.at_work(runner):
+            await runner.recover(str(settings.workspace))
             try:
                 yield Core(
-                    settings, admission, auditor, scales, servers, roster, conversation, speech, idempotency, upkeep
+                    settings,
+                    admission,
+                    auditor,
+                    scales,
+                    servers,
+                    roster,
+                    conversation,
+                    speech,
+                    idempotency,
+                    upkeep,
+                    locks,
+                    company.health,
                 )
             finally:
                 with anyio.CancelScope(shield=True):

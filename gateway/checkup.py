@@ -13,7 +13,8 @@ from chains.model import Frozen, Json
 from gateway.inventory import Model
 from gateway.serve import listen
 from gateway.settings import Settings, SettingsError
-from gateway.store.database import Database, StoreError
+from gateway.store.database import StoreError
+from gateway.store.opening import open_store
 from gateway.upstream.roster import ServerStatus, Status
 
 _STDERR_LINES = 3
@@ -62,6 +63,12 @@ def check_folders(settings: Settings) -> Iterator[Finding]:
 
 
 def check_database(settings: Settings) -> Finding:
+    if settings.database_url:
+        try:
+            with closing(open_store(settings)) as database:
+                return fine("database", database.name)
+        except StoreError as error:
+            return problem("database", str(error), "Check database_url, and that PostgreSQL is running.")
     file = settings.database_file
     if not file.exists():
         return fine("database", "It is made at the first start.")
@@ -71,7 +78,7 @@ def check_database(settings: Settings) -> Finding:
             (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
         if verdict != "ok":
             return problem("database", f"{file} is damaged: {verdict}", fix)
-        Database(file).close()
+        open_store(settings).close()
     except sqlite3.Error as error:
         return problem("database", f"{file} can't be read: {error}.", fix)
     except StoreError as error:

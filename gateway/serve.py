@@ -5,6 +5,7 @@ from __future__ import annotations
 import signal
 import socket
 import threading
+import uuid
 import webbrowser
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -14,7 +15,9 @@ from urllib.parse import quote
 
 import anyio
 import uvicorn
-from starlette.requests import HTTPConnection
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp
 
 from gateway.api.access import UNAUTHORIZED, bearer_of
@@ -25,9 +28,11 @@ from gateway.api.mcp_server.endpoint import McpEndpoint
 from gateway.api.socket_io import EventServer
 from gateway.assembly import open_core, sandbox_for
 from gateway.hosts import EVERYWHERE, is_loopback, network_addresses
+from gateway.logs import start_logging
 from gateway.running import has_clients, noted, withdraw
-from gateway.settings import Settings, SettingsError, owner_token
+from gateway.settings import Settings, SettingsError, owner_token, write_privately
 from gateway.tls import certificate_files, fingerprint
+from gateway.upstream.far_workspace import ABOUT_PATH, About
 from gateway.workspace.server import build_server
 from security.redaction import Redactor
 from security.tokens import OwnerKey, new_token
@@ -86,10 +91,12 @@ async def serve(
     for_clients: bool = False,
 ) -> None:
     """`for_clients` is how `saychain mcp` runs it: on any port if its own is taken, and until its last client goes."""
+    start_logging(redactor, settings.log_format == "json")
     tls = certificate_files(settings, datetime.now(UTC))
     with listen(settings, or_any_port=for_clients) as listener:
         settings = settings.model_copy(update={"port": listener.getsockname()[1]})
         async with open_core(settings, redactor=redactor) as core, anyio.create_task_group() as tasks:
+            settings = core.settings
             events, mcp = EventServer(core, tasks), McpEndpoint(core)
             mcp_sessions = await tasks.start(mcp.run)
 
@@ -129,11 +136,27 @@ async def serve_workspace(settings: Settings, http: bool, announce: Callable[[st
         if not key.is_token(bearer_of(connection) or ""):
             raise ApiError(401, "unauthorized", UNAUTHORIZED)
 
+    about = About(workspace=settings.workspace, trash_id=_trash_id(settings.home))
+
+    @server.custom_route(ABOUT_PATH, ["GET"])  # type: ignore[untyped-decorator]
+    async def tell_about(_: Request) -> Response:
+        return JSONResponse(about.to_json())
+
+    # A call may hold all of an earlier step's output, with its escapes.
+    most = max(settings.limits.message_bytes, 4 * settings.limits.output_bytes)
     with listen(settings) as listener:
-        settings = settings.model_copy(update={"port": listener.getsockname()[1]})
+        limits = settings.limits.model_copy(update={"message_bytes": most})
+        settings = settings.model_copy(update={"port": listener.getsockname()[1], "limits": limits})
         announce(f"Serving {settings.workspace} at {_address(settings, tls)}/mcp")
-        app = Edge(server.streamable_http_app(host=settings.host), settings, check)
-        await _Server(app, settings, tls, True).serve([listener])
+        unguarded = TransportSecuritySettings(enable_dns_rebinding_protection=False)  # The edge checks Host and Origin.
+        app = server.streamable_http_app(max_request_body_size=most, transport_security=unguarded)
+        await _Server(Edge(app, settings, check), settings, tls, True).serve([listener])
+
+
+def _trash_id(home: Path) -> str:
+    if not (file := home / "trash-id").exists():
+        write_privately(file, uuid.uuid4().hex.encode())
+    return file.read_text()
 
 
 def listen(settings: Settings, or_any_port: bool = False) -> socket.socket:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import tempfile
 import tomllib
 import unicodedata
@@ -11,6 +12,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import unquote
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -23,6 +25,7 @@ from pydantic import (
     SecretStr,
     ValidationError,
     field_validator,
+    model_validator,
 )
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 from pydantic_settings import SettingsError as EnvironmentFault
@@ -78,6 +81,8 @@ class ServerOptions(BaseModel):
     tool_seconds: PositiveFloat | None = None
     protocol: Literal["handshake", "newest"] = "handshake"
     """Which to try first."""
+    stateless: bool = False
+    """It keeps nothing between calls, so every replica may start its own."""
 
 
 class PlannerOptions(BaseModel):
@@ -94,6 +99,27 @@ class PlannerOptions(BaseModel):
     """How many it is shown."""
     step_seconds: PositiveFloat = 120
     """For a prompt step, or a verdict."""
+
+
+class WorkspaceServerOptions(BaseModel):
+    """With no `url`, the workspace server runs in this process."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    url: HttpUrl | None = None
+    token: SecretStr | None = None
+
+
+class TeamOptions(BaseModel):
+    """With a `redis_url`, this process is one of several replicas."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    redis_url: SecretStr | None = None
+    address: HttpUrl | None = None
+    """Where the other replicas reach this one."""
+    silence_seconds: float = Field(15, ge=1, le=3600)
+    """After this, PostgreSQL takes a process for frozen, and frees its locks."""
 
 
 class Settings(BaseSettings):
@@ -123,6 +149,21 @@ class Settings(BaseSettings):
     llm: PlannerOptions = PlannerOptions()
     chaining: Chaining = Chaining()
     limits: Limits = Limits()
+    log_format: Literal["text", "json"] = "text"
+    database_url: SecretStr | None = None
+    workspace_server: WorkspaceServerOptions = WorkspaceServerOptions()
+    team: TeamOptions = TeamOptions()
+
+    @property
+    def is_replica(self) -> bool:
+        return self.team.redis_url is not None
+
+    @property
+    def secrets(self) -> list[str]:
+        keys = self.llm.api_key, self.speech.api_key, self.workspace_server.token
+        urls = (url.get_secret_value() for url in (self.database_url, self.team.redis_url) if url)
+        passwords = [found for url in urls for found in re.findall(r"://[^:/@]*:([^/]+)@", url)]
+        return [*(key.get_secret_value() for key in keys if key), *passwords, *map(unquote, passwords)]
 
     @property
     def given_token(self) -> str:
@@ -164,6 +205,23 @@ class Settings(BaseSettings):
         values = value if isinstance(value, list | tuple) else [value]
         return [one.strip() if isinstance(one, str) else one for one in values]
 
+    @model_validator(mode="after")
+    def _keeps_state_in_one_place(self) -> Settings:
+        if self.database_url and not self.database_url.get_secret_value().startswith(("postgresql://", "postgres://")):
+            raise ValueError("database_url must start with postgresql://. For SQLite, leave it out")
+        if self.workspace_server.url and not self.workspace_server.token:
+            raise ValueError("workspace_server.url needs workspace_server.token")
+        if self.is_replica and not self.database_url:
+            raise ValueError("Replicas share a PostgreSQL database: set database_url too")
+        if self.is_replica and not self.workspace_server.url:
+            raise ValueError(
+                "Replicas share one workspace server, or each would have a trash of its own. "
+                "Run `saychain workspace-server --http`, and set workspace_server.url"
+            )
+        if self.is_replica and (self.https or self.certificate) and not self.team.address:
+            raise ValueError("A replica that serves HTTPS needs team.address, with a name that its certificate has")
+        return self
+
     @classmethod
     def settings_customise_sources(
         cls,
@@ -194,6 +252,7 @@ def load(needs_workspace: bool = True, **flags: Any) -> Settings:
         return Path(os.path.abspath((Path.cwd() if name in overrides else home) / path.expanduser()))
 
     workspace = settings.workspace.expanduser().resolve()
+    needs_workspace &= settings.workspace_server.url is None
     if needs_workspace and not workspace.is_dir():
         raise SettingsError(f"The workspace {workspace} isn't a folder.")
     if needs_workspace and workspace == home:
@@ -221,7 +280,9 @@ def describe(error: ValidationError) -> str:
     faults = (
         (
             ".".join(map(str, fault["loc"])),
-            "there is no such key" if fault["type"] == "extra_forbidden" else fault["msg"],
+            "there is no such key"
+            if fault["type"] == "extra_forbidden"
+            else fault["msg"].removeprefix("Value error, "),
         )
         for fault in error.errors()
     )

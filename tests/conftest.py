@@ -3,6 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from benchmarks import cluster
 from tests.support.gateway import open_gateway
 from tests.support.server import running_server
 from tests.support.speech import cached_models
@@ -11,6 +12,12 @@ from tests.support.trees import lay
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+    parser.addoption("--postgresql", action="store_true", help="run every `gateway` test on PostgreSQL")
+
+
+def pytest_generate_tests(metafunc):
+    if "database" in metafunc.fixturenames and metafunc.definition.get_closest_marker("both_databases"):
+        metafunc.parametrize("database", ["sqlite", "postgresql"], indirect=True)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -34,10 +41,25 @@ def anyio_backend():
     return "asyncio"
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    if not cluster.has("initdb"):
+        pytest.skip("needs PostgreSQL")
+    with cluster.Postgres(durable=False) as started:
+        yield started
+
+
 @pytest.fixture
-async def gateway(tmp_path):
+def database(request):
+    """The settings that choose a new database."""
+    kind = getattr(request, "param", "postgresql" if request.config.getoption("--postgresql") else "sqlite")
+    return {"database_url": request.getfixturevalue("postgres").new_database()} if kind == "postgresql" else {}
+
+
+@pytest.fixture
+async def gateway(tmp_path, database):
     """The whole conversation stack in this process, on a real workspace, without speech."""
-    async with open_gateway(tmp_path) as opened:
+    async with open_gateway(tmp_path, **database) as opened:
         yield opened
 
 

@@ -14,6 +14,7 @@ from chains.catalog import Catalog, ToolSpec
 from chains.limits import ChainLimits
 from chains.references import Context
 from gateway.conversation.decisions import Turn
+from security.permissions import THE_OWNER
 from tests.support.gateway import open_gateway
 from tests.test_mapper import NAMES, shape
 from voice.language.discourse import Memory
@@ -257,7 +258,7 @@ async def test_a_bare_answer_is_not_taken_for_a_new_command(gateway, mapper):
     understanding = gateway.core.conversation.understanding
     session = await gateway.core.conversation.sessions.read("owner", "s")
     session.question, session.question_expires_at = read(mapper, "book a table for tomorrow at noon").question, 1e12
-    result = await understanding.read(Turn("owner", "s", "five people", 0), session, WEDNESDAY.timestamp(), mapper)
+    result = await understanding.read(Turn(THE_OWNER, "s", "five people", 0), session, WEDNESDAY.timestamp(), mapper)
     assert (result.status, result.mcp_calls[0]["arguments"]["guests"]) == ("ready", 5)
 
 

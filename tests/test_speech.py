@@ -17,9 +17,10 @@ from tests.support.speech import OPTIONS, quiet, spoken
 from voice.speech import models as store
 from voice.speech.audio import Unintelligible
 from voice.speech.queue import Abandoned, SpeechBusy, SpeechQueue, Urgency
-from voice.speech.recognizer import Recognizer, loops, speech_spans
+from voice.speech.recognizer import Recognizer, loops
 from voice.speech.synthesizer import Synthesizer
 from voice.speech.turns import Began, Segmenter, Stretch
+from voice.speech.vad import speech_spans
 
 SENTENCE = "Create a folder called reports."
 

@@ -14,8 +14,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from gateway import settings
-from gateway.store.database import Database
 from gateway.store.schema import metadata
+from gateway.store.sqlite import SqliteDatabase
 from tests.support import speech, trees
 from tests.support.server import PROGRAM, environment
 from voice.speech.models import voice_file
@@ -157,7 +157,7 @@ def test_a_token_is_made_once_and_kept_private(tmp_path):
 
 
 async def test_the_migrations_give_the_schema(tmp_path):
-    with closing(Database(tmp_path / "db")) as database:
+    with closing(SqliteDatabase(tmp_path / "db")) as database:
         assert (
             await database.transact(
                 lambda connection: compare_metadata(MigrationContext.configure(connection), metadata)

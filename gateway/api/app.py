@@ -10,7 +10,18 @@ from starlette.requests import HTTPConnection
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from gateway.api import audit, consent, event_socket, guide, history, rest, upstreams, voice_socket, workflows
+from gateway.api import (
+    audit,
+    consent,
+    event_socket,
+    guide,
+    history,
+    operations,
+    rest,
+    upstreams,
+    voice_socket,
+    workflows,
+)
 from gateway.api.access import bearer_of, identify
 from gateway.api.edge import Edge
 from gateway.api.mcp_server.endpoint import McpEndpoint
@@ -30,7 +41,7 @@ def build_app(core: Core, events: EventServer, mcp: McpEndpoint) -> ASGIApp:
         Route("/mcp", mcp),
         Route("/mcp/", mcp),
     ]  # First, since an agent's calls are the most frequent.
-    for routes in (rest, guide, consent, history, audit, upstreams, workflows, voice_socket, event_socket):
+    for routes in (rest, guide, consent, history, audit, upstreams, workflows, operations, voice_socket, event_socket):
         app.include_router(routes.router)
     app.mount("/socket.io", events.app)
     add_pages(app)
@@ -43,4 +54,9 @@ def build_app(core: Core, events: EventServer, mcp: McpEndpoint) -> ASGIApp:
         elif connection.scope["path"].rstrip("/") == "/mcp":
             await identify(connection, core, "mcp")
 
-    return Edge(app, core.settings, check, partial(record_at_edge, core))
+    public = Edge(app, core.settings, check, partial(record_at_edge, core))
+    if not core.settings.is_replica:
+        return public
+    from gateway.api.replicas import with_errands  # It needs the team extra.
+
+    return with_errands(public, core.conversation)

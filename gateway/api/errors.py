@@ -11,17 +11,16 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from chains.model import Json
-from chains.ports import Denied, JournalFailed
+from chains.ports import Denied, JournalFailed, Superseded
 from gateway.conversation.admission import TooOften
-from gateway.conversation.handovers import Miscounted
+from gateway.conversation.deliveries import Miscounted
 from gateway.conversation.policies import PolicyFault
-from gateway.conversation.service import NoSuchChain
+from gateway.conversation.service import NoSuchChain, OwnerUnreachable
 from gateway.conversation.steering import NotNow
 from gateway.library.library import NotInLibrary
 from voice.language.forms import Misfit
 from voice.speech.audio import AudioTooLong, BadAudio
-from voice.speech.engine import SpeechUnavailable
-from voice.speech.queue import SpeechBusy
+from voice.speech.queue import SpeechBusy, SpeechUnavailable
 
 
 class ApiError(Exception):
@@ -56,6 +55,8 @@ FORESEEN: dict[type[Exception], tuple[int, str]] = {
     Miscounted: (422, "invalid_request"),
     Misfit: (422, "invalid_request"),
     PolicyFault: (422, "invalid_request"),
+    OwnerUnreachable: (503, "replica_unreachable"),
+    Superseded: (409, "conflict"),
     JournalFailed: (507, "storage_failed"),
 }
 

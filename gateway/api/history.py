@@ -60,8 +60,10 @@ async def history(
 @router.get("/v1/chains/{chain_id}")
 async def one_chain(chain_id: str, core: TheCore, caller: TheCaller, detail: Detail = False) -> ChainDetail | Answer:
     """One chain, as it stands now."""
+    if not detail:
+        return (await core.conversation.look_at(caller.user, chain_id)).so_far
     chain = await core.conversation.find(caller.user, chain_id)
-    return detail_of(chain, core.conversation.view(chain)) if detail else core.conversation.view(chain)
+    return detail_of(chain, await core.conversation.view_anywhere(chain))
 
 
 @router.get("/v1/chains/{chain_id}/undo")

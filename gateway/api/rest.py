@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Annotated
 
 import anyio
@@ -9,6 +10,7 @@ from fastapi import APIRouter, Header, Request, Response
 from fastapi.responses import JSONResponse
 
 from chains.model import Json
+from chains.ports import JournalFailed
 from gateway.api.access import cookie_name
 from gateway.api.dependencies import TheCaller, TheCore, Unmetered
 from gateway.api.errors import ApiError
@@ -20,25 +22,26 @@ from gateway.conversation.core import Core
 from gateway.conversation.decisions import Turn
 from gateway.conversation.ears import Heard
 from gateway.conversation.outcomes import Outcome
-from gateway.conversation.session import KeyedLocks
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.result import MultiCommandResult
 from voice.speech.audio import decode
 
 _COOKIE_SECONDS = 30 * 24 * 3600
 router = APIRouter()
-_idempotency_locks = KeyedLocks()
 
 
 @router.get("/healthz", **documented(Health))
-async def healthy() -> Json:
+async def healthy(core: TheCore) -> Json:
     """Typed commands work."""
+    if core.health().get("postgresql") is False:
+        raise ApiError(503, "database_unavailable", "The database can't be reached.")
     return {"status": "ok"}
 
 
 @router.get("/readyz", **documented(Health))
 async def ready(core: TheCore) -> Json:
     """Speech is warm too."""
+    await healthy(core)
     for model in (core.speech.hearing, core.speech.voice):
         if model.state != "ready":
             # This route takes no token, so it keeps paths and causes to itself.
@@ -50,7 +53,7 @@ async def ready(core: TheCore) -> Json:
 async def status(core: TheCore, caller: TheCaller) -> Json:
     """The caller, the workspace, the state of speech, and what needs the user's attention."""
     speech = {"hearing": core.speech.hearing.status, "voice": core.speech.voice.status}
-    paused = core.conversation.runner.paused.values()
+    paused = await core.conversation.runner.paused_of(caller.user)
     return {
         "user": caller.user,
         "role": caller.role,
@@ -58,9 +61,7 @@ async def status(core: TheCore, caller: TheCaller) -> Json:
         "workspace": str(core.settings.workspace),
         "speech": speech,
         "speechQueue": core.speech.queue.waiting,
-        "interrupted": [
-            chain_answer(chain).to_json() for chain in paused if chain.interrupted and chain.user == caller.user
-        ],
+        "interrupted": [chain_answer(chain).to_json() for chain in paused if chain.interrupted],
         "trash": {"bytes": core.upkeep.trash_bytes, "large": core.upkeep.trash_is_large},
     }
 
@@ -117,17 +118,19 @@ async def command(
     if not idempotency_key:
         outcome = await take()
         return await outcome.answer() if body.fields.wait else outcome.so_far
-    async with _idempotency_locks.hold((user, idempotency_key)):
+    async with core.locks.hold("request", user, idempotency_key):
         if earlier := await core.idempotency.claim(user, idempotency_key, body.digest, began_at):
             if earlier.digest != body.digest:
                 raise ApiError(422, "idempotency_key_reused", "That Idempotency-Key was used for a different request.")
             return await _repeat(earlier.answer, core, user)
         outcome = await take()
-        await core.idempotency.settle(user, idempotency_key, outcome.so_far.model_dump_json())
+        with suppress(JournalFailed):  # The turn has been taken, so its caller must not be told that it failed.
+            await core.idempotency.settle(user, idempotency_key, outcome.so_far.model_dump_json())
         if not body.fields.wait:
             return outcome.so_far
         answer = await outcome.answer()
-        await core.idempotency.settle(user, idempotency_key, answer.model_dump_json())
+        with suppress(JournalFailed):
+            await core.idempotency.settle(user, idempotency_key, answer.model_dump_json())
         return answer
 
 

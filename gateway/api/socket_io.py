@@ -20,7 +20,7 @@ from gateway.api.refusals import recorded
 from gateway.conversation.admission import TooOften
 from gateway.conversation.core import Core
 from gateway.conversation.hub import Subscription
-from gateway.conversation.service import NoSuchChain
+from gateway.conversation.service import NoSuchChain, OwnerUnreachable
 from gateway.conversation.steering import NotNow
 from security.permissions import Caller
 from voice.language.lexicon import Request
@@ -54,7 +54,7 @@ class EventServer:
         try:
             caller = await identify(connection, self._core, "socketio", secret)
             self._core.admission.spend(caller)
-        except (ApiError, TooOften) as refusal:
+        except (ApiError, TooOften, JournalFailed) as refusal:
             error = await recorded(self._core, getattr(connection.state, "caller", None), refusal)
             details = {"code": error.code, "status": error.status}
             raise socketio.exceptions.ConnectionRefusedError(str(error), details) from None
@@ -73,7 +73,7 @@ class EventServer:
             if not isinstance(data, dict) or not isinstance(data.get("chainId"), str):
                 raise ApiError(422, "invalid_request", "Send {chainId}.")
             return (await core.conversation.steer(caller, data["chainId"], request)).so_far.to_json()
-        except (ApiError, NoSuchChain, NotNow, JournalFailed, Denied, TooOften) as error:
+        except (ApiError, NoSuchChain, NotNow, JournalFailed, Denied, TooOften, OwnerUnreachable) as error:
             return (await recorded(core, caller, error)).body
 
     async def _disconnect(self, sid: str, _reason: object = None) -> None:

@@ -62,6 +62,8 @@ def plain_errors() -> Iterator[Redactor]:
     except Exception as error:
         from gateway.store.database import StoreError  # Only now: a client of a running server needs no database.
 
+        while isinstance(error, ExceptionGroup) and len(error.exceptions) == 1:  # From inside a task group.
+            error = error.exceptions[0]
         if isinstance(error, SettingsError | StoreError | JournalFailed | OSError):
             raise fail(str(error)) from None
         raise
@@ -76,13 +78,10 @@ def fail(message: str) -> typer.Exit:
 def open_database() -> Iterator[Database]:
     """It can be used while a server runs."""
     from gateway.settings import load
-    from gateway.store.database import Database
+    from gateway.store.opening import open_store
 
-    with plain_errors():
-        settings = load(needs_workspace=False)
-        settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with closing(Database(settings.database_file)) as database:
-            yield database
+    with plain_errors(), closing(open_store(load(needs_workspace=False))) as database:
+        yield database
 
 
 def print_lines(*lines: str, err: bool = False) -> None:

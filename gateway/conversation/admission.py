@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import anyio
 
+from chains.ports import JournalFailed
 from gateway.settings import Limits
 from gateway.store.tokens import TokenStore
 from security.permissions import OWNER, THE_OWNER, Caller
@@ -46,8 +48,11 @@ class Admission:
 
     async def until_revoked(self, caller: Caller) -> None:
         """For a connection that stays open."""
-        while caller.token == OWNER or await self.by_id(caller.token):
+        while True:
             await (anyio.sleep_forever() if caller.token == OWNER else anyio.sleep(_RECHECK_SECONDS))
+            with suppress(JournalFailed):
+                if await self.by_id(caller.token) is None:
+                    return
 
     def spend(self, caller: Caller) -> None:
         """Count a request against its user. Raises TooOften."""

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from chains.model import Json
 from chains.ports import JournalFailed
+from gateway import metrics
 from gateway.store.audit import AuditStore
 from security.audit import AuditEntry, Kind, scrubbed
 from security.permissions import Caller
@@ -39,6 +40,7 @@ class Auditor:
             await self._append(source, None, {"repeats": self._unrecorded.pop(source)})
 
     async def _note(self, source: _Source, session_id: str | None, details: Json) -> None:
+        metrics.REFUSALS.labels(source[2]).inc()
         if self._rates.spend(source, self._clock()):
             self._unrecorded[source] += 1
         else:

@@ -17,6 +17,7 @@ from gateway.conversation.outcomes import Outcome, following, tell
 from gateway.conversation.runner import Runner
 from gateway.conversation.session import Session
 from gateway.conversation.understanding import Understanding, guesses_a_change
+from gateway.metrics import STAGES
 from voice.language.amendments import Amendment
 from voice.language.asides import aside_in
 from voice.language.discourse import Memory
@@ -45,7 +46,8 @@ class Commanding:
             opening = [reply("superseded")] if await self.runner.drop_waiting(session) else []
             session.question, session.gap, session.memory, session.refused_at = None, None, Memory(), self.clock()
             return tell(self.runner.hub, turn, answer[0], *opening, answer[1])
-        result = await self.understanding.read(turn, session, self.clock())
+        with STAGES.labels("understanding").time():
+            result = await self.understanding.read(turn, session, self.clock())
         unread = waiting and result.status == "not_understood"
         if waiting and unread and (whole := await self.understanding.narrow(waiting, turn, session)):
             await self.consenting.close(turn, session, waiting, "amended")

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from chains.locks import Locks
 from gateway.conversation.admission import Admission
 from gateway.conversation.auditor import Auditor
 from gateway.conversation.ears import Ears
@@ -30,6 +32,9 @@ class Core:
     speech: SpeechEngine
     idempotency: IdempotencyStore
     upkeep: Upkeep
+    locks: Locks
+    health: Callable[[], dict[str, bool]]
+    """Of the outside parts that it relies on."""
 
     def is_cancel(self, text: str) -> bool:
         return self.conversation.understanding.mapper.request(text) in ("cancel", "decline")

@@ -133,7 +133,7 @@ class Ears:
             session,
             await understanding.surveys.names(session.context.working_directory),
             waiting,
-            bool(runs),
+            await conversation.runner.is_busy(session),
             any(run.inquiry for run in runs),
             conversation.clock(),
             wake_phrase,

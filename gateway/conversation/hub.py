@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,6 +17,7 @@ from voice.language.telling import Line
 
 _ENVELOPE = {"type", "seq", "sessionId", "chainId", "omitted"}
 _REPLAY_BYTES = 2 * 2**20
+_MISSED = "events_missed"
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ class Subscription:
                 self.overflowed.set()
             self._arrived.set()
 
+    def tell_of_a_gap(self) -> None:
+        if not (self._unsent and self._unsent[-1].type == _MISSED):
+            self.offer(Event(_MISSED, self.session_id or "", {"type": _MISSED, "sessionId": self.session_id}, 0))
+
     async def drained(self) -> None:
         """Wait until the listener has taken every event so far."""
         while self._unsent:
@@ -73,12 +78,13 @@ class Subscription:
 
 
 class EventHub:
-    def __init__(self, event_bytes: int, unsent_bytes: int, now: float, redactor: Redactor) -> None:
+    def __init__(self, event_bytes: int, unsent_bytes: int, first_number: int, redactor: Redactor) -> None:
         self.redactor = redactor
         self._event_bytes, self._unsent_bytes = event_bytes, unsent_bytes
         self._subscriptions: defaultdict[str, set[Subscription]] = defaultdict(set)
-        # Numbers start from the time in microseconds, so that they go on rising after a restart.
-        self._logs: defaultdict[str, _Log] = defaultdict(lambda: _Log(int(now * 1000) * 1000))
+        self._logs: defaultdict[str, _Log] = defaultdict(lambda: _Log(first_number))
+        self.outlet: Callable[[str, Event], None] = lambda user, event: None
+        """It is given every event that arises here."""
 
     @contextmanager
     def subscribe(self, user: str, session_id: str | None) -> Iterator[Subscription]:
@@ -98,8 +104,7 @@ class EventHub:
         """Give a listener the events since the one numbered `after`, or word that some are gone."""
         log = self._logs[user]
         if not log.last - len(log.events) <= after <= log.last:
-            body = {"type": "events_missed", "sessionId": subscription.session_id}
-            subscription.offer(Event("events_missed", subscription.session_id or "", body, 0))
+            subscription.tell_of_a_gap()
         for event in log.events:
             if after < event.body["seq"] <= subscription.since:
                 subscription.offer(replace(event, body=event.body | {"replayed": True}))
@@ -123,17 +128,27 @@ class EventHub:
         return lines[::-1]
 
     def publish(self, user: str, session_id: str, kind: str, fields: Json) -> None:
+        self.outlet(user, self.accept(user, {"type": kind, "seq": 0, "sessionId": session_id, **fields}))
+
+    def lose_track(self) -> None:
+        """Some of another replica's events may never arrive."""
+        for user, log in self._logs.items():
+            log.last, log.events, log.bytes = log.last + 1, deque(), 0
+            for subscription in self._subscriptions[user]:
+                subscription.tell_of_a_gap()
+
+    def accept(self, user: str, body: Json) -> Event:
+        """Number an event, and give it to the listeners here."""
         log = self._logs[user]
         log.last += 1
-        event = Event(
-            kind, session_id, *self._fitted({"type": kind, "seq": log.last, "sessionId": session_id, **fields})
-        )
+        event = Event(body["type"], body["sessionId"], *self._fitted(body | {"seq": log.last}))
         log.events.append(event)
         log.bytes += event.size
         while log.bytes > min(_REPLAY_BYTES, self._unsent_bytes // 2):
             log.bytes -= log.events.popleft().size
         for subscription in self._subscriptions[user]:
             subscription.offer(event)
+        return event
 
     def _fitted(self, body: Json) -> tuple[Json, int]:
         """Nothing is ever cut in part: a field that is too big is left out whole, and named in `omitted`."""

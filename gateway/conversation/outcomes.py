@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 import anyio
@@ -23,9 +24,11 @@ class Outcome:
     """How many seconds to wait for the run to stop."""
     preface: str = ""
     """What was said before the turn was taken."""
+    later: Callable[[], Awaitable[Answer]] | None = None
+    """In place of a run that is on another replica."""
 
     async def answer(self) -> Answer:
-        answer = self.so_far
+        answer = await self.later() if self.later else self.so_far
         if self.run:
             with anyio.move_on_after(self.patience):
                 await self.run.needs_attention()

@@ -11,6 +11,7 @@ from chains.timings import Timings
 from gateway.conversation.answers import chain_answer, confirmation_of, result_of, step_view, step_views
 from gateway.conversation.hub import EventHub
 from gateway.conversation.outlines import outline_of
+from gateway.conversation.tally import count_step
 from security.redaction import masked
 from voice.language.keeping import said
 from voice.language.narration import Narrator
@@ -37,6 +38,7 @@ class Reporter:
 
     def follow(self, event: StepEvent) -> None:
         chain, step = self._chain, event.step
+        count_step(event)
         view = step_view(chain, step).model_dump(mode="json", exclude={"result"})
         if event.stage in ("skipped", "undone"):
             self.publish(f"step_{event.stage}", commandIndex=step.index, step=view)
@@ -54,7 +56,7 @@ class Reporter:
                 step=view,
             )
         news = self._narrator.follow(_fit_to_say(event))
-        self.say([one for one in news if not (step.is_retry and one in self._said)])
+        self.say([one for one in news if not (step.is_retry and self._hub.redactor.text(one.text) in self._said)])
 
     def say(self, sentences: Iterable[str | Line]) -> None:
         chain = self._chain

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,22 +13,25 @@ from anyio.abc import TaskGroup
 
 from chains.chain import Chain, Failure
 from chains.executor import ChainExecutor
-from chains.ports import JournalFailed
+from chains.ports import JournalFailed, Superseded
 from chains.references import Context
 from chains.rewriting import redo_plan
 from chains.timings import Timings
+from gateway import metrics
 from gateway.conversation.attending import RunAttendant
 from gateway.conversation.floor import Floors
 from gateway.conversation.hub import EventHub
 from gateway.conversation.reporting import Reporter
 from gateway.conversation.runs import Run
 from gateway.conversation.session import Session, Sessions
+from gateway.conversation.tally import count_stop, count_undo
+from gateway.logs import CHAIN_ID
 from gateway.store.journal import SqlJournal
 from voice.language.aliases import aliases_in, with_aliases
 from voice.language.discourse import Memory
 from voice.language.narration import Narrator
 from voice.language.replies import reply
-from voice.language.reports import undo_report
+from voice.language.reports import interruption_report, undo_report
 from voice.language.result import Focus
 
 log = logging.getLogger("saychain.chains")
@@ -48,6 +52,7 @@ class Runner:
         self.paused: dict[str, Chain] = {}
         self.timings = Timings(self.executor.catalog)
         self._unsaved: dict[str, Chain] = {}
+        self._catching_up = anyio.Lock()
         self._closing = False
         self.floors = Floors()
 
@@ -61,11 +66,53 @@ class Runner:
         held = run.chain if run else self.paused.get(chain_id) or self._unsaved.get(chain_id)
         return held if held and held.user == user else await self.journal.get(user, chain_id)
 
+    async def paused_of(self, user: str) -> list[Chain]:
+        return [chain for chain in self.paused.values() if chain.user == user]
+
+    async def at_work_for(self, user: str) -> list[Chain]:
+        return [run.chain for run in self.runs.values() if run.chain.user == user]
+
+    async def is_busy(self, session: Session) -> bool:
+        return bool(self.running(session))
+
+    @asynccontextmanager
+    async def turn_in(self, user: str, session_id: str) -> AsyncIterator[Session]:
+        """The session, for a turn that may start or steer its chains."""
+        await self.catch_up_journal()
+        async with self.sessions.edit(user, session_id) as session:
+            yield session
+
     async def catch_up_journal(self) -> None:
         """Record what couldn't be recorded before. A turn must wait for that, or it would act on stale history."""
         for chain in list(self._unsaved.values()):
-            await self.journal.save_whole(chain)
-            self._unsaved.pop(chain.id, None)
+            async with self._catching_up:
+                if chain.id in self._unsaved:
+                    try:
+                        await self.journal.save_whole(chain)
+                    except Superseded:
+                        self.paused.pop(chain.id, None)
+                    await self._release(chain)
+                    del self._unsaved[chain.id]
+
+    async def recover(self, workspace: str) -> None:
+        """Take up the chains that an earlier process left. Nothing resumes unasked."""
+        for chain in reversed(await self.journal.unfinished()):
+            if chain.workspace == workspace:
+                await self.take_up(chain)
+
+    async def take_up(self, chain: Chain) -> None:
+        chain.consent.grants = {}  # What was approved may have changed while nobody was watching.
+        if chain.status == "running" or chain.undoing:
+            await self.executor.reconciler.reconcile(chain)
+            chain.stop("paused", self.executor.clock())
+            chain.interrupted = True
+            metrics.TAKEOVERS.inc()
+        if chain.interrupted:
+            chain.speech = self.hub.redactor.text(interruption_report(chain))
+            log.warning("%s", chain.speech, extra={"details": {"chainId": chain.id}})
+        if chain.status == "paused":
+            self.paused[chain.id] = chain
+        await self.journal.save_chain(chain)
 
     def start(self, chain: Chain, focus: Focus | None, opening: Sequence[str] = ()) -> Run:
         """`opening` is said first. With no `focus`, its session has no further turn, so needn't learn how it ended."""
@@ -90,6 +137,7 @@ class Runner:
         if chain.redo_of and not chain.steps and (original := await self.find(chain.user, chain.redo_of)):
             original.redoable, original.redone = True, original.redone - chain.redoes
             await self.journal.save_chain(original)
+        count_stop(chain, had_ended=False)
         reporter.stopped()
 
     async def drop_waiting(self, session: Session) -> bool:
@@ -126,10 +174,46 @@ class Runner:
         self.tasks.start_soon(self._supervise, run, job)
         return run
 
+    async def _claim(self, chain: Chain) -> None:
+        """Make it this process's. With only one, it is."""
+
+    async def _release(self, chain: Chain) -> None:
+        """It is at rest, and all of it is recorded."""
+
     async def _supervise(self, run: Run, job: Callable[[Run, Reporter], Awaitable[None]]) -> None:
-        chain, reporter = run.chain, self._reporter(run.chain)
+        chain, reporter, had_ended = run.chain, self._reporter(run.chain), run.chain.ended
+        CHAIN_ID.set(chain.id)
         try:
+            await self._attempt(run, job, reporter)
+        finally:
+            run.closing = True
+            if chain.id not in self._unsaved:
+                with anyio.CancelScope(shield=True):
+                    await self._release(chain)
+            del self.runs[chain.id]
+            if chain.status == "paused" and not run.superseded:
+                self.paused[chain.id] = chain
+            run.claimed.set()
+            run.finish()
+        if not run.superseded:
+            count_stop(chain, had_ended)
+            reporter.undone() if run.undoing and chain.ended else reporter.stopped()
+
+    async def _attempt(self, run: Run, job: Callable[[Run, Reporter], Awaitable[None]], reporter: Reporter) -> None:
+        chain = run.chain
+        try:
+            await self._claim(chain)
+            run.claimed.set()
             await job(run, reporter)
+        except Superseded:
+            log.warning("Chain %s stopped here, since another replica has acted on it.", chain.id)
+            run.superseded, run.verdict = (
+                True,
+                {"speech": reply("takenOver")} | ({"status": "failed"} if run.undoing else {}),
+            )
+            chain.stop("failed", self.executor.clock())
+            with suppress(JournalFailed):
+                run.chain = await self.journal.get(chain.user, chain.id) or chain
         except JournalFailed as failure:
             log.error("Chain %s couldn't be recorded: %s", chain.id, failure)
             self._unsaved[chain.id] = chain
@@ -146,15 +230,6 @@ class Runner:
             chain.failure = Failure(
                 index=max((step.index for step in chain.steps.values()), default=0), message=reply("crashed")
             )
-        finally:
-            del self.runs[chain.id]
-            if chain.status == "paused":
-                self.paused[chain.id] = chain
-            run.finish()
-        if run.undoing and chain.ended:
-            reporter.undone()
-        else:
-            reporter.stopped()
 
     async def _go_forward(self, focus: Focus | None, opening: Sequence[str], run: Run, reporter: Reporter) -> None:
         chain, controls = run.chain, run.controls
@@ -164,6 +239,7 @@ class Runner:
         reporter.say(opening)
         while True:
             await self.executor.advance(chain, reporter.follow, controls)
+            count_undo(chain.steps.values())  # Only a rollback has tried any.
             if focus is None and chain.ended:
                 chain.speech = reporter.conclude()
                 await self.journal.save_chain(chain)
@@ -191,6 +267,7 @@ class Runner:
         await self.executor.reconciler.reconcile(chain)
         chain.redoable = True
         tried = await self.executor.undo(chain, reporter.follow)
+        count_undo(tried)
         moved = reached != chain.start_context
         async with self.sessions.edit(chain.user, chain.session_id) as session:
             session.memory = Memory()

@@ -32,6 +32,10 @@ class Run:
     chain: Chain
     controls: Controls = field(default_factory=Controls)
     stopped: anyio.Event = field(default_factory=anyio.Event)
+    claimed: anyio.Event = field(default_factory=anyio.Event)
+    """Set once any other process can tell that it is at work, or that it won't be."""
+    closing: bool = False
+    superseded: bool = False
     undoing: bool = False
     verdict: Json = field(default_factory=dict)
     """Where the turn's answer differs from the chain's own, as it does for an undo."""

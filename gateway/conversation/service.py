@@ -14,6 +14,7 @@ from gateway.conversation.auditor import Auditor
 from gateway.conversation.commanding import Commanding
 from gateway.conversation.consenting import ALLOWANCE_REQUESTS, Consenting
 from gateway.conversation.decisions import Decision, Turn, decide, decide_approval
+from gateway.conversation.deliveries import Delivery
 from gateway.conversation.explaining import Explaining
 from gateway.conversation.hub import EventHub
 from gateway.conversation.inquiring import answer_in_words, answer_with_values
@@ -35,6 +36,10 @@ from voice.language.result import Focus
 
 class NoSuchChain(Exception):
     pass
+
+
+class OwnerUnreachable(Exception):
+    """Another replica has the session's chains at work, and gives no answer."""
 
 
 @dataclass
@@ -64,8 +69,7 @@ class Conversation:
 
     async def take(self, turn: Turn) -> Outcome:
         """Raises Denied if the session isn't the caller's to speak in."""
-        await self.runner.catch_up_journal()
-        async with self.sessions.edit(turn.user, turn.session_id) as session:
+        async with self.runner.turn_in(turn.user, turn.session_id) as session:
             _enter(session, turn.caller)
             waiting = await self.runner.find(turn.user, session.waiting_chain) if session.waiting_chain else None
             if waiting is None or waiting.consent.pending is None:
@@ -91,17 +95,15 @@ class Conversation:
 
     async def steer(self, caller: Caller, chain_id: str, request: Request) -> Outcome:
         """Act on one chain, named by its id. Raises NoSuchChain, NotNow and Denied."""
-        await self.runner.catch_up_journal()
         session_id = (await self.find(caller.user, chain_id)).session_id
-        async with self.sessions.edit(caller.user, session_id) as session:
+        async with self.runner.turn_in(caller.user, session_id) as session:
             turn = Turn(caller, session_id, "", self.clock())
             return await self._steering.act(request, turn, session, await self.find(caller.user, chain_id))
 
     async def settle(self, caller: Caller, chain_id: str, confirmation_id: str | None, phrase: str | None) -> Outcome:
         """Approve a chain's question with a phrase, or decline it with none. Raises NoSuchChain, NotNow and Denied."""
-        await self.runner.catch_up_journal()
         session_id = (await self.find(caller.user, chain_id)).session_id
-        async with self.sessions.edit(caller.user, session_id) as session:
+        async with self.runner.turn_in(caller.user, session_id) as session:
             chain = await self.find(caller.user, chain_id)
             turn = Turn(caller, session_id, phrase or "", self.clock(), confirmation_id=confirmation_id)
             if not (caller.has_a_say or (phrase is None and caller.may_steer(chain.started_by))):
@@ -119,29 +121,53 @@ class Conversation:
 
     async def fill_in(self, caller: Caller, chain_id: str, inquiry_id: str, values: Json | None) -> Outcome:
         """Answer a tool's question, or decline it with no values. Raises NoSuchChain, NotNow, Denied and Misfit."""
-        chain, run = await self.find(caller.user, chain_id), self.runner.runs.get(chain_id)
+        chain = await self.find(caller.user, chain_id)
         if not caller.may_steer(chain.started_by):
             raise Denied(reply("notYours"))
-        if run is None or run.inquiry is None or run.inquiry.id != inquiry_id:
-            raise NotNow(reply("anotherQuestion"))
-        return answer_with_values(Turn(caller, chain.session_id, chain.transcript, self.clock()), run, values)
+        async with self.runner.turn_in(caller.user, chain.session_id):
+            run = self.runner.runs.get(chain_id)
+            if run is None or run.inquiry is None or run.inquiry.id != inquiry_id:
+                raise NotNow(reply("anotherQuestion"))
+            return answer_with_values(Turn(caller, chain.session_id, chain.transcript, self.clock()), run, values)
 
     async def run_plan(self, turn: Turn, plan: Plan, alone: bool = False) -> Outcome:
         """For a plan that didn't come from words. It is assessed, journalled and undoable like any other.
 
         A session that is `alone` is new and only for this, so there is nothing to check or to keep.
         """
-        await self.runner.catch_up_journal()
         await self.understanding.current()
         if alone:
+            await self.runner.catch_up_journal()
             chain = self.sessions.blank(turn.user, turn.session_id).new_chain(
                 turn.text, plan, self.clock(), turn.caller.actor
             )
-        else:
-            async with self.sessions.edit(turn.user, turn.session_id) as session:
-                _enter(session, turn.caller)
-                chain = session.new_chain(turn.text, plan, self.clock(), turn.caller.actor)
-        return following(turn, self.runner.start(chain, None if alone else Focus()))
+            return following(turn, self.runner.start(chain, None))
+        async with self.runner.turn_in(turn.user, turn.session_id) as session:
+            _enter(session, turn.caller)
+            chain = session.new_chain(turn.text, plan, self.clock(), turn.caller.actor)
+            return following(turn, self.runner.start(chain, Focus()))
+
+    async def deliver(self, turn: Turn, chain_id: str, delivery: Delivery) -> Outcome:
+        """Unless the delivery answers what its client was asked, the chain stays where it is. Raises Miscounted."""
+        runner = self.runner
+        async with runner.turn_in(turn.user, turn.session_id):
+            chain = await self.find(turn.user, chain_id)
+            handover = chain.handover
+            if not (handover and chain.awaits_client and chain.id in runner.paused and delivery.answers(handover)):
+                return Outcome(self.view(chain), runner.runs.get(chain.id))
+            handover.verdicts = delivery.on(handover.criteria) if handover.judging else ()
+            handover.output, handover.answered, chain.actor = delivery.output, True, turn.caller.actor
+            if self.clock() - (chain.stopped_at or 0) > runner.executor.limits.approval_seconds:
+                chain.consent.grants = {}
+            return following(turn, runner.start(chain, Focus()))
+
+    async def look_at(self, user: str, chain_id: str) -> Outcome:
+        """Raises NoSuchChain."""
+        return Outcome(self.view(await self.find(user, chain_id)))
+
+    async def view_anywhere(self, chain: Chain) -> Answer:
+        elsewhere = chain.status == "running" and chain.id not in self.runner.runs
+        return (await self.look_at(chain.user, chain.id)).so_far if elsewhere else self.view(chain)
 
     def view(self, chain: Chain) -> Answer:
         run = self.runner.runs.get(chain.id)

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import json
 import uuid
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from weakref import WeakValueDictionary
 
-import anyio
 from pydantic import Field
 
 from chains.approval import Actor
 from chains.chain import Chain
+from chains.locks import Locks
 from chains.model import Record
 from chains.plan import Plan
 from chains.ports import JournalFailed
@@ -23,6 +22,8 @@ from voice.language.aliases import aliases_in, with_aliases
 from voice.language.discourse import Memory
 from voice.language.questions import Question
 from voice.language.result import Focus, Gap
+
+SESSION = "session"
 
 
 class Session(Record):
@@ -84,40 +85,16 @@ class Session(Record):
             self.memory = Memory()  # After a failure it is anyone's guess what "it" is.
 
 
-class KeyedLocks:
-    """A lock for each key, kept only while it is in use."""
-
-    def __init__(self) -> None:
-        self._holders: WeakValueDictionary[Hashable, _Holder] = WeakValueDictionary()
-
-    @asynccontextmanager
-    async def hold(self, key: Hashable) -> AsyncIterator[None]:
-        holder = self._holders.setdefault(key, _Holder())
-        async with holder.lock:
-            yield
-
-
-class _Holder:
-    def __init__(self) -> None:
-        self.lock = anyio.Lock()
-
-
 class Sessions:
-    def __init__(self, store: SessionStore, workspace: str) -> None:
-        self._store, self._workspace, self._locks = store, workspace, KeyedLocks()
-        self._unsaved: dict[tuple[str, str], str] = {}
-        self._aliases: dict[str, dict[str, str]] = {}
+    def __init__(self, store: SessionStore, workspace: str, locks: Locks) -> None:
+        self._store, self._workspace, self._locks = store, workspace, locks
+        self._unsaved: dict[tuple[str, str], tuple[str | None, str]] = {}
+        """Records that couldn't be saved, each after the one that it was to replace."""
         # They outlast sessions, in a record whose id no session can have.
         self._aliases_id = f"aliases in {workspace}"
 
     async def read(self, user: str, session_id: str) -> Session:
-        record = self._unsaved.get((user, session_id)) or await self._store.get(user, session_id)
-        session = Session.model_validate_json(record) if record else None
-        # What a session remembers means nothing in another workspace.
-        if session is None or session.workspace != self._workspace:
-            session = self.blank(user, session_id)
-        session.context = with_aliases(session.context, await self._aliases_of(user))
-        return session
+        return self._session_in(await self._store.get_both(user, session_id, self._aliases_id), user, session_id)
 
     def blank(self, user: str, session_id: str) -> Session:
         return Session(id=session_id, user=user, workspace=self._workspace)
@@ -125,27 +102,45 @@ class Sessions:
     @asynccontextmanager
     async def edit(self, user: str, session_id: str) -> AsyncIterator[Session]:
         """One editor at a time. Changes are saved on the way out."""
-        async with self._locks.hold((user, session_id)):
-            session = await self.read(user, session_id)
+        async with self._locks.hold(SESSION, user, session_id):
+            stored = await self._store.get_both(user, session_id, self._aliases_id)
+            session = self._session_in(stored, user, session_id)
             before, aliases = session.model_dump_json(), aliases_in(session.context)
             yield session
-            await self._keep_aliases(user, aliases, aliases_in(session.context))
+            # By now the turn may have set a chain going, so its caller must not be told that it failed.
+            with suppress(JournalFailed):
+                await self._keep_aliases(user, aliases, aliases_in(session.context))
             if (after := session.model_dump_json()) != before or (user, session_id) in self._unsaved:
-                # By now the turn may have set a chain going, so its caller must not be told that it failed.
-                self._unsaved[user, session_id] = after
-                with suppress(JournalFailed):
-                    await self._store.save(user, session_id, after)
-                    del self._unsaved[user, session_id]
+                await self._keep(user, session_id, stored.get(session_id), after)
 
-    async def _aliases_of(self, user: str) -> dict[str, str]:
-        if user not in self._aliases:
-            self._aliases.setdefault(user, json.loads(await self._store.get(user, self._aliases_id) or "{}"))
-        return self._aliases[user]
+    def _session_in(self, stored: dict[str, str], user: str, session_id: str) -> Session:
+        record = self._latest(user, session_id, stored.get(session_id))
+        session = Session.model_validate_json(record) if record else None
+        # What a session remembers means nothing in another workspace.
+        if session is None or session.workspace != self._workspace:
+            session = self.blank(user, session_id)
+        session.context = with_aliases(session.context, self._aliases_in(user, stored.get(self._aliases_id)))
+        return session
+
+    def _latest(self, user: str, record_id: str, stored: str | None) -> str | None:
+        """An unsaved record counts until another replica saves a later one."""
+        base, unsaved = self._unsaved.get((user, record_id), (stored, stored))
+        return unsaved if base == stored else stored
+
+    async def _keep(self, user: str, record_id: str, stored: str | None, record: str) -> None:
+        self._unsaved[user, record_id] = stored, record
+        with suppress(JournalFailed):
+            await self._store.replace(user, record_id, stored, record)
+            del self._unsaved[user, record_id]
+
+    def _aliases_in(self, user: str, stored: str | None) -> dict[str, str]:
+        return dict(json.loads(self._latest(user, self._aliases_id, stored) or "{}"))
 
     async def _keep_aliases(self, user: str, old: dict[str, str], new: dict[str, str]) -> None:
         """Only what this session changed: another may have changed others meanwhile."""
         if old != new:
             changed = {name: new.get(name, "") for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
-            self._aliases[user] = {name: path for name, path in (self._aliases[user] | changed).items() if path}
-            with suppress(JournalFailed):
-                await self._store.save(user, self._aliases_id, json.dumps(self._aliases[user]))
+            async with self._locks.hold("aliases", user):
+                stored = await self._store.get(user, self._aliases_id)
+                aliases = {name: path for name, path in (self._aliases_in(user, stored) | changed).items() if path}
+                await self._keep(user, self._aliases_id, stored, json.dumps(aliases))

@@ -1,4 +1,4 @@
-"""Take up the chains that an earlier process left, and clear away what is past keeping. Nothing resumes unasked."""
+"""Clear away what is past keeping."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from gateway.conversation.auditor import Auditor
 from gateway.conversation.runner import Runner
 from gateway.settings import Settings
 from gateway.upstream.surveys import Surveys
-from voice.language.reports import interruption_report
 
 log = logging.getLogger("saychain.upkeep")
 _EVERY_SECONDS = 600
@@ -26,23 +25,6 @@ class Upkeep:
     auditor: Auditor
     settings: Settings
     trash_bytes: int = 0
-
-    async def recover(self) -> None:
-        runner = self.runner
-        for chain in reversed(await runner.journal.unfinished()):
-            if chain.workspace != str(self.settings.workspace):
-                continue
-            chain.consent.grants = {}  # What was approved may have changed while nobody was watching.
-            if chain.status == "running" or chain.undoing:
-                await runner.executor.reconciler.reconcile(chain)
-                chain.stop("paused", runner.executor.clock())
-                chain.interrupted = True
-            if chain.interrupted:
-                chain.speech = runner.hub.redactor.text(interruption_report(chain))
-                log.warning("%s", chain.speech)
-            if chain.status == "paused":
-                runner.paused[chain.id] = chain
-            await runner.journal.save_chain(chain)
 
     async def keep_up(self) -> None:
         while True:

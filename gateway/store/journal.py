@@ -5,14 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, select
+from sqlalchemy import ColumnElement, Connection, delete, func, select
 
 from chains.chain import Chain, Step
+from chains.model import Frozen
 from gateway.store import audit
 from gateway.store.database import Database
 from gateway.store.rows import upsert
 from gateway.store.schema import chains, steps
 from security.audit import AuditEntry, stage_of
+
+_UNFINISHED = chains.c.status.in_(["running", "needs_confirmation", "paused"])
+
+
+class Owner(Frozen):
+    """The process that has a chain at work, where several share the database."""
+
+    number: int
+    address: str
+    key: str
+    """What another replica shows to pass it a turn. Only the database tells it."""
 
 
 class SqlJournal:
@@ -20,10 +32,10 @@ class SqlJournal:
         self._database, self._audited = database, audited
 
     async def save_chain(self, chain: Chain) -> None:
-        row, stage = _row_of(chain), stage_of(chain)
+        row, stage = row_of(chain), stage_of(chain)
 
         def save(connection: Connection) -> None:
-            upsert(connection, chains, {"id": chain.id}, row)
+            self._write_chain(connection, chain, row)
             if stage and not audit.has_stage(connection, stage):
                 audit.append(connection, self._audited(chain), stage)
 
@@ -31,26 +43,26 @@ class SqlJournal:
 
     async def save_step(self, chain: Chain, step: Step, flush: bool = True) -> None:
         chain_row, row = (
-            None if chain.steps else _row_of(chain),
+            None if chain.steps else row_of(chain),
             {"position": step.position, "record": step.model_dump_json()},
         )
 
         def save(connection: Connection) -> None:
-            if chain_row:
-                upsert(connection, chains, {"id": chain.id}, chain_row)
+            self._before_step(connection, chain, chain_row)
             upsert(connection, steps, {"chain_id": chain.id, "key": step.key}, row)
 
         await self._database.transact(save, "step", flush)
 
     async def forget_step(self, chain: Chain, step: Step) -> None:
-        statement = delete(steps).where(steps.c.chain_id == chain.id, steps.c.key == step.key)
-        await self._database.transact(lambda connection: connection.execute(statement), "step")
+        await self._forget(chain, steps.c.key == step.key)
 
     async def save_whole(self, chain: Chain) -> None:
         """For a chain whose records may lag behind it, after the journal failed."""
         await self.save_chain(chain)
         for step in chain.steps.values():
             await self.save_step(chain, step)
+        # A "sent" whose commit broke off may have landed, though its call was never made.
+        await self._forget(chain, steps.c.key.not_in(chain.steps))
 
     async def get(self, user: str, chain_id: str) -> Chain | None:
         return next(iter(await self._load([chains.c.user == user, chains.c.id == chain_id], 1)), None)
@@ -83,15 +95,46 @@ class SqlJournal:
         return await self._load([chains.c.user == user, chains.c.status == "needs_confirmation"], None)
 
     async def unfinished(self) -> list[Chain]:
-        return await self._load([chains.c.status.in_(["running", "needs_confirmation", "paused"])], None)
+        return await self._load([_UNFINISHED], None)
+
+    async def activity(self, since: float, most: int) -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:
+        """Every user's busy sessions, and their unfinished chains, each newest first."""
+        place, latest = (chains.c.user, chains.c.session_id), func.max(chains.c.stopped_at)
+        busy = select(*place, func.count(), latest).where(_UNFINISHED | (chains.c.stopped_at > since))
+        unfinished = select(*place, chains.c.id, chains.c.status, chains.c.stopped_at, chains.c.owner)
+        queries = (
+            busy.group_by(*place).order_by(latest.desc()),
+            unfinished.where(_UNFINISHED).order_by(-chains.c.number),
+        )
+        sessions, open_ = await self._database.transact(
+            lambda connection: [connection.execute(query.limit(most)).all() for query in queries]
+        )
+        return list(map(tuple, sessions)), [(*row[:-1], owner_in(row.owner)) for row in open_]
+
+    def _write_chain(self, connection: Connection, chain: Chain, row: dict[str, Any]) -> None:
+        upsert(connection, chains, {"id": chain.id}, row)
+
+    def _before_step(self, connection: Connection, chain: Chain, first: dict[str, Any] | None) -> None:
+        """`first` is the chain's row, if this is its first step."""
+        if first:
+            self._write_chain(connection, chain, first)
+
+    async def _forget(self, chain: Chain, which: ColumnElement[bool]) -> None:
+        def forget(connection: Connection) -> None:
+            self._before_step(connection, chain, None)
+            connection.execute(delete(steps).where(steps.c.chain_id == chain.id, which))
+
+        await self._database.transact(forget, "step")
 
     async def _load(
         self, conditions: Sequence[ColumnElement[bool]], most: int | None, order: Any = chains.c.number
     ) -> list[Chain]:
         def load(connection: Connection) -> list[Chain]:
-            query = select(chains.c.record).where(*conditions).order_by(order.desc()).limit(most)
-            found = [Chain.model_validate_json(record) for record in connection.scalars(query)]
-            for chain in found:
+            query = select(chains.c.record, chains.c.epoch).where(*conditions).order_by(order.desc()).limit(most)
+            found = []
+            for record, epoch in connection.execute(query).all():
+                found.append(chain := Chain.model_validate_json(record))
+                chain.epoch = epoch
                 records = select(steps.c.record).where(steps.c.chain_id == chain.id).order_by(steps.c.position)
                 chain.steps = {step.key: step for step in map(Step.model_validate_json, connection.scalars(records))}
             return found
@@ -99,7 +142,11 @@ class SqlJournal:
         return await self._database.transact(load)
 
 
-def _row_of(chain: Chain) -> dict[str, Any]:
+def owner_in(column: str | None) -> Owner | None:
+    return Owner.model_validate_json(column) if column else None
+
+
+def row_of(chain: Chain) -> dict[str, Any]:
     return {
         "user": chain.user,
         "session_id": chain.session_id,

@@ -5,17 +5,26 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Table
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import Connection, Executable, Table, bindparam
+from sqlalchemy.dialects import postgresql, sqlite
 
 
-def upsert(connection: Connection, table: Table, key: dict[str, Any], values: dict[str, Any]) -> None:
-    connection.execute(_upsert_statement(table, tuple(key), tuple(values)), key | values)
+def upsert(
+    connection: Connection, table: Table, key: dict[str, Any], values: dict[str, Any], only_from: Any = ...
+) -> None:
+    """With `only_from`, a row that exists is changed only if that is still its `record`."""
+    guard = {} if only_from is ... else {"expected": only_from}
+    statement = _upsert_statement(connection.dialect.name, table, tuple(key), tuple(values), bool(guard))
+    connection.execute(statement, key | values | guard)
 
 
 @cache
-def _upsert_statement(table: Table, key: tuple[str, ...], columns: tuple[str, ...]) -> Executable:
-    statement = insert(table)
+def _upsert_statement(
+    dialect: str, table: Table, key: tuple[str, ...], columns: tuple[str, ...], guarded: bool
+) -> Executable:
+    statement = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
     return statement.on_conflict_do_update(
-        index_elements=key, set_={name: statement.excluded[name] for name in columns}
+        index_elements=key,
+        set_={name: statement.excluded[name] for name in columns},
+        where=table.c.record == bindparam("expected") if guarded else None,
     )

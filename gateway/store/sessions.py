@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from sqlalchemy import select
+from sqlalchemy import Connection, bindparam, select
 
 from gateway.store.database import Database
 from gateway.store.rows import upsert
 from gateway.store.schema import sessions
+
+_RECORDS = select(sessions.c.id, sessions.c.record).where(
+    sessions.c.user == bindparam("user"), sessions.c.id.in_([bindparam("one"), bindparam("other")])
+)
 
 
 class SessionStore:
@@ -14,9 +18,21 @@ class SessionStore:
         self._database = database
 
     async def get(self, user: str, session_id: str) -> str | None:
-        query = select(sessions.c.record).where(sessions.c.user == user, sessions.c.id == session_id)
-        record: str | None = await self._database.transact(lambda connection: connection.scalar(query))
-        return record
+        return (await self.get_both(user, session_id, session_id)).get(session_id)
+
+    async def get_both(self, user: str, one: str, other: str) -> dict[str, str]:
+        wanted = {"user": user, "one": one, "other": other}
+        return dict(
+            await self._database.transact(lambda connection: connection.execute(_RECORDS, wanted).tuples().all())
+        )
+
+    async def replace(self, user: str, session_id: str, old: str | None, record: str) -> None:
+        """Unless it has changed since `old`, as it may have while this process was frozen."""
+
+        def replace(connection: Connection) -> None:
+            upsert(connection, sessions, {"user": user, "id": session_id}, {"record": record}, only_from=old)
+
+        await self._database.transact(replace, "session")
 
     async def save(self, user: str, session_id: str, record: str) -> None:
         key = {"user": user, "id": session_id}

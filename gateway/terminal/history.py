@@ -52,18 +52,18 @@ def _stored(settings: Settings, most: int) -> list[Json]:
     from chains.catalog import Catalog
     from gateway.conversation.answers import chain_answer
     from gateway.conversation.details import detail_of, without_results
-    from gateway.store.database import Database
     from gateway.store.journal import SqlJournal
+    from gateway.store.opening import open_store
     from security.audit import chain_entry
     from security.permissions import OWNER
     from security.redaction import Redactor
 
-    if not settings.database_file.exists():
+    if not (settings.database_url or settings.database_file.exists()):
         return []
-    with closing(Database(settings.database_file)) as database:
+    with closing(open_store(settings)) as database:
         journal = SqlJournal(database, lambda chain: chain_entry(chain, Catalog(()), Redactor()))
         chains = anyio.run(journal.history, OWNER, None, None, most)
     for chain in chains:
-        if chain.status == "running":  # Nothing is running it.
+        if chain.status == "running" and not settings.is_replica:  # Nothing is running it.
             chain.status, chain.interrupted = "paused", True
     return [without_results(detail_of(chain, chain_answer(chain))).to_json() for chain in chains]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -15,12 +16,16 @@ from gateway.textfiles import FileFault
 from gateway.upstream.configs import BUILT_IN, Configured, read_config
 from gateway.upstream.launch import Launch
 from gateway.upstream.packfile import Pack, pack_files, read_pack
-from gateway.upstream.servers import Servers
+from gateway.upstream.servers import WORKSPACE, Servers
 from gateway.upstream.supervisor import State
 from security.redaction import Redactor
 
 log = logging.getLogger("saychain.upstream")
 _CHECK_SECONDS = 1
+_SPLIT = (
+    "Every replica would start its own, and each would hold different state. Run it once and give its url, "
+    "or set `stateless` for it if it keeps nothing."
+)
 _HELD = "Its config has changed, and is in the workspace. Check the file, then run `saychain servers reload`."
 
 
@@ -105,15 +110,19 @@ class Roster:
 
     def _status_of(self, name: str) -> ServerStatus:
         tools = tuple(spec.name for spec in self._servers.offered if spec.server == name)
+        if name == WORKSPACE and (far := self._servers.far_workspace):
+            shown = {"transport": far.transport, "launch": far.launch.shown, "protocol": far.protocol}
+            problems = tuple(filter(None, [far.problem]))
+            return ServerStatus(name=name, state=far.state, pack=name, tools=tools, problems=problems, **shown)
         if name in BUILT_IN:
             return ServerStatus(name=name, state="ready", transport="built in", pack=name, tools=tools)
         entry, running, pack = self.entries[name], self._servers.supervisors.get(name), self._servers.packs.get(name)
-        problems = [entry.fault, _HELD if name in self._held else None]
+        faults = [entry.fault, _HELD if name in self._held else None]
         if running is None:
             state: Literal["held", "invalid", "disabled"] = (
                 "held" if name in self._held else "invalid" if entry.fault else "disabled"
             )
-            return ServerStatus(name=name, state=state, file=str(entry.file), problems=tuple(filter(None, problems)))
+            return ServerStatus(name=name, state=state, file=str(entry.file), problems=tuple(filter(None, faults)))
         binding = self._servers.bindings.get(name)
         return ServerStatus(
             name=name,
@@ -125,9 +134,7 @@ class Roster:
             pack=pack and pack.server,
             tools=tools,
             problems=tuple(
-                filter(
-                    None, [*problems, running.problem, *running.lister.dropped, *(binding.faults if binding else ())]
-                )
+                filter(None, [*faults, running.problem, *running.lister.dropped, *(binding.faults if binding else ())])
             ),
             stderr=tuple(running.stderr),
         )
@@ -139,11 +146,18 @@ class Roster:
 
     def _read(self, file: Path) -> list[Configured]:
         config = read_config(file, self._settings.workspace)
+        listed = list(map(self._fit_for_replicas, config.servers))
         if config.fault is None:
-            return config.servers
+            return listed
         self._faults.append(config.fault)
         read = {one.name for one in config.servers}
-        return [*config.servers, *(one for one in self._configured.get(file, ()) if one.name not in read)]
+        return [*listed, *(one for one in self._configured.get(file, ()) if one.name not in read)]
+
+    def _fit_for_replicas(self, entry: Configured) -> Configured:
+        each_its_own = self._settings.is_replica and entry.launch and entry.launch.transport == "stdio"
+        if each_its_own and not self._settings.options_for(entry.name).stateless:
+            return replace(entry, launch=None, fault=f"{entry.file}: {entry.name}: {_SPLIT}")
+        return entry
 
     def _read_packs(self, files: list[Path]) -> dict[str, Pack]:
         earlier, self.packs = self.packs, {}

@@ -18,10 +18,11 @@ from chains.catalog import Catalog
 from chains.model import Json
 from chains.ports import Callbacks, ToolResult
 from chains.templates import holds
-from gateway.settings import Settings
+from gateway.settings import Settings, SettingsError
 from gateway.upstream.binding import Binding, bind, bind_built_in, pack_for
 from gateway.upstream.calling import Line, Request
 from gateway.upstream.configs import BUILT_IN
+from gateway.upstream.far_workspace import launch_for
 from gateway.upstream.launch import Launch
 from gateway.upstream.listing import ToolLister
 from gateway.upstream.packfile import Pack, built_in_packs
@@ -31,6 +32,7 @@ from voice.language.phrasebook import ServerWording
 
 log = logging.getLogger("saychain.upstream")
 _START_PATIENCE_SECONDS, _TWIN_SECONDS = 6, 0.5
+WORKSPACE = "workspace"
 
 
 class Servers:
@@ -45,6 +47,7 @@ class Servers:
         self.renderers: dict[str, Callable[[str, Json], ToolResult]] = {}
         """For prompts that no server holds."""
         self._built_in: dict[str, tuple[Client, Line]] = {}
+        self.far_workspace: Supervisor | None = None
         self._own_packs: Mapping[str, Pack] = {}
 
     @property
@@ -60,6 +63,10 @@ class Servers:
     def starting(self) -> list[Supervisor]:
         return [one for one in self.supervisors.values() if one.state == "starting"]
 
+    def is_far(self, server: str) -> bool:
+        """It is in another process, so may never answer."""
+        return server in self.supervisors or (server == WORKSPACE and self.far_workspace is not None)
+
     async def call(
         self, server: str, tool: str, arguments: Json, call_id: str | None = None, callbacks: Callbacks | None = None
     ) -> ToolResult:
@@ -72,9 +79,10 @@ class Servers:
         if server in self._built_in:
             client, line = self._built_in[server]
             return await line.call(client, request)
-        if server not in self.supervisors:
+        supervisor = self.far_workspace if server == WORKSPACE else self.supervisors.get(server)
+        if supervisor is None:
             return ToolResult(None, f"No server called {server} is configured.", answered=False)
-        result = await self.supervisors[server].call(request, spec.seconds or self._settings.limits.tool_seconds)
+        result = await supervisor.call(request, spec.seconds or self._settings.limits.tool_seconds)
         if result.error is None and spec.traits.fails_if and holds(spec.traits.fails_if, result=result.output):
             return ToolResult(None, str((result.output or {}).get("content") or "The tool failed."))
         return result
@@ -104,6 +112,20 @@ class Servers:
     async def add_built_in(self, client: Client, pack: Pack) -> None:
         self._built_in[pack.server], self.packs[pack.server] = (client, Line(pack.server)), pack
         self.publish(pack.server, bind_built_in(await ToolLister().all_tools(client), pack))
+
+    async def add_far_workspace(self) -> None:
+        """Raises SettingsError."""
+        pack = self.packs[WORKSPACE] = built_in_packs()[WORKSPACE]
+        far = self.far_workspace = Supervisor(
+            WORKSPACE,
+            launch_for(self._settings),
+            self._settings,
+            lambda: self.publish(WORKSPACE, bind_built_in(far.tools, pack)),
+        )
+        self._tasks.start_soon(far.run)
+        await far.settled()
+        if far.state != "ready":
+            raise SettingsError(f"The workspace server can't be used. {far.problem}")
 
     def apply(self, launches: Mapping[str, Launch], own_packs: Mapping[str, Pack]) -> None:
         """Start, stop and restart only what differs. It doesn't wait for any of that."""
@@ -160,6 +182,8 @@ async def open_servers(settings: Settings, built_in: Sequence[tuple[MCPServer[An
         clients = [await stack.enter_async_context(Client(one, validate_tool_results=False)) for one, _ in built_in]
         async with anyio.create_task_group() as tasks:
             servers = Servers(settings, tasks)
+            if settings.workspace_server.url:
+                await servers.add_far_workspace()
             for client, (_, pack) in zip(clients, built_in, strict=True):
                 await servers.add_built_in(client, pack)
             try:

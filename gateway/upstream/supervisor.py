@@ -31,6 +31,7 @@ from gateway.settings import Settings
 from gateway.upstream.breaker import Breaker
 from gateway.upstream.calling import Line, NotSent, Request
 from gateway.upstream.children import Child
+from gateway.upstream.configs import BUILT_IN
 from gateway.upstream.launch import Launch, Transport
 from gateway.upstream.listing import ToolLister
 from gateway.upstream.prompts import all_prompts, by_catalog_name, fetch
@@ -47,6 +48,8 @@ _RELIST_SECONDS, _RELIST_AFTER_CALL_SECONDS = 60, 1
 
 class Supervisor:
     def __init__(self, name: str, launch: Launch, settings: Settings, changed: Callable[[], None]) -> None:
+        # Our own keeps to the limits itself. With the newest protocol, a call ends with its caller's connection.
+        self._is_ours = name in BUILT_IN
         self.name, self.launch, self._settings, self._changed = name, launch, settings, changed
         self.state: State = "starting"
         self.problem: str | None = None
@@ -56,7 +59,7 @@ class Supervisor:
         self.lister, self.stderr, self.started_at = ToolLister(), deque[str](maxlen=_KEPT_LINES), anyio.current_time()
         self.stopped = anyio.Event()
         self._breaker, self._ways = Breaker(), self._ways_in(settings)
-        self._line = Line(name, launch.transport != "stdio", settings.limits.output_bytes)
+        self._line = Line(name, launch.transport != "stdio", None if self._is_ours else settings.limits.output_bytes)
         self._client: Client | None = None
         self._scope, self._woken, self._moved = anyio.CancelScope(), anyio.Event(), anyio.Event()
         self._loss: str | None = None
@@ -256,7 +259,7 @@ class Supervisor:
         ways: list[Way] = [
             (kind, mode) for kind in kinds for mode in ("legacy", "auto") if (kind, mode) != ("sse", "auto")
         ]
-        first = "auto" if settings.options_for(self.name).protocol == "newest" else "legacy"
+        first = "auto" if self._is_ours or settings.options_for(self.name).protocol == "newest" else "legacy"
         usual = "sse" if self.launch.url.rstrip("/").endswith("/sse") else "http"
         return sorted(ways, key=lambda way: (way[0] != usual, way[1] != first))
 

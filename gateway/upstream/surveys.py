@@ -63,7 +63,7 @@ class Surveys:
         return sum(answer["bytes"] for answer in answers if answer and isinstance(answer.get("bytes"), int))
 
     async def _ask(self, server: str, tool: str | None, arguments: Json, seconds: float | None = None) -> Json | None:
-        patience = (seconds or self._seconds) if server in self._servers.supervisors else None
+        patience = (seconds or self._seconds) if self._servers.is_far(server) else None
         with anyio.move_on_after(patience), suppress(OutcomeUnknown):
             result = await self._servers.call(server, tool, arguments) if tool else None
             return result.output if result and result.error is None else None

@@ -11,6 +11,7 @@ import secrets
 import shutil
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -22,6 +23,7 @@ from gateway.workspace.sandbox import LOCAL_TRASH, Refused, Sandbox
 
 CALL_ID: ContextVar[str | None] = ContextVar("call_id", default=None)
 """The caller's name for the current call. It decides the receipt's id, so a lost answer can be looked up."""
+_MOST_GIVEN_UP = 10_000
 
 
 class Ledger:
@@ -29,6 +31,8 @@ class Ledger:
         self._sandbox, self.receipts = sandbox, Receipts(trash)
         self.lock = threading.RLock()
         """Held through a change. Take it before reading what the change will be based on."""
+        self.given_up = deque[str](maxlen=_MOST_GIVEN_UP)
+        """Calls that were reported as never made. One from a caller that had frozen may yet arrive."""
 
     def create(self, path: Path, build: Callable[[Path], None]) -> str:
         """`build` makes the new thing at the path it is given. Missing folders above it appear with it."""
@@ -144,6 +148,8 @@ class Ledger:
             vault, earlier = self.receipts.vault(receipt), self.receipts.find(receipt.id)
             if earlier and (self.receipts.in_effect(earlier) is not False or os.path.lexists(vault / "after")):
                 raise Refused("That call has been made before.")
+            if receipt.id in self.given_up:
+                raise Refused("That call came too late, and has been given up.")
             self.receipts.discard(earlier or receipt)  # What a try that was cut off left behind.
             try:
                 (self.receipts.folder / receipt.id).mkdir()

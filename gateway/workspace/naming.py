@@ -18,6 +18,7 @@ from gateway.workspace.walk import Found, Rules, entries, rules_in
 
 _SECOND = 10**9
 _FINE_TICK, _COARSE_TICK = _SECOND // 20, 2 * _SECOND
+_MOST_CALLERS = 32
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class Naming:
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox, self._lock = sandbox, threading.Lock()
         self._folders: dict[str, _Folder] = {}
-        self._version = ""
+        self._told: dict[str, dict[str, _Folder]] = {}
+        """What each caller was last told, by its version."""
 
     def list_names(self, near: str = ".", most: int = 250_000, since: str | None = None) -> dict[str, Any]:
         """List the names that a person might say. `unexplored` folders hold more.
@@ -44,19 +46,20 @@ class Naming:
         Given the last answer's `version` as `since`, it lists only what is new, and what is `gone`.
         """
         with self._lock:
-            whole = since != self._version
-            old, (self._folders, complete) = {} if whole else self._folders, self._scan(near, most)
+            whole = since not in self._told
+            old, (self._folders, complete) = self._told.pop(since or "", {}), self._scan(near, most)
             changed = [path for path, folder in self._folders.items() if old.get(path) is not folder]
             before = _merged(old[path] for path in (*changed, *old.keys() - self._folders.keys()) if path in old)
             after = _merged(self._folders[path] for path in changed)
-            self._version = secrets.token_hex(8)
+            version = secrets.token_hex(8)
+            self._told = dict([*self._told.items(), (version, self._folders)][-_MOST_CALLERS:])
             unexplored = [name for folder in self._folders.values() for name in folder.unexplored]
             return {
                 "files": [name for name, is_folder in after.items() if not is_folder and before.get(name) is not False],
                 "folders": [name for name, is_folder in after.items() if is_folder and not before.get(name)],
                 "gone": [name for name in before if name not in after],
                 "whole": whole,
-                "version": self._version,
+                "version": version,
                 "unexplored": unexplored if complete else ["."],
                 **self._project_names(),
             }

@@ -27,7 +27,17 @@ from gateway.workspace.strays import Strays
 _SHELL_SIGNS = "|&;<>"
 _SIZE_CHECK_SECONDS = 0.1
 _GRACE_SECONDS = 2
-_OWN_SECRETS = ("SAYCHAIN_TOKEN", "SAYCHAIN_LLM__API_KEY")
+_OWN_SECRETS = tuple(
+    f"SAYCHAIN_{name}"
+    for name in (
+        "TOKEN",
+        "LLM__API_KEY",
+        "SPEECH__API_KEY",
+        "DATABASE_URL",
+        "TEAM__REDIS_URL",
+        "WORKSPACE_SERVER__TOKEN",
+    )
+)
 _ISSUED_TOKEN = re.compile(r"saychain_[\w-]{43}")
 
 

@@ -38,6 +38,7 @@ class TrashViews:
         with self._ledger.lock:  # If the call is still at work, wait for it.
             receipt = self._ledger.receipts.find(receipt_id(call_id))
             if receipt is None:
+                self._ledger.given_up.append(receipt_id(call_id))
                 return {"inEffect": False, "obstacle": "The trash no longer has a record of that change."}
             result = {"path": receipt.path, "source": receipt.source, "receipt": receipt.id}
             return {

@@ -16,7 +16,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "chains",
-        sa.Column("number", sa.Integer, primary_key=True, autoincrement=True),
+        sa.Column("number", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True, autoincrement=True),
         sa.Column("id", sa.String, nullable=False, unique=True),
         sa.Column("user", sa.String, nullable=False),
         sa.Column("session_id", sa.String, nullable=False),

@@ -213,4 +213,5 @@ interrupted: >-
   Say "resume" for the rest, or "undo".{% endif %}
 unrecorded: >-
   I can't write to my journal: {{ reason | sentence }}
-  {% if paused %}I have paused. Make room on the disk, then say "resume" or "undo".{% endif %}
+  {% if paused %}I have paused. Once that is put right, say "resume" or "undo".{% endif %}
+takenOver: I lost my hold on that chain, so I did no more of it here. Ask for its status.

@@ -11,20 +11,18 @@ from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 import anyio
 
 from voice.speech.options import SpeechOptions
-from voice.speech.queue import Job, SpeechQueue, Urgency
+from voice.speech.queue import Job, SpeechQueue, SpeechUnavailable, Urgency
 
 if TYPE_CHECKING:
     from voice.speech.recognizer import Recognizer
+    from voice.speech.remote import RemoteRecognizer
     from voice.speech.synthesizer import Synthesizer
 
 log = logging.getLogger("saychain.speech")
 Model = TypeVar("Model")
 Result = TypeVar("Result")
 State = Literal["loading", "ready", "failed", "off"]
-
-
-class SpeechUnavailable(Exception):
-    pass
+_STAGES = {Urgency.REPLY: "synthesis", Urgency.PREVIEW: "partial_transcription"}
 
 
 class _Slot(Generic[Model]):
@@ -54,9 +52,10 @@ class _Slot(Generic[Model]):
 
 
 class SpeechEngine:
-    def __init__(self, options: SpeechOptions) -> None:
-        self.options = options
-        self.hearing: _Slot[Recognizer] = _Slot(options.enabled)
+    def __init__(self, options: SpeechOptions, timed: Callable[[str, float], None] = lambda *_: None) -> None:
+        """`timed` is told each job's stage and seconds, its wait included."""
+        self.options, self._timed = options, timed
+        self.hearing: _Slot[Recognizer | RemoteRecognizer] = _Slot(options.enabled)
         self.voice: _Slot[Synthesizer] = _Slot(options.enabled)
         self.queue = SpeechQueue(options.queue_length)
         # The queue bounds its threads. One that waits there must not keep a more urgent one from starting.
@@ -70,8 +69,11 @@ class SpeechEngine:
 
     async def run(self, urgency: Urgency, work: Callable[[Job], Result]) -> Result:
         """In a worker thread. Raises SpeechBusy. If this is cancelled, the work ends at its next turn."""
+        began = anyio.current_time()
         with self.queue.admit(urgency) as job:
-            return await anyio.to_thread.run_sync(work, job, abandon_on_cancel=True, limiter=self._threads)
+            result = await anyio.to_thread.run_sync(work, job, abandon_on_cancel=True, limiter=self._threads)
+        self._timed(_STAGES.get(urgency, "transcription"), anyio.current_time() - began)
+        return result
 
     async def speak(self, text: str, speed: float) -> tuple[bytes, int]:
         """PCM16 and its sample rate."""
@@ -88,7 +90,11 @@ class SpeechEngine:
             log.info("Speech is ready.")
 
     # These import late, so that typed commands work while the libraries load.
-    def _load_recognizer(self) -> Recognizer:
+    def _load_recognizer(self) -> Recognizer | RemoteRecognizer:
+        if self.options.url:
+            from voice.speech.remote import RemoteRecognizer
+
+            return RemoteRecognizer(self.options)
         from voice.speech.models import whisper_folder
         from voice.speech.recognizer import Recognizer
 

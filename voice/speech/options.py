@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_cache_path
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, HttpUrl, SecretStr
 
 SLOWEST, FASTEST = 0.5, 2
 Verbosity = Literal["tones", "brief", "normal", "verbose"]
@@ -42,5 +42,10 @@ class SpeechOptions(Preferences):
     """The pause that ends a hands-free command that changes something. Other pauses are in proportion to it."""
     sleep_after_seconds: float = Field(300, ge=0)
     """Hands-free listening sleeps after this long with no command. 0 is never."""
+    url: HttpUrl | None = None
+    """An OpenAI-compatible endpoint that transcribes in Whisper's place: what comes before /audio/transcriptions."""
+    remote_model: str = "whisper-1"
+    api_key: SecretStr | None = None
+    remote_seconds: float = Field(30, gt=0)
     queue_length: int = Field(16, ge=1)
     cache: Path = Field(default_factory=lambda: user_cache_path("saychain") / "models")

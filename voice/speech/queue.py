@@ -25,6 +25,10 @@ class Urgency(IntEnum):
     """A partial transcript."""
 
 
+class SpeechUnavailable(Exception):
+    pass
+
+
 class SpeechBusy(Exception):
     def __init__(self) -> None:
         super().__init__("Too much speech is waiting to be processed. Try again in a moment, or type the command.")

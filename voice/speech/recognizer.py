@@ -24,12 +24,10 @@ from threadpoolctl import threadpool_limits
 from voice.speech.audio import SAMPLE_RATE, Samples, Unintelligible
 from voice.speech.options import SpeechOptions
 from voice.speech.queue import Turn
-from voice.speech.vad import FRAME, FRAME_SECONDS, SPEECH_PROBABILITY, VoiceActivity
+from voice.speech.vad import FRAME, VoiceActivity, speech_spans
 
 FULL_WINDOW_SECONDS = 30
 _MARGIN_SECONDS = 2  # Speech that runs to the window's edge is taken to go on.
-_PADDING_FRAMES = round(0.5 / FRAME_SECONDS)
-_LEAST_VOICED_FRAMES = 2
 _PROMPT_TOKENS = 160
 _MOST_TOKENS = 448
 _TOKENS_A_SECOND, _SPARE_TOKENS = 8, 12
@@ -191,24 +189,6 @@ def loops(tokens: list[int]) -> bool:
             if streak >= period * (repeats - 1):
                 return True
     return False
-
-
-def speech_spans(speech: list[float]) -> list[tuple[int, int]]:
-    """Frame ranges that hold all the speech, each short enough for Whisper, and cut where it is quietest."""
-    voiced = [frame for frame, probability in enumerate(speech) if probability >= SPEECH_PROBABILITY]
-    if len(voiced) < _LEAST_VOICED_FRAMES:
-        return []
-    longest = int((FULL_WINDOW_SECONDS - _MARGIN_SECONDS) / FRAME_SECONDS)
-    spans, floor = [], 0
-    while voiced:
-        start = max(floor, voiced[0] - _PADDING_FRAMES)
-        floor = voiced[-1] + 1 + _PADDING_FRAMES
-        if floor - start > longest:
-            floor = min(range(start + longest // 2, start + longest), key=lambda cut: sum(speech[cut - 4 : cut + 4]))
-        last = max(frame for frame in voiced if frame < floor)
-        spans.append((start, min(floor, last + 1 + _PADDING_FRAMES)))
-        voiced = [frame for frame in voiced if frame >= floor]
-    return spans
 
 
 def _usable_cores() -> int:

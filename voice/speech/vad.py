@@ -11,6 +11,9 @@ FRAME = 512
 FRAME_SECONDS = FRAME / SAMPLE_RATE
 SPEECH_PROBABILITY = 0.5
 _CONTEXT = 64
+_PADDING_FRAMES = round(0.5 / FRAME_SECONDS)
+_LEAST_VOICED_FRAMES = 2
+_LONGEST_SPAN_SECONDS = 28
 
 
 class VoiceActivity:
@@ -31,3 +34,21 @@ class VoiceActivity:
         windows = np.stack([stream[start : start + _CONTEXT + FRAME] for start in range(0, count * FRAME, FRAME)])
         probabilities, self._state["h"], self._state["c"] = self._session.run(None, {"input": windows, **self._state})
         return list(zip(windows[:, _CONTEXT:], map(float, probabilities.ravel()), strict=True))
+
+
+def speech_spans(speech: list[float]) -> list[tuple[int, int]]:
+    """Frame ranges that hold all the speech, each short enough for Whisper, and cut where it is quietest."""
+    voiced = [frame for frame, probability in enumerate(speech) if probability >= SPEECH_PROBABILITY]
+    if len(voiced) < _LEAST_VOICED_FRAMES:
+        return []
+    longest = int(_LONGEST_SPAN_SECONDS / FRAME_SECONDS)
+    spans, floor = [], 0
+    while voiced:
+        start = max(floor, voiced[0] - _PADDING_FRAMES)
+        floor = voiced[-1] + 1 + _PADDING_FRAMES
+        if floor - start > longest:
+            floor = min(range(start + longest // 2, start + longest), key=lambda cut: sum(speech[cut - 4 : cut + 4]))
+        last = max(frame for frame in voiced if frame < floor)
+        spans.append((start, min(floor, last + 1 + _PADDING_FRAMES)))
+        voiced = [frame for frame in voiced if frame >= floor]
+    return spans

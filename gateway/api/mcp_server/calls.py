@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from itertools import count
 
@@ -29,10 +29,12 @@ from gateway.api.requests import check_text, new_session_id
 from gateway.conversation.answers import Answer, confirmation_of
 from gateway.conversation.core import Core
 from gateway.conversation.decisions import Turn
+from gateway.conversation.deliveries import Delivery
 from gateway.conversation.frameworks import Control
-from gateway.conversation.handovers import Delivery, Handovers
+from gateway.conversation.handovers import Handovers
 from gateway.conversation.hub import Subscription
 from gateway.conversation.outcomes import Outcome
+from gateway.conversation.steering import NotNow
 from gateway.settings import describe
 from security.permissions import Caller
 from voice.language.replies import reply
@@ -119,7 +121,7 @@ class ToolCall:
         asked, turn = chain.handover, replace(turn, text=chain.transcript, session_id=chain.session_id)
         if asked and asked.criteria and delivery.verdicts:
             delivery.on(asked.criteria)
-        outcome = await self._handovers.go_on(turn, chain, delivery)
+        outcome = await self._conversation.deliver(turn, chain.id, delivery)
         if not (
             outcome.run and asked and asked.answered and not asked.judging and asked.criteria and delivery.verdicts
         ):
@@ -128,7 +130,7 @@ class ToolCall:
         now = outcome.run.chain.handover
         if now and now.judging and (now.index, now.criteria) == (asked.index, asked.criteria):
             now.shown = True
-            return await self._handovers.go_on(turn, chain, replace(delivery, number=now.number))
+            return await self._conversation.deliver(turn, chain.id, replace(delivery, number=now.number))
         return outcome
 
     async def _step_of(self, answer: Answer) -> CallToolResult | None:
@@ -162,9 +164,10 @@ class ToolCall:
         chain, run = await conversation.find(caller.user, chain_id), conversation.runner.runs.get(chain_id)
         if chain.started_by != caller.actor:
             raise Denied(reply("notYours"))
-        if run and run.inquiry and isinstance(given := responses.get(run.inquiry.id), ElicitResult):
+        inquiry = (await conversation.look_at(caller.user, chain_id)).so_far.inquiry
+        if inquiry and isinstance(given := responses.get(inquiry.id), ElicitResult):
             values = dict(given.content or {}) if given.action == "accept" else None
-            return await conversation.fill_in(caller, chain_id, run.inquiry.id, values)
+            return await conversation.fill_in(caller, chain_id, inquiry.id, values)
         confirmation = None if run else confirmation_of(chain)
         if confirmation and isinstance(given := responses.get(confirmation.id), ElicitResult):
             return await conversation.settle(caller, chain_id, confirmation.id, phrase_in(given, confirmation))
@@ -177,6 +180,9 @@ class ToolCall:
             except anyio.get_cancelled_exc_class():
                 if outcome.run and not outcome.run.undoing:
                     outcome.run.controls.cancel()
+                elif outcome.later and outcome.so_far.chain_id:
+                    with anyio.CancelScope(shield=True), suppress(NotNow):
+                        await self._conversation.steer(self._caller, outcome.so_far.chain_id, "cancel")
                 raise
             while answer.inquiry and not can_ask(self._context):
                 declined = await self._conversation.fill_in(
@@ -230,12 +236,14 @@ class ToolCall:
             if not (chain.ended or chain.awaits_client):
                 with anyio.move_on_after(seconds):
                     async for event in events:
-                        held = conversation.runner.paused.get(chain_id)
                         if event.body.get("chainId") == chain_id and (
-                            event.type in _ENDINGS or (held and held.awaits_client)
+                            event.type in _ENDINGS
+                            or (
+                                event.type == "chain_paused" and (await conversation.find(user, chain_id)).awaits_client
+                            )
                         ):
                             break
-        return conversation.view(await conversation.find(user, chain_id))
+        return (await conversation.look_at(user, chain_id)).so_far
 
     def _turn(self, text: str, session_id: str | None = None) -> Turn:
         return Turn(self._caller, session_id or new_session_id(), text, self._conversation.clock())

@@ -11,7 +11,7 @@ from chains.model import Json
 from chains.verdicts import Handover
 from gateway.api.mcp_server.offer import texts
 from gateway.conversation.answers import Answer
-from gateway.conversation.handovers import Delivery
+from gateway.conversation.deliveries import Delivery
 
 
 def delivery_in(arguments: Json) -> Delivery:

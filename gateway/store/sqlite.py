@@ -1,0 +1,53 @@
+"""The default database: one file, and one writer."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.exc import DatabaseError, OperationalError
+
+from chains.ports import JournalFailed
+from gateway.store.database import Database, Result, StoreError
+
+
+class SqliteDatabase(Database):
+    def __init__(self, file: Path) -> None:
+        super().__init__(str(file), at_once=1)
+        self._engine = create_engine(URL.create("sqlite", database=str(file)))
+        event.listen(self._engine, "connect", _configure)
+        try:
+            self._connection = self._engine.connect()
+            with self._transaction(flush=True) as connection:
+                self._migrate(connection)
+        except DatabaseError as error:
+            raise StoreError(f"{file} can't be opened: {error.orig}.") from None
+
+    def close(self) -> None:
+        self._connection.close()
+        self._engine.dispose()
+
+    def _commit(self, work: Callable[[Connection], Result], flush: bool) -> Result:
+        try:
+            with self._transaction(flush) as connection:
+                return work(connection)
+        except (OperationalError, sqlite3.OperationalError, OSError) as error:
+            raise JournalFailed(str(getattr(error, "orig", None) or error)) from error
+
+    @contextmanager
+    def _transaction(self, flush: bool) -> Iterator[Connection]:
+        driver: Any = self._connection.connection.driver_connection
+        with self._connection.begin():
+            driver.execute(f"PRAGMA synchronous={'FULL' if flush else 'NORMAL'}")
+            driver.execute("BEGIN")
+            yield self._connection
+
+
+def _configure(connection: Any, _: object) -> None:
+    connection.isolation_level = None  # We say BEGIN ourselves, so that a migration is one transaction.
+    for pragma in ("journal_mode=WAL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")

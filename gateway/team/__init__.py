@@ -1,0 +1,1 @@
+"""What it takes to run on PostgreSQL, as one of several replicas."""

@@ -1,0 +1,134 @@
+"""A conversation among replicas. A turn is taken where its session's chains are at work, and with none, here."""
+
+from __future__ import annotations
+
+import logging
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import anyio
+from anyio.streams.memory import MemoryObjectReceiveStream
+
+from chains.model import Json
+from chains.plan import Plan
+from chains.ports import JournalFailed
+from gateway.conversation.answers import Answer
+from gateway.conversation.decisions import Turn
+from gateway.conversation.deliveries import Delivery
+from gateway.conversation.outcomes import Outcome
+from gateway.conversation.service import Conversation, OwnerUnreachable
+from gateway.store.journal import Owner
+from gateway.team.errands import Errand, Method, Report
+from gateway.team.owning import PASSED_ON, Elsewhere, NotHere, OwningRunner
+from gateway.team.peers import UNDELIVERED, Peers
+from security.permissions import Caller
+from voice.language.lexicon import Request
+
+log = logging.getLogger("saychain.team")
+_SAFE_TO_REPEAT = ("cancel", "pause", "status")
+_LOOK_SECONDS, _RETRY_SECONDS, _SPARE_SECONDS = 1, 0.05, 3
+
+
+@dataclass
+class TeamConversation(Conversation):
+    runner: OwningRunner
+    peers: Peers
+    silence_seconds: float
+
+    async def take(self, turn: Turn) -> Outcome:
+        repeatable = self.understanding.mapper.request(turn.text) in _SAFE_TO_REPEAT
+        return await self._wherever("take", turn.user, (turn,), repeatable)
+
+    async def steer(self, caller: Caller, chain_id: str, request: Request) -> Outcome:
+        return await self._wherever("steer", caller.user, (caller, chain_id, request), request in _SAFE_TO_REPEAT)
+
+    async def settle(self, caller: Caller, chain_id: str, confirmation_id: str | None, phrase: str | None) -> Outcome:
+        return await self._wherever("settle", caller.user, (caller, chain_id, confirmation_id, phrase))
+
+    async def fill_in(self, caller: Caller, chain_id: str, inquiry_id: str, values: Json | None) -> Outcome:
+        return await self._wherever("fill_in", caller.user, (caller, chain_id, inquiry_id, values))
+
+    async def run_plan(self, turn: Turn, plan: Plan, alone: bool = False) -> Outcome:
+        return await self._wherever("run_plan", turn.user, (turn, plan, alone))
+
+    async def deliver(self, turn: Turn, chain_id: str, delivery: Delivery) -> Outcome:
+        return await self._wherever("deliver", turn.user, (turn, chain_id, delivery))
+
+    async def look_at(self, user: str, chain_id: str) -> Outcome:
+        """Only its owner knows what a tool is asking. The rest is in the journal."""
+        chain = await self.find(user, chain_id)
+        if chain.status == "running" and chain_id not in self.runner.runs:
+            standings = await self.runner.journal.standings(user, chain.session_id)
+            if owner := next((one.owner for one in standings if one.id == chain_id), None):
+                with anyio.move_on_after(_LOOK_SECONDS):
+                    with self.peers.send(owner, Errand.of("look_at", user, chain_id)) as reports:
+                        if (report := await anext(reports, UNDELIVERED)).answer:
+                            return Outcome(report.result())
+        return Outcome(self.view(chain))
+
+    def admits(self, key: str) -> bool:
+        return secrets.compare_digest(key.encode(), self.runner.journal.me.key.encode())
+
+    async def serve(self, errand: Errand) -> AsyncIterator[bytes]:
+        """Do another replica's errand."""
+        token = PASSED_ON.set(True)
+        try:
+            with anyio.CancelScope(shield=True):
+                outcome = await self._here(errand.method, errand.typed_arguments)
+        except Exception as error:
+            if (report := Report.of(error)) is None:
+                log.exception("A turn from another replica failed")
+            yield (report or Report(message="The replica that took the turn failed.")).line
+            return
+        finally:
+            PASSED_ON.reset(token)
+        yield Report(answer=outcome.so_far, preface=outcome.preface, goes_on=outcome.run is not None).line
+        if outcome.run:
+            yield Report(answer=await replace(outcome, preface="").answer()).line
+
+    async def _here(self, method: Method, arguments: tuple[Any, ...]) -> Outcome:
+        outcome: Outcome = await getattr(Conversation, method)(self, *arguments)
+        return outcome
+
+    async def _wherever(
+        self, method: Method, user: str, arguments: tuple[Any, ...], repeatable: bool = False
+    ) -> Outcome:
+        give_up_at = anyio.current_time() + self.silence_seconds + _SPARE_SECONDS
+        while True:
+            try:
+                return await self._here(method, arguments)
+            except Elsewhere as elsewhere:
+                owner = elsewhere.owner
+            with suppress(NotHere):
+                if outcome := await self._there(owner, user, Errand.of(method, *arguments), repeatable):
+                    return outcome
+            if anyio.current_time() > give_up_at:
+                raise OwnerUnreachable(f"The replica at {owner.address} has this session, and can't be reached.")
+            await anyio.sleep(_RETRY_SECONDS)
+
+    async def _there(self, owner: Owner, user: str, errand: Errand, repeatable: bool) -> Outcome | None:
+        """None if it may be tried again."""
+        reports = self.peers.send(owner, errand)
+        first = await anext(reports, None)
+        if first and first.goes_on:
+            return Outcome(first.result(), preface=first.preface, later=partial(self._ending, user, first, reports))
+        reports.close()
+        if first is None and not repeatable:
+            raise OwnerUnreachable("The replica that had this session stopped. See /v1/chains for what it did.")
+        return None if first in (None, UNDELIVERED) or not first else Outcome(first.result(), preface=first.preface)
+
+    async def _ending(self, user: str, first: Report, reports: MemoryObjectReceiveStream[Report]) -> Answer:
+        with reports:
+            if last := await anext(reports, None):
+                return last.result()
+        answer = first.result()
+        with anyio.move_on_after(self.silence_seconds + _SPARE_SECONDS):  # Until its chain has been taken up.
+            while answer.status == "running" and answer.chain_id:
+                await anyio.sleep(_RETRY_SECONDS)
+                with suppress(JournalFailed):
+                    answer = self.view(await self.find(user, answer.chain_id))
+        return answer.model_copy(update={"transcript": first.result().transcript})

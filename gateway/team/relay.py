@@ -1,0 +1,142 @@
+"""Carry events between replicas, by Socket.IO's Redis manager.
+
+They go to each replica's hub, not straight to its sockets, so that every kind of listener gets them, within the same
+bounds. Redis keeps nothing, so a listener is told whenever some may have been lost. No chain waits for it.
+"""
+
+from __future__ import annotations
+
+import json
+import logging
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from typing import Any
+
+import anyio
+import socketio
+
+from chains.model import Json
+from gateway.conversation.floor import Floors
+from gateway.conversation.hub import Event, EventHub
+
+log = logging.getLogger("saychain.team")
+_EVENT, _RETRY_SECONDS, _PATIENCE_SECONDS = "news", 0.5, 3
+_MOST_UNSENT_BYTES, _BATCH_BYTES, _FLOOR_BYTES = 4 * 2**20, 2**18, 200
+_QUIET = logging.Logger("socketio", logging.CRITICAL)
+"""The manager would log each try. The relay tells of an outage once."""
+
+
+class _Manager(socketio.AsyncRedisManager):  # type: ignore[misc]
+    def __init__(self, url: str, channel: str, heard: Callable[[Json], None], joined: Callable[[], None]) -> None:
+        options = {"socket_connect_timeout": _PATIENCE_SECONDS, "socket_timeout": None, "socket_keepalive": True}
+        super().__init__(url, channel, logger=_QUIET, json=json, redis_options=options)
+        self._heard, self._joined = heard, joined
+        self._redis_connect()
+
+    async def send(self, batch: Json) -> None:
+        """Unlike `emit`, it raises if Redis didn't take it."""
+        message = {
+            "method": "emit",
+            "event": _EVENT,
+            "data": [batch],
+            "namespace": "/replicas",
+            "host_id": self.host_id,
+        }
+        await self.redis.publish(self.channel, json.dumps(message))
+
+    async def _handle_emit(self, message: Json) -> None:
+        if message["event"] == _EVENT:
+            self._heard(message["data"][0])
+
+    async def _redis_listen_with_retries(self) -> AsyncIterator[Any]:
+        """The manager's own backs off to a minute, and doesn't tell when it is back."""
+        while True:
+            try:
+                async with self.redis.pubsub() as subscription:
+                    await subscription.subscribe(self.channel)
+                    async for message in subscription.listen():
+                        self._joined() if message["type"] == "subscribe" else None
+                        yield message
+            except Exception:
+                await anyio.sleep(_RETRY_SECONDS)
+
+
+class Relay:
+    def __init__(self, url: str, channel: str, number: int, hub: EventHub, floors: Floors) -> None:
+        self._number = number
+        self._hub, self._floors, self._manager = hub, floors, _Manager(url, channel, self._heard, self._joined)
+        self._unsent: deque[tuple[Json, int]] = deque()
+        self._bytes, self._dropped, self._added = 0, False, anyio.Event()
+        self.joined, self.is_up = anyio.Event(), True
+        hub.outlet, floors.outlet = self._event, self._floor
+
+    async def check(self) -> None:
+        await self._manager.redis.ping()
+
+    async def run(self) -> None:
+        try:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(self._manager._thread)
+                await self._send_all()
+        finally:
+            with anyio.move_on_after(1, shield=True):
+                await self._send_batch() if self._unsent else None
+                await self._manager.redis.aclose()
+
+    def _event(self, user: str, event: Event) -> None:
+        self._add({"user": user, "event": event.body}, event.size)
+
+    def _floor(self, claim: int, holder: tuple[str, str] | None) -> None:
+        self._add({"floor": (self._number, claim), "holder": holder}, _FLOOR_BYTES)
+
+    def _add(self, news: Json, size: int) -> None:
+        self._unsent.append((news, size))
+        self._bytes += size
+        while self._bytes > _MOST_UNSENT_BYTES:
+            self._bytes, self._dropped = self._bytes - self._unsent.popleft()[1], True
+        self._added.set()
+
+    async def _send_all(self) -> None:
+        while True:
+            await self._added.wait()
+            self._added = anyio.Event()
+            while self._unsent or self._dropped:
+                if not await self._send_batch():
+                    await anyio.sleep(_RETRY_SECONDS)
+
+    async def _send_batch(self) -> bool:
+        """One that fails isn't sent again, since it may have arrived."""
+        batch, size, dropped, self._dropped = list[Json](), 0, self._dropped, False
+        while self._unsent and size < _BATCH_BYTES:
+            news, its_size = self._unsent.popleft()
+            batch.append(news)
+            size += its_size
+        self._bytes -= size
+        try:
+            with anyio.fail_after(_PATIENCE_SECONDS):
+                await self._manager.send({"afterGap": dropped, "news": batch})
+        except Exception as error:
+            if self.is_up:
+                log.warning("Redis can't be reached, so other replicas get no events: %r", error)
+            self.is_up, self._dropped = False, True
+            return False
+        self.is_up = True
+        return True
+
+    def _joined(self) -> None:
+        if self.joined.is_set():
+            self._lose_track()
+        self.joined.set()
+
+    def _heard(self, batch: Json) -> None:
+        if batch["afterGap"]:
+            self._lose_track()
+        for news in batch["news"]:
+            if "floor" in news:
+                self._floors.accept(tuple(news["floor"]), news["holder"] and tuple(news["holder"]))
+            else:
+                self._hub.accept(news["user"], news["event"])
+
+    def _lose_track(self) -> None:
+        self._hub.lose_track()
+        self._floors.forget_others()
