@@ -11,7 +11,7 @@ import tempfile
 import time
 import uuid
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 _NGINX_CONFIG = Path(__file__).parent.parent / "deploy" / "nginx.conf"
 _SECONDS = 60
@@ -37,6 +37,7 @@ class Daemon:
 
     def __init__(self, user: str | None = None) -> None:
         self.port, self.folder, self._user = free_port(), Path(tempfile.mkdtemp(prefix="saychain-")), user
+        self.log, self.variables = self.folder / "log", dict[str, str]()
         if user:
             shutil.chown(self.folder, user)
 
@@ -49,20 +50,28 @@ class Daemon:
         shutil.rmtree(self.folder)
 
     def start(self) -> None:
-        deadline, log = time.monotonic() + _SECONDS, self.folder / "log"
-        with log.open("a") as output:
-            self._process = subprocess.Popen(
-                self._command(), cwd=self.folder, user=self._user, stdout=output, stderr=output
-            )
+        self.launch()
+        self.wait()
+
+    def launch(self) -> None:
+        with self.log.open("a") as output:
+            place: dict[str, Any] = {"cwd": self.folder, "user": self._user, "env": os.environ | self.variables}
+            self.process = subprocess.Popen(self._command(), stdout=output, stderr=output, **place)
+
+    def wait(self) -> None:
+        deadline = time.monotonic() + _SECONDS
         while not self._answers():
-            if self._process.poll() is not None or time.monotonic() > deadline:
-                self._process.kill()
-                raise RuntimeError(log.read_text())
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.process.kill()
+                raise RuntimeError(self.log.read_text())
             time.sleep(0.02)
 
     def stop(self) -> None:
-        self._process.send_signal(self.stop_signal)
-        self._process.wait(_SECONDS)
+        self.process.send_signal(self.stop_signal)
+        try:
+            self.process.wait(_SECONDS)
+        finally:
+            self.process.kill()
 
     def _command(self) -> list[str]:
         raise NotImplementedError

@@ -8,7 +8,14 @@ from typing import Annotated
 import typer
 
 from gateway.commands import allowed, audit, doctor, library, models, packs, servers, talking, tokens
-from gateway.commands.common import McpConfig, Workspace, plain_errors, print_version, write_any_character
+from gateway.commands.common import (
+    McpConfig,
+    Workspace,
+    lasting_objects,
+    plain_errors,
+    print_version,
+    write_any_character,
+)
 
 app = typer.Typer(
     help="Say several things in one breath, hear them run, and take them back.",
@@ -49,9 +56,10 @@ def serve(
 ) -> None:
     """Serve the page, REST, the voice WebSocket, Socket.IO and /mcp."""
     with plain_errors() as redactor:
-        import anyio
+        with lasting_objects():
+            import anyio
 
-        from gateway import running, serve, settings
+            from gateway import running, serve, settings
 
         tls = {"https": https or None, "certificate": certificate, "key": key}
         place = {"workspace": workspace, "host": host, "port": port, "mcp_config": mcp_config or None}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import logging
 import os
@@ -67,6 +68,17 @@ def plain_errors() -> Iterator[Redactor]:
         if isinstance(error, SettingsError | StoreError | JournalFailed | OSError):
             raise fail(str(error)) from None
         raise
+
+
+@contextmanager
+def lasting_objects() -> Iterator[None]:
+    """For imports: the garbage collector would go through all that they make, again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def fail(message: str) -> typer.Exit:

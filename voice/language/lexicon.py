@@ -150,7 +150,8 @@ class Lexicon(Frozen):
 
 
 def read_data(name: str) -> Any:
-    return yaml.safe_load(files("voice.language").joinpath(name).read_bytes())
+    quickest = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    return yaml.load(files("voice.language").joinpath(name).read_bytes(), quickest)
 
 
 @cache
