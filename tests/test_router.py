@@ -14,6 +14,7 @@ from chains.catalog import Catalog, ToolSpec
 from chains.limits import ChainLimits
 from chains.references import Context
 from gateway.conversation.decisions import Turn
+from security.permissions import THE_OWNER
 from tests.support.gateway import open_gateway
 from tests.test_mapper import NAMES, shape
 from voice.language.discourse import Memory
@@ -242,6 +243,55 @@ def test_a_gap_gets_one_question_at_a_time(mapper, text, turns, plan):
     assert shape(result.plan.root) == plan
 
 
+@pytest.fixture(scope="module")
+def cafe(usual):
+    return with_tools(
+        usual,
+        [
+            tool("order_tea", "Order a tea.", "size", size={"enum": ["eight ounce", "sixteen ounce"]}),
+            tool("order_juice", "Order a juice.", "size", size={"enum": ["8 ounce", "12 ounce"]}),
+            tool("order_soup", "Order a soup.", "size", size={"enum": ["eight ounce", "large"]}),
+            tool("order_pizza", "Order a pizza.", "kind", kind={"enum": ["vegetarian", "pepperoni"]}),
+        ],
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        ("order a 16-ounce tea", "sixteen ounce"),
+        ("order an 8 ounce tea", "eight ounce"),
+        ("order a twelve ounce juice", "12 ounce"),
+        ("order a twelve-ounce juice", "12 ounce"),
+        ("order a 12-ounce tea", None),
+        ("order a twelve-ounce tea", None),
+        ("order a 12 ounce soup", None),
+        ("order a twelve ounce soup", None),
+    ],
+)
+def test_a_choice_with_a_number_is_matched_by_that_number_alone(cafe, text, size):
+    result = read(cafe, text)
+    assert (result.status, result.mcp_calls[0]["arguments"].get("size")) == ("ready" if size else "needs_input", size)
+
+
+@pytest.mark.parametrize(
+    ("text", "plan"),
+    [
+        ("I'd like the vegetarian", "order_pizza(vegetarian)"),
+        ("give me a pepperoni", "order_pizza(pepperoni)"),
+        ("I'd like the veggie", None),
+        ("I'd like the vegetarian cookbook", None),
+        ("I'd like 3 vegetarian", None),
+        ("I'm a vegetarian", None),
+        ("is it vegetarian", None),
+        ("I don't want the vegetarian", None),
+    ],
+)
+def test_asking_for_a_listed_choice_needs_none_of_the_tools_words(cafe, text, plan):
+    result = read(cafe, text)
+    assert (result.plan and shape(result.plan.root)) == plan
+
+
 def test_a_tool_that_two_servers_offer_needs_a_server(usual):
     mapper = with_tools(usual, [WEATHER, WEATHER.model_copy(update={"server": "met-office"})])
     asked = read(mapper, "get the weather in Lima")
@@ -257,7 +307,7 @@ async def test_a_bare_answer_is_not_taken_for_a_new_command(gateway, mapper):
     understanding = gateway.core.conversation.understanding
     session = await gateway.core.conversation.sessions.read("owner", "s")
     session.question, session.question_expires_at = read(mapper, "book a table for tomorrow at noon").question, 1e12
-    result = await understanding.read(Turn("owner", "s", "five people", 0), session, WEDNESDAY.timestamp(), mapper)
+    result = await understanding.read(Turn(THE_OWNER, "s", "five people", 0), session, WEDNESDAY.timestamp(), mapper)
     assert (result.status, result.mcp_calls[0]["arguments"]["guests"]) == ("ready", 5)
 
 

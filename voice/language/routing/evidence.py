@@ -192,7 +192,8 @@ class Witness:
         keys |= {key: choice for choice in choices for key in (squash(choice), "".join(spelled[choice]))}
         stems = [stem(word.text.casefold()) for word in text.words]
         reach = max(map(len, spelled.values())) + 1
-        numbered = bool(hearing.numbers) and any(map(str.isdigit, "".join(choices)))
+        counts = bool(hearing.numbers) or any("-" in word for word in text.lowers)  # As "twelve-ounce" does.
+        numbered = counts and any(map(str.isdigit, "".join(choices)))
         whole = [
             Mention(start, end, meaning=keys[key])
             for start in range(len(text))
@@ -208,11 +209,15 @@ class Witness:
         ):
             holders = [choice for choice in choices if stems[at] in spelled[choice]]
             if len(holders) == 1:
-                yield Mention(at, at + 1, meaning=holders[0]), 0.8
+                # "Ounce" is no sign of "eight ounce" just after "twelve".
+                own = spelled[holders[0]]
+                if not (at and (place := own.index(stems[at])) and _differ(text.lowers[at - 1], own[place - 1])):
+                    yield Mention(at, at + 1, meaning=holders[0]), 0.8
             elif near[at].max() > _SYNONYM and not holders:
                 nearest = choices[near[at].argmax()]
                 # In meaning, one number is as near as another.
-                if set(re.findall(r"\d+", text.lowers[at])) <= set(re.findall(r"\d+", _in_digits(nearest))):
+                word = text.lowers[at]
+                if set(re.findall(r"\d+", word)) <= _numbers_in(nearest) and not _differ(word, nearest):
                     yield Mention(at, at + 1, meaning=nearest), float(near[at].max()) - 0.2
 
     def _flags(self, slot: Slot) -> Iterator[tuple[Mention, float]]:
@@ -237,7 +242,16 @@ class Witness:
 
 @lru_cache(maxsize=10_000)
 def _in_digits(words: str) -> str:
-    return str(alpha2digit(words.replace("_", " "), "en", 0))
+    return str(alpha2digit(re.sub("[_-]", " ", words), "en", 0))
+
+
+def _numbers_in(words: str) -> set[str]:
+    return set(re.findall(r"\d+", _in_digits(words)))
+
+
+def _differ(said: str, choice: str) -> bool:
+    """Whether both have a number, and not the same."""
+    return bool(own := _numbers_in(choice)) and not _numbers_in(said) <= own
 
 
 def _keys_of(said: str, stems: list[str], numbered: bool) -> set[str]:
