@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -18,7 +18,7 @@ from voice.speech import models as store
 from voice.speech.audio import Unintelligible
 from voice.speech.queue import Abandoned, SpeechBusy, SpeechQueue, Urgency
 from voice.speech.recognizer import Recognizer, loops, speech_spans
-from voice.speech.synthesizer import Synthesizer
+from voice.speech.synthesizer import Synthesizer, breaths
 from voice.speech.turns import Began, Segmenter, Stretch
 
 SENTENCE = "Create a folder called reports."
@@ -114,7 +114,7 @@ def test_the_queue_serves_the_most_urgent_first_and_refuses_past_its_length():
     queue, served = SpeechQueue(most_jobs=2), []
 
     def work(job):
-        with suppress(Abandoned), job.turn():
+        with job.turn():
             served.append(job.urgency)
 
     with ExitStack() as stack:
@@ -122,11 +122,36 @@ def test_the_queue_serves_the_most_urgent_first_and_refuses_past_its_length():
         jobs = [stack.enter_context(queue.admit(urgency)) for urgency in wanted]
         with pytest.raises(SpeechBusy):
             stack.enter_context(queue.admit(Urgency.UPLOAD))
-        jobs[1].abandoned = True
         with ThreadPoolExecutor(len(jobs)) as pool, queue.turn(Urgency.UPLOAD):
             pool.map(work, jobs)
             wait_until(lambda: queue.waiting == len(jobs))
-    assert served == [Urgency.INTERRUPTION, Urgency.REPLY, Urgency.UPLOAD, Urgency.PREVIEW]
+    assert served == [Urgency.INTERRUPTION, Urgency.REPLY, Urgency.UPLOAD, Urgency.UPLOAD, Urgency.PREVIEW]
+
+
+def test_an_abandoned_job_leaves_the_queue_without_waiting_for_its_turn():
+    queue = SpeechQueue(most_jobs=1)
+    with ThreadPoolExecutor(1) as pool, queue.turn(Urgency.TURN):
+        with queue.admit(Urgency.PREVIEW) as job:
+            work = pool.submit(job.turn().__enter__)
+            wait_until(lambda: queue.waiting == 1)
+        assert (type(work.exception(timeout=20)), queue.waiting) == (Abandoned, 0)
+        with queue.admit(Urgency.PREVIEW) as job:
+            assert not job.abandoned
+
+
+@pytest.mark.parametrize(
+    ("phonemes", "lengths"),
+    [
+        ("", []),
+        ("a" * 120, [120]),
+        ("a" * 250, [120, 120, 10]),
+        ("a" * 59 + "," + "aaaa " * 20, [60, 100]),
+        ("a," + "aaaa " * 30, [117, 35]),  # A comma that early would leave a scrap.
+    ],
+)
+def test_a_long_sentence_is_made_a_breath_at_a_time(phonemes, lengths):
+    parts = ["".join(part) for part in breaths(list(phonemes))]
+    assert (list(map(len, parts)), "".join(parts)) == (lengths, phonemes)
 
 
 def test_a_phrase_is_made_once_for_each_speed(models):

@@ -43,9 +43,7 @@ class Job:
     @contextmanager
     def turn(self) -> Iterator[None]:
         """A job asks anew for every run, so a long one holds nothing up for long."""
-        with self.queue.turn(self.urgency):
-            if self.abandoned:
-                raise Abandoned
+        with self.queue.turn(self.urgency, lambda: self.abandoned):
             yield
 
 
@@ -70,15 +68,22 @@ class SpeechQueue:
         try:
             yield job
         finally:
-            job.abandoned = True
             with self._changed:
+                job.abandoned = True
                 self._jobs.remove(job)
+                self._changed.notify_all()
 
     @contextmanager
-    def turn(self, urgency: Urgency) -> Iterator[None]:
+    def turn(self, urgency: Urgency, abandoned: Callable[[], bool] = lambda: False) -> Iterator[None]:
+        """Raises Abandoned as soon as it is: the bound no longer counts that job, so its thread must not linger."""
         with self._changed:
             heapq.heappush(self._waiting, place := (urgency, next(self._numbers)))
-            self._changed.wait_for(lambda: not self._busy and self._waiting[0] == place)
+            self._changed.wait_for(lambda: abandoned() or (not self._busy and self._waiting[0] == place))
+            if abandoned():
+                self._waiting.remove(place)
+                heapq.heapify(self._waiting)
+                self._changed.notify_all()
+                raise Abandoned
             heapq.heappop(self._waiting)
             self._busy = True
         try:
