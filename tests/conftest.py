@@ -3,7 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.gateway import open_gateway
+from tests.support.gateway import Chat, open_gateway
 from tests.support.server import running_server
 from tests.support.speech import cached_models
 from tests.support.trees import lay
@@ -39,6 +39,19 @@ async def gateway(tmp_path):
     """The whole conversation stack in this process, on a real workspace, without speech."""
     async with open_gateway(tmp_path) as opened:
         yield opened
+
+
+@pytest.fixture(scope="module")
+async def _shared_gateway(tmp_path_factory):
+    async with open_gateway(tmp_path_factory.mktemp("gateway")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def chat(_shared_gateway):
+    """A new session and an empty workspace, in a gateway that the module shares. For long tables."""
+    _shared_gateway.lay({})
+    return Chat(_shared_gateway)
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import anyio
+
 from chains.chain import Chain
 from gateway.conversation.answers import Status
 from gateway.conversation.decisions import Turn
@@ -36,7 +38,8 @@ class Retelling:
     async def _more(self, turn: Turn, session: Session) -> Line:
         for chain in await self.runner.journal.history(turn.user, session.id, None, 1):
             told = session.told[1] if session.told and session.told[0] == chain.id else None
-            if found := more_of(chain, self.understanding.mapper.phrasebook, told, masked):
+            phrasebook, redact = self.understanding.mapper.phrasebook, self.runner.hub.redactor.text
+            if found := await anyio.to_thread.run_sync(more_of, chain, phrasebook, told, masked, redact):
                 session.told = chain.id, found[1]
                 return Line(found[0], "requested")
         return Line(reply("noMore"))

@@ -81,6 +81,20 @@ class Gateway:
         return self.core.conversation.hub.subscribe(user, session)
 
 
+class Chat:
+    """One session of a gateway."""
+
+    def __init__(self, gateway):
+        self.gateway, self.session, self.lay = gateway, uuid.uuid4().hex, gateway.lay
+
+    @property
+    def files(self):
+        return self.gateway.files
+
+    async def say(self, text, **more):
+        return await self.gateway.say(text, session=self.session, **more)
+
+
 class Gate:
     """A program that runs until the test lets it go. `command` is what to say."""
 

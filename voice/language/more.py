@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Callable
+from itertools import accumulate
 
 from chains.chain import Chain
 from voice.language.phrasebook import Phrasebook, Wording
 from voice.language.replies import reply
 
-_WORDS, _ITEMS = 70, 10
+_WORDS, _ITEMS, _CHARACTERS = 70, 10, 600
+_WORD = re.compile(r"\S{1,100}")
+"""A file may be one endless word."""
 
 
 def more_of(
-    chain: Chain, phrasebook: Phrasebook, told: int | None, mask: Callable[[str], str]
+    chain: Chain, phrasebook: Phrasebook, told: int | None, mask: Callable[[str], str], redact: Callable[[str], str]
 ) -> tuple[str, int] | None:
     """The next part of the last result, and how many words or items have been told with it."""
     for step in sorted(chain.steps.values(), key=lambda step: -step.position):
@@ -22,18 +26,30 @@ def more_of(
         if isinstance(things, list) and things:
             return _next_items([str(thing) for thing in things], chain.speech, told or 0)
         if isinstance(content, str) and content.strip():
-            words = (mask(content) if step.index in chain.consent.secret_steps else content).split()
+            # Before it is cut, since a part of a secret no longer looks like one.
+            words = _WORD.findall(redact(mask(content) if step.index in chain.consent.secret_steps else content))
             at = _words_said(words, chain.speech) if told is None else told
-            part = " ".join(words[at : at + _WORDS])
-            return (reply("moreText", text=part, left=at + _WORDS < len(words)), at + _WORDS) if part else None
+            part = _fitting(words[at : at + _WORDS])
+            end = at + len(part)
+            return (reply("moreText", text=" ".join(part), left=end < len(words)), end) if part else None
     return None
 
 
 def _next_items(items: list[str], speech: str, told: int) -> tuple[str, int] | None:
-    said = {word.rstrip(".,") for word in speech.split()}
-    unsaid = [item for item in items if said.isdisjoint([item, posixpath.basename(item)])]
-    part = unsaid[told : told + _ITEMS]
-    return (reply("moreItems", items=part, left=len(unsaid) - told - len(part)), told + _ITEMS) if part else None
+    unsaid = [item for item in items if not (_names(speech, item) or _names(speech, posixpath.basename(item)))]
+    part = _fitting(unsaid[told : told + _ITEMS])
+    end = told + len(part)
+    return (reply("moreItems", items=part, left=len(unsaid) - end), end) if part else None
+
+
+def _names(speech: str, name: str) -> bool:
+    return name in speech and re.search(rf"(?<!\S){re.escape(name)}[.,]*(?!\S)", speech) is not None
+
+
+def _fitting(parts: list[str]) -> list[str]:
+    """The first, and those after it that there is room for."""
+    ends = accumulate(len(part) + 1 for part in parts)
+    return parts[: max(1, sum(end <= _CHARACTERS for end in ends))]
 
 
 def _words_said(words: list[str], speech: str) -> int:
