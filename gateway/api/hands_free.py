@@ -65,7 +65,7 @@ class HandsFree:
     async def feed(self, data: bytes) -> None:
         await self._microphone.feed(data)
         if self._microphone.has_speech:
-            await self._show("hearing")
+            self._show("hearing")
 
     def close(self) -> None:
         """A sentence that had ended is still taken."""
@@ -79,7 +79,7 @@ class HandsFree:
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(self._microphone.watch)
                 while self._microphone.has_speech or not self._microphone.closed:
-                    await self._show("hearing" if self._microphone.has_speech else "awake")
+                    self._show("hearing" if self._microphone.has_speech else "awake")
                     try:
                         await self._listen_once()
                     except Exception as error:
@@ -88,9 +88,9 @@ class HandsFree:
                     self._carry_on()
                 tasks.cancel_scope.cancel()
 
-    async def set_asleep(self, asleep: bool, aloud: bool = False) -> None:
+    def set_asleep(self, asleep: bool, aloud: bool = False) -> None:
         self._asleep, self._last_command = asleep, self._microphone.clock
-        await self._show("awake")
+        self._show("awake")
         self._speaker.signal("asleep" if asleep else "awake")
         if aloud:
             self._speaker.say(Line(reply("asleep", phrase=self._speaker.preferences.wake_phrase)))
@@ -115,10 +115,10 @@ class HandsFree:
         if more:
             self._on_speech()
 
-    async def _show(self, state: State) -> None:
+    def _show(self, state: State) -> None:
         if (shown := "asleep" if self._asleep else state) != self._shown:
             self._shown = shown
-            await self._listener.send({"type": "listening", "state": shown})
+            self._listener.post({"type": "listening", "state": shown})
 
     def _pause(self, share: float = 1) -> float:
         return share * self._options.silence_seconds * self._speaker.preferences.patience
@@ -127,7 +127,7 @@ class HandsFree:
         spell = math.inf if self._asleep else self._options.sleep_after_seconds or math.inf
         said = await self._next(_Turn(), self._last_command + spell)
         if (said.start if said else self._microphone.clock) >= self._last_command + spell and not self._asleep:
-            await self._doze_off()
+            self._doze_off()
         if said is None:
             return
         turn = _Turn()
@@ -138,13 +138,13 @@ class HandsFree:
                 await self._settle(turn)
             finally:
                 if not self._asleep:
-                    await self._listener.send({"type": "partial_transcript", "text": ""})
+                    self._listener.post({"type": "partial_transcript", "text": ""})
 
-    async def _doze_off(self) -> None:
+    def _doze_off(self) -> None:
         if self._listener.busy:
             self._last_command = self._microphone.clock
         else:
-            await self.set_asleep(True)
+            self.set_asleep(True)
 
     async def _next(self, turn: _Turn, until: float = math.inf) -> Said | None:
         """The next stretch. While a long one goes on, what there is of it is shown."""
@@ -163,7 +163,7 @@ class HandsFree:
                 words = await self._ears.overhear(samples, Urgency.PREVIEW)
             except SpeechBusy:
                 return
-            await self._listener.send({"type": "partial_transcript", "text": f"{turn.heard.text} {words}".strip()})
+            self._listener.post({"type": "partial_transcript", "text": f"{turn.heard.text} {words}".strip()})
 
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(preview)
@@ -179,7 +179,7 @@ class HandsFree:
         rest = after_waking(words, self._speaker.preferences.wake_phrase, self._ears.pronounce)
         if rest is None or is_echo(words, turn.over, self._ears.pronounce):
             return False
-        await self.set_asleep(False)
+        self.set_asleep(False)
         return bool(rest)
 
     async def _add_next(self, turn: _Turn) -> None:
@@ -202,13 +202,14 @@ class HandsFree:
         microphone, last = self._microphone, turn.stretches[-1]
         if turn.torn or turn.seconds > self._most_seconds:
             del turn.stretches[:-1]
+            self._carry_on()  # Nothing will come of this turn, and talk may never end.
             return await microphone.resumes(last, self._pause(2))
         seconds = len(turn.samples) / SAMPLE_RATE
         if microphone.has_resumed(last, self._pause(0.4)) and seconds < _OPEN_SECONDS_OF_TALK:
             return True
         scene = await self._listener.scene()
         turn.heard = await self._ears.listen(turn.samples, scene, live=True, before=turn.before)
-        await self._listener.send({"type": "partial_transcript", "text": turn.heard.text})
+        self._listener.post({"type": "partial_transcript", "text": turn.heard.text})
         if not self._is_own_voice(turn):
             turn.heard = await self._reconsidered(turn, last)
         if self._is_own_voice(turn):
@@ -238,7 +239,7 @@ class HandsFree:
         async def unless_resumed() -> None:
             if await self._microphone.resumes(last, pause):
                 tasks.cancel_scope.cancel()
-            await self._show("thinking")
+            self._show("thinking")
 
         failure = None
         async with anyio.create_task_group() as tasks:
@@ -273,7 +274,7 @@ class HandsFree:
         too_soon = bool(turn.over) and heard.sense.kind == "approval"
         if heard.text and heard.sense.addressed and not (own_voice or too_soon):
             self._last_command = self._microphone.clock
-            await self._show("thinking")
+            self._show("thinking")
             self._speaker.give_way()
             await self._listener.take_spoken(Spoken(heard, turn.began_at, True, bool(turn.over)))
         elif heard.text:
@@ -282,4 +283,4 @@ class HandsFree:
             ignored = Answer(
                 session_id=self._listener.session_id, transcript=heard.text, status="not_understood", speech=""
             )
-            await self._listener.send({"type": "turn_result", **ignored.to_json()})
+            self._listener.post({"type": "turn_result", **ignored.to_json()})

@@ -71,7 +71,7 @@ class PushToTalk:
         try:
             with guess.scope:
                 first = await ears.listen(from_pcm16(pcm), await listener.scene(), live=True)
-                await listener.send({"type": "partial_transcript", "text": first.text})
+                listener.post({"type": "partial_transcript", "text": first.text})
                 guess.heard = await ears.reconsider(first)
         except Exception:  # The release will try again, and report what goes wrong.
             guess.heard = None

@@ -17,6 +17,7 @@ from gateway.api.access import confirm_standing, identify
 from gateway.api.errors import ApiError
 from gateway.api.hands_free import HandsFree
 from gateway.api.listening import Spoken
+from gateway.api.outbox import Outbox
 from gateway.api.push_to_talk import PushToTalk
 from gateway.api.refusals import recorded
 from gateway.api.requests import check_text, new_session_id
@@ -67,8 +68,8 @@ class _Connection:
         self._socket, self.core, self._events, self._tasks = socket, core, subscription, tasks
         self._caller, self._user = caller, caller.user
         preferences = core.speech.options.model_dump(include=set(Preferences.model_fields))
-        self.speaker = Speaker(core.speech, Preferences(**preferences), self._send)
-        self._sending = anyio.Lock()
+        self._outbox = Outbox(socket)
+        self.speaker = Speaker(core.speech, Preferences(**preferences), self._outbox.send)
         self._listening: PushToTalk | HandsFree | None = None
         self._floor = Floor(core.conversation.runner.floors)
         self._turns, self._waiting_turns = anyio.create_memory_object_stream[Callable[[], Awaitable[None]]](
@@ -86,7 +87,7 @@ class _Connection:
         return bool(conversation.runner.running(conversation.sessions.blank(self._user, self.session_id)))
 
     async def serve(self) -> None:
-        for job in (self.speaker.run, self._forward_events, self._take_turns, self._close_if_revoked):
+        for job in (self._outbox.run, self.speaker.run, self._forward_events, self._take_turns, self._close_if_revoked):
             self._tasks.start_soon(job)
         with self._turns, ExitStack() as leaving:
             leaving.callback(self._floor.give_up)
@@ -96,8 +97,8 @@ class _Connection:
                         await self._on_message(parse(received["text"]))
                     elif self._listening:
                         await self._listening.feed(received["bytes"])
-                except Exception as error:
-                    await self.report(error)
+                except Exception as error:  # A client that floods it with bad messages is made to read the errors.
+                    await self._outbox.send([await self._error_of(error)])
 
     async def _on_message(self, message: Message) -> None:
         hub = self.core.conversation.hub
@@ -113,11 +114,11 @@ class _Connection:
                 turn = Turn(self._caller, self.session_id, message.text, now, confirmation_id=message.confirmation_id)
                 self._queue(partial(self._take, turn))
             case Sleep() if isinstance(self._listening, HandsFree):
-                await self._listening.set_asleep(message.type == "sleep")
+                self._listening.set_asleep(message.type == "sleep")
             case Sleep():
                 raise ApiError(409, "conflict", "Only hands-free listening sleeps and wakes.")
             case Prefer():
-                await self._prefer(message.applied_to(self.speaker.preferences))
+                self._prefer(message.applied_to(self.speaker.preferences))
             case CatchUp():
                 hub.replay(self._user, self._events, message.after)
             case PlaybackDone():
@@ -166,9 +167,9 @@ class _Connection:
         finally:
             floor.give_up()
 
-    async def _prefer(self, preferences: Preferences) -> None:
+    def _prefer(self, preferences: Preferences) -> None:
         self.speaker.preferences, self.speaker.echo.headset = preferences, preferences.headset
-        await self.send({"type": "preferences", **{to_camel(name): value for name, value in preferences}})
+        self.post({"type": "preferences", **{to_camel(name): value for name, value in preferences}})
 
     async def scene(self) -> Scene:
         wake_phrase = self.speaker.preferences.wake_phrase
@@ -215,14 +216,14 @@ class _Connection:
         else:
             await self._take(turn)
 
-    async def _obey(self, order: Order, turn: Turn) -> None:
+    def _obey(self, order: Order, turn: Turn) -> None:
         old = self.speaker.preferences
         self.speaker.give_way()
         if order.sleep and isinstance(self._listening, HandsFree):
-            await self._listening.set_asleep(True, aloud=True)
+            self._listening.set_asleep(True, aloud=True)
         elif order.verbosity or order.pace != 1:
             speed = min(max(round(old.speed * order.pace, 2), SLOWEST), FASTEST)
-            await self._prefer(old.model_copy(update={"verbosity": order.verbosity or old.verbosity, "speed": speed}))
+            self._prefer(old.model_copy(update={"verbosity": order.verbosity or old.verbosity, "speed": speed}))
             self.speaker.say(Line(reply("okay")))
         self._answer(self.core.conversation.tell(turn, "completed"))
 
@@ -232,7 +233,7 @@ class _Connection:
     async def _take(self, turn: Turn) -> None:
         await confirm_standing(turn.caller, self.core)
         if order := order_in(turn.text, english()):
-            await self._obey(order, turn)
+            self._obey(order, turn)
             return
         if not self.core.is_cancel(turn.text):
             self.core.admission.spend(turn.caller)
@@ -249,7 +250,7 @@ class _Connection:
         async for event in self._events:
             if "replayed" not in event.body:
                 self.speaker.follow(event.body)
-            await self._send([event.body])
+            await self._outbox.send([event.body])
         with suppress(WebSocketDisconnect, RuntimeError):
             await self._socket.close(_TOO_SLOW, "Too many events were left unread.")
 
@@ -259,20 +260,13 @@ class _Connection:
             await self._socket.close(_REVOKED, "That token has been revoked.")
 
     async def report(self, error: Exception) -> None:
+        self.post(await self._error_of(error))
+
+    async def _error_of(self, error: Exception) -> Json:
         known = await recorded(self.core, self._caller, error)
         if known.status == 500:
             log.error("A voice turn failed", exc_info=error)
-        await self._send([{"type": "error", **known.body}])
+        return {"type": "error", **known.body}
 
-    async def send(self, message: Json) -> None:
-        await self._send([message])
-
-    async def _send(self, messages: list[Json | bytes]) -> None:
-        async with self._sending:
-            with suppress(WebSocketDisconnect, RuntimeError):  # `serve` learns of a closed socket, and ends it all.
-                for message in messages:
-                    await (
-                        self._socket.send_bytes(message)
-                        if isinstance(message, bytes)
-                        else self._socket.send_json(message)
-                    )
+    def post(self, message: Json) -> None:
+        self._outbox.post(message)

@@ -102,7 +102,7 @@ class Commanding:
         if not (last and ran) or cut_short or session.refused_at > last.created_at or self.runner.running(session):
             return tell(self.runner.hub, turn, "not_understood", reply("repeatWhat"))
         chain = session.new_chain(last.transcript, last.plan, self.clock(), turn.caller.actor)
-        chain.consent.ask_anyway = last.consent.ask_anyway
+        chain.consent.ask_anyway = last.consent.ask_anyway or turn.guessed
         return following(turn, self.runner.start(chain, Focus(memory=session.memory)))
 
     def _begin(

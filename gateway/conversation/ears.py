@@ -18,12 +18,14 @@ from voice.language.asides import aside_in
 from voice.language.expectations import Expectations
 from voice.language.gaps import continued
 from voice.language.keeping import keeping_in
-from voice.language.listening import after_waking, order_in
+from voice.language.listening import after_waking, opens_with_qualifier, order_in
 from voice.language.mapper import VoiceCommandMapper
 from voice.language.names import NameIndex, Pronounce
+from voice.language.questions import affirms
 from voice.language.rehearing import Hearing, Rehearing, may_be_doubtful
 from voice.language.replies import reply
 from voice.language.senses import Sense, sense_of
+from voice.language.tokens import Utterance
 from voice.speech.audio import SAMPLE_RATE, Samples, Unintelligible
 from voice.speech.engine import SpeechEngine
 from voice.speech.queue import Job, Urgency
@@ -87,7 +89,11 @@ class Scene:
         rest = self._past_waking(text)
         if rest == "":
             return Sense("request", WAKING, may_go_on=True)
-        return self._sense(text) if rest is None else replace(self._sense(rest), addressed=True)
+        words, idioms = rest or text, self.mapper.idioms
+        sense, agrees = self._sense(words), is_approval(words) or affirms(Utterance(words, idioms.lexicon), idioms)
+        # Whoever has tried to narrow what is waiting must hear that it failed, before they say "confirm".
+        narrows = self.pending is not None and opens_with_qualifier(words, idioms.lexicon)
+        return replace(sense, agrees=agrees, addressed=sense.addressed or narrows or rest is not None)
 
     def _sense(self, text: str) -> Sense:
         mapper, lexicon = self.mapper, self.mapper.idioms.lexicon

@@ -165,7 +165,8 @@ def _read_words(
         rival = read_in_session(mapper, turn.rival, True, session, names, now)
         question = Question.between(result.transcript, rival.transcript)
         asking = {"status": "needs_input", "plan": None, "speech": question.asked, "question": question}
-        return result.model_copy(update=asking)
+        # A choice between a few words doesn't vouch for the rest of a sentence that was a guess.
+        return result.model_copy(update=asking | {"kept": result.kept or (turn.guessed and len(question.options) > 1)})
     # A sentence that Whisper itself didn't hear is a guess, like one that is put together from two turns.
     return result.model_copy(update={"kept": True}) if turn.guessed and _changes(result, mapper) else result
 
@@ -211,8 +212,13 @@ def read_in_session(
     only_guessed = len(text.split()) < 3 and any(one.reader == "router" for one in alone.individual_results)
     if question is None or (alone.stands_alone and not (question.dictated or only_guessed)):
         return alone
-    completed = question.completed(Utterance(text, mapper.idioms.lexicon, spoken), mapper.idioms)
+    answer = Utterance(text, mapper.idioms.lexicon, spoken)
+    completed = question.completed(answer, mapper.idioms)
     if completed is None:
         return alone.model_copy(update={"status": "needs_input", "speech": question.asked, "question": question})
     answered = mapper.map(completed, names, session.context, session.memory, spoken or question.spoken, now=today)
-    return alone if answered.status == "not_understood" else answered
+    if answered.status == "not_understood":
+        return alone
+    # Words that are neither of two hearings may be a third, or no answer at all.
+    unlisted = question.by_ear and question.chosen(answer, mapper.idioms) is None
+    return answered.model_copy(update={"kept": True}) if unlisted else answered

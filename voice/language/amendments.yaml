@@ -13,4 +13,5 @@ explicit:
 bare:
   - "<lead> {text:new} [instead|please]"
 
-refusals: ["no", nope, wait, sorry, oops, actually]
+# These name no new value. "But not a.log" narrows the command instead.
+refusals: ["no", nope, wait, sorry, oops, actually, but]

@@ -209,6 +209,7 @@ requests:
   decline:
     - "(no|nope|no thanks|no thank you|[no] never mind|nevermind|forget (it|that)|decline)"
     - "[no] do not [confirm|do (it|that)]"
+    - "[no] neither [one|of them|of those]"
   undo:
     - "undo [that|it|this|again|that again|one more|the last (one|thing|step|change|command|chain)]"
     - "(take (that|it) back|revert (that|it)|roll (that|it) back|put it back|reverse that)"
@@ -229,11 +230,13 @@ requests:
 # Replies to a question.
 answers:
   agree: "(yes|yeah|yep|right|correct|exactly|that one|yes that one|yes please)"
+  # These too pick the only option.
+  affirm: "([yes|yeah] (that is (right|correct|it)|i did|go ahead|do it|confirm)|sure)"
   padding: [the, one, in, inside, from, under, i, mean, meant, folder, file, directory, please, that, is, to, use, of]
   lead: "[it is|i mean|i meant] [(call|name) it|[(put|move|copy) it] (to|into|in)|called|named|as]"
   # These answer nothing, so they never become a name.
   evasions: "(yes|yeah|yep|sure|okay|ok|what|pardon|sorry|huh|help|hello|thanks|thank you|wait|hold on|i do not know|repeat [that])"
-  ordinals: {first: 0, second: 1, third: 2, fourth: 3, last: -1}
+  ordinals: {first: 0, second: 1, third: 2, fourth: 3, last: -1, former: 0, latter: -1}
 
 # A name that doesn't exist yet can't hold these, unless it is quoted: they start another part of the sentence.
 barriers:
@@ -292,6 +295,8 @@ spelling:
   extensions:
     {jason: json, jayson: json, pie: py, pi: py, text: txt, sequel: sql, yammel: yml, yamel: yml, markdown: md,
      temp: tmp, jay s: js, tommel: toml, tuml: toml, tml: toml}
+  # Whisper may write "txt" as "txt.xt". These are extensions of their own, so "mjs.js" is as it was said.
+  shortExtensions: [js, ts, py, md, sh, gz, xz, db, rb, rs, go, in]
   # What a word may stand for in a name that exists.
   aliases:
     source: [src]

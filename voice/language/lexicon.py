@@ -68,6 +68,7 @@ class Answers(Frozen):
     agree: str
     padding: frozenset[str]
     lead: str
+    affirm: str
     evasions: str
     ordinals: dict[str, int]
 
@@ -93,6 +94,7 @@ class Spelling(Frozen):
     symbols: dict[str, str]
     wrappers: dict[str, str]
     extensions: dict[str, str]
+    short_extensions: frozenset[str]
     aliases: dict[str, list[str]]
     conventional: list[str]
 

@@ -15,9 +15,10 @@ from voice.language.lexicon import Lexicon, read_data
 from voice.language.names import Pronounce
 from voice.language.senses import Sense
 from voice.language.soundalikes import coarse, sound_of
+from voice.language.spelling import squash
 from voice.language.tokens import Utterance
 
-_WAKES, _ECHOES, _WORDS_BEFORE_WAKING = 88, 70, 1
+_WAKES, _ECHOES = 88, 70
 _TRAILING_OFF = (",", "...", "…", "-")
 """Whisper's ways of writing a voice that doesn't fall."""
 
@@ -48,9 +49,14 @@ def order_in(text: str, lexicon: Lexicon) -> Order | None:
     return next((match.payload for match in _orders().matches(words, 0, (len(words),))), None)
 
 
+def opens_with_qualifier(text: str, lexicon: Lexicon) -> bool:
+    words = (word for word in Utterance(text, lexicon).words if word not in _data()["fillers"])
+    return next(words, "") in _data()["qualifiers"]
+
+
 def pause_after(text: str, sense: Sense) -> float:
     """How much silence shows that these words are the whole turn, as a share of the usual pause."""
-    if sense.may_go_on:
+    if sense.may_go_on or squash(text.rpartition(" ")[2]) in _data()["negations"]:
         kind = "unfinished"
     elif sense.request == "cancel":
         kind = "cancel"
@@ -66,9 +72,10 @@ def pause_after(text: str, sense: Sense) -> float:
 def after_waking(text: str, phrase: str, pronounce: Pronounce) -> str | None:
     """What follows the wake phrase, if the text opens with it. It is compared by sound, so any name will do."""
     wanted, words = coarse(sound_of(phrase, pronounce)), list(re.finditer(r"\S+", text))
+    filler = bool(words) and squash(words[0][0]) in _data()["fillers"]
     spans = (
         (first.start(), last.end())
-        for at, first in enumerate(words[: _WORDS_BEFORE_WAKING + 1])
+        for at, first in enumerate(words[: 1 + filler])
         for last in words[at : at + len(phrase.split()) + 2]
     )
     likeness, end = max(

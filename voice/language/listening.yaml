@@ -10,6 +10,15 @@ orders:
   - {say: "(be quiet|quiet|shush|hush|stop talking|that is enough)", hush: true}
 around: {before: "[okay|ok|please|(can|could) you|[hey] (saychain|say chain)]", after: "[now] [please|thanks|thank you]"}
 
+# Nothing is lost with one of these, so it may come before the wake phrase or a qualifier.
+fillers: [um, uh, er, ah, oh, hmm, okay, ok, alright, right, so, well, now, hey, hi, hello, and, a, the, please]
+# With a question open, words that start with one of these are meant for Saychain, even if they can't be read.
+qualifiers:
+  [except, excluding, but, not, only, just, unless, if, without, apart, other, keep, leave, spare, older, newer, bigger,
+   larger, smaller]
+# After one of these, the command that it forbids may still be coming.
+negations: [dont, not, never]
+
 # The pause that ends a turn, as a share of speech.silence_seconds.
 pauses:
   cancel: 0.25

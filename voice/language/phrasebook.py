@@ -185,6 +185,7 @@ class Idioms:
         self.qualifiers = plain(lexicon.qualifiers)
         self.requests = compiled((say, name) for name, templates in lexicon.requests.items() for say in templates)
         self.agreement = plain([lexicon.answers.agree])
+        self.affirmations = plain([lexicon.answers.agree, lexicon.answers.affirm])
         self.evasions = plain([lexicon.answers.evasions])
         self.answer_lead = plain([lexicon.answers.lead])
 

@@ -95,7 +95,7 @@ class Question(Frozen):
 
     def chosen(self, reply: Utterance, idioms: Idioms) -> str | None:
         answers, spelling = idioms.lexicon.answers, idioms.lexicon.spelling
-        if len(self.options) == 1 and any(idioms.agreement.matches(reply.words, 0, (len(reply),))):
+        if len(self.options) == 1 and affirms(reply, idioms):
             return self.options[0]
         telling = [token for token in reply.tokens if token.word not in answers.padding]
         # Whisper writes "the April one" as "the April 1".
@@ -106,15 +106,21 @@ class Question(Frozen):
         said = written(telling, spelling, reply.spoken)
         keys = set(alias_keys(said, spelling))
         exact = [path for path in self.options if keys & {squash(path), squash(posixpath.basename(path))}]
+        # An option that is a whole sentence holds words such as "a", and a cough can be written as one.
+        idle = self.by_ear and set(words_of(said)) <= idioms.lexicon.barriers | idioms.lexicon.determiners
         fitting = exact or [
             path
-            for path in self.options
+            for path in (() if idle else self.options)
             if all(set(alias_keys(word, spelling)) & set(words_of(path)) for word in words_of(said))
         ]
         if len(fitting) == 1:
             return fitting[0]
         place = answers.ordinals.get(said.lower())
         return self.options[place] if place is not None and place < len(self.options) else None
+
+
+def affirms(reply: Utterance, idioms: Idioms) -> bool:
+    return any(idioms.affirmations.matches(reply.words, 0, (len(reply),)))
 
 
 def _shared(one: list[str], other: list[str]) -> int:

@@ -104,17 +104,18 @@ class Rehearing:
             )
             if has < min(had - _MOST_LOST_SOUNDS, had * _LEAST_KEPT):
                 return False
-        return self._sense(text).kind != "approval"
+        return not self._sense(text).agrees
 
     def _cost(self, text: str) -> float:
         return self._found[text] + _oddness(self._sense(text))
 
     def _mend(self, text: str) -> None:
+        heard = set(words_of(text))
         for _ in range(_MOST_MENDS):
             sense = self._sense(text)
             if sense.is_whole:
                 return
-            better = self._better_than(text, sense)
+            better = self._better_than(text, sense, heard)
             for other in better:
                 # With no prompt, which costs half as much and favours no name.
                 worse = sum(self._surprises(other)) - sum(self._surprises(text))
@@ -124,7 +125,8 @@ class Rehearing:
                 return
             text = min(plausible, key=lambda other: self._found[other] + _progress(self._sense(other)))
 
-    def _better_than(self, text: str, sense: Sense) -> Sequence[str]:
+    def _better_than(self, text: str, sense: Sense, heard: set[str]) -> Sequence[str]:
+        """A word that is written in never becomes dictation or a new name: those take only what was `heard`."""
         edits = sorted(
             edit for terms in self._expected.terms(sense) for edit in terms.edits(text, self._surprises(text))
         )
@@ -133,13 +135,18 @@ class Rehearing:
             other
             for other in reaches
             if _progress(self._sense(other)) < _progress(sense) - 0.5
-            and self._sense(other).coined <= set(words_of(text))
+            and self._sense(other).coined <= heard
             and self._may_replace(other)
         ]
         return sorted(better, key=lambda other: _progress(self._sense(other)) + reaches[other])[:_MOST_WEIGHED]
 
+    def _may_win(self, text: str) -> bool:
+        """A far-fetched command is read back, but "undo that" would act at once."""
+        sense = self._sense(text)
+        return self._found[text] <= _STRETCH or sense.kind != "request" or sense.request in ("cancel", "decline")
+
     def _verdict(self) -> Hearing:
-        ranked = sorted(self._found, key=self._cost)
+        ranked = sorted(filter(self._may_win, self._found), key=self._cost)
         odds: defaultdict[str, float] = defaultdict(float)
         for text in ranked:
             odds[self._sense(text).meaning] += math.exp(self._cost(ranked[0]) - self._cost(text))
@@ -160,7 +167,8 @@ class Rehearing:
 def may_be_doubtful(ear: Ear, sense: Sense) -> bool:
     """As far as can be told without running Whisper again."""
     if (
-        sense.kind in ("request", "approval", "refusal")
+        sense.kind in ("request", "refusal")
+        or sense.agrees
         or not ear.can_be_replayed
         or len(ear.text.split()) > _MOST_WORDS
     ):

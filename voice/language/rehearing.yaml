@@ -1,7 +1,9 @@
 # Listening again, when a transcript makes a doubtful plan.
 
 # No other transcript is taken that has fewer of one of these.
-guardWords: [not, "no", never, except, unless, but, if, without, only, wait, sorry, actually, said, says, instead]
+guardWords:
+  [not, "no", never, nor, neither, none, nothing, "won't", "wouldn't", "shouldn't", "mustn't", "couldn't", "needn't",
+   except, excluding, apart, besides, unless, but, if, without, only, wait, sorry, actually, said, says, instead]
 guardsNothingFirst: but
 # A transcript that is refused for one of these reasons was understood, and is never replaced.
 finalReasons: [negated, reported, qualifier, clipped, tooComplex, empty]

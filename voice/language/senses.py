@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,6 +16,8 @@ from voice.language.spelling import words_of
 
 Kind = Literal["request", "approval", "command", "question", "refusal", "nothing"]
 _UNSURE_TOOL = 0.5
+_UNHEARD = re.compile("[,?!]")
+"""A second hearing writes none of these, and that is no difference."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Sense:
     """It is unfinished, ends in dictation, or changes a set that further words could narrow."""
     addressed: bool = True
     """Whether it is plainly meant for Saychain, and isn't other talk."""
+    agrees: bool = False
+    """It is a yes, whatever has been asked."""
 
     @property
     def is_whole(self) -> bool:
@@ -52,7 +57,7 @@ def sense_of(result: MultiCommandResult, catalog: Catalog, names: NameIndex) -> 
             addressed=(result.partial and "reported" not in result.reasons)
             or not result.reasons <= set(data()["talk"]),
         )
-    meaning = json.dumps([result.status, result.mcp_calls], sort_keys=True).casefold()
+    meaning = _UNHEARD.sub("", json.dumps([result.status, result.mcp_calls], sort_keys=True).casefold())
     if result.status == "needs_input":
         return Sense(
             "question",
@@ -66,6 +71,7 @@ def sense_of(result: MultiCommandResult, catalog: Catalog, names: NameIndex) -> 
     changes = [(spec, arguments) for spec, arguments in calls if not spec.traits.read_only]
     free = [(spec, name, value) for spec, arguments in changes for name, value in _free(spec, arguments, names)]
     new_names = tuple(value for spec, name, value in free if _names_a_path(spec, name))
+    unchecked = (value.rpartition("/")[2] if value in new_names else value for _, _, value in free)
     last = result.transcript.rstrip(" .!?").casefold()
     dictating = any(last.endswith(value.casefold()) and value not in new_names for _, _, value in free)
     of_a_set = bool(changes) and result.plan is not None and any(call.lookup for call in result.plan.calls.values())
@@ -75,7 +81,7 @@ def sense_of(result: MultiCommandResult, catalog: Catalog, names: NameIndex) -> 
         cost=result.cost,
         stray_words=result.stray_words,
         changes=bool(changes),
-        coined=frozenset(word for _, _, value in free for word in words_of(value.rpartition("/")[2])),
+        coined=frozenset(word for text in unchecked for word in words_of(text)),
         new_names=new_names,
         routed=routed,
         may_go_on=dictating or of_a_set,

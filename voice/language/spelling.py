@@ -35,7 +35,8 @@ def written(tokens: Sequence[Token], spelling: Spelling, spoken: bool) -> str:
     if exact := exactly_written(tokens, spelling):
         return exact
     name = _join([token.text.lower() if spoken else token.text for token in tokens], spelling, options=False)
-    name = _ECHOED_EXTENSION.sub(r"\1", name) if spoken else name
+    if spoken and (echo := _ECHOED_EXTENSION.search(name)) and echo[2] not in spelling.short_extensions:
+        name = name[: echo.end(1)]
     stem, dot, extension = name.rpartition(".")
     if dot and "/" not in extension and (spoken or len(tokens) > 1):
         if all(len(letter) == 1 for letter in re.split("[ -]", extension)):

@@ -1,0 +1,166 @@
+"""Listening again, with a scripted ear, and the questions that it leads to."""
+
+import pytest
+
+from tests.support.hearing import ScriptedEar
+from voice.language.lexicon import english
+from voice.language.rehearing import Rehearing
+from voice.language.spelling import written
+from voice.language.tokens import Utterance
+
+FILES = {"notes.txt": "", "app.log": "", "docs/": ""}
+KWIL, FLAT, FLAG = (f"Create a folder called {name}." for name in ("kwil", "flat", "flag"))
+
+
+@pytest.fixture(autouse=True)
+def _files(chat):
+    chat.lay(FILES)
+
+
+async def heard(chat, ear):
+    scene = await chat.gateway.core.ears.scene("owner", chat.session, wake_phrase="hey Saychain")
+    return scene.heard(Rehearing(ear, scene.sense, scene.expected).settled())
+
+
+async def speak(chat, text, **script):
+    hearing = await heard(chat, ScriptedEar(text, **script))
+    return await chat.say(hearing.text, spoken=True, rival=hearing.rival, guessed=hearing.stretched)
+
+
+def made(chat):
+    return list(chat.files.keys() - FILES.keys())
+
+
+@pytest.mark.parametrize(
+    ("first", "beam", "taken", "stretched"),
+    [
+        ("Lisp the files.", {}, "List the files.", False),
+        ("Pack cup the notes.", {"back up the notes": 1}, "back up the notes", False),
+        ("Quack cut the notes.", {"back up the notes": 6}, "back up the notes", True),
+        ("Quack cut the notes.", {"back up the notes": 12}, "Quack cut the notes.", False),
+        ("Back up the notes.", {"delete the notes": 0}, "Back up the notes.", False),
+        ("Honda fat.", {"undo that": 1}, "undo that", False),
+        ("Honda fat.", {"undo that": 6}, "Honda fat.", False),  # It couldn't be read back.
+        ("Council fat.", {"cancel that": 6}, "cancel that", True),
+    ],
+)
+async def test_the_transcript_that_fits_both_sound_and_sense_is_taken(chat, first, beam, taken, stretched):
+    hearing = await heard(chat, ScriptedEar(first, beam, unheard=20 if beam else 1))
+    assert (hearing.text.lower().rstrip("."), hearing.stretched) == (taken.lower().rstrip("."), stretched)
+
+
+@pytest.mark.parametrize("asked", ["delete notes.txt", "delete nodes.text.old", KWIL])
+@pytest.mark.parametrize(("first", "other"), [("Guess.", "yes"), ("Hey Saychain, conform.", "hey saychain confirm")])
+async def test_no_words_are_turned_into_a_yes(chat, asked, first, other):
+    question = await chat.say(asked, spoken=True, rival=KWIL if asked == KWIL else "")
+    assert question.status in ("needs_confirmation", "needs_input")
+    assert (await heard(chat, ScriptedEar(first, {other: 0}))).raw == first
+
+
+@pytest.mark.parametrize(
+    ("first", "other"),
+    [
+        ("Pack not up the notes.", "back up all the notes"),
+        ("Bag up the notes not.", "back up the notes now"),
+        ("Won't back up the notes.", "well back up the notes"),
+        ("Delete the logs except frob.", "delete the logs please"),
+        ("Delete the logs unless.", "delete the logs please"),
+        ("Delete the logs excluding.", "delete the logs afterwards"),
+        ("Back up the notes whenever it rains.", "back up the notes"),
+    ],
+)
+async def test_a_negation_a_qualifier_and_the_sentences_end_are_never_lost(chat, first, other):
+    hearing = await heard(chat, ScriptedEar(first, {other: 0}, unheard=20))
+    assert (hearing.text, (await heard(chat, ScriptedEar(other))).sense.kind) == (first, "command")
+
+
+@pytest.mark.parametrize(
+    ("first", "dictated"),
+    [
+        ("Add lisp the fires to notes.txt.", "lisp the fires"),
+        ("Ad lisp the fires to notes.txt.", "lisp the fires"),
+        ("Add Lisp, Bob to notes.txt.", "Lisp, Bob"),
+    ],
+)
+async def test_dictation_is_written_as_it_was_heard(chat, first, dictated):
+    answer = await speak(chat, first, unsure={"lisp": 2})
+    assert (answer.status, chat.files["notes.txt"].strip()) == ("completed", dictated)
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "folder"),
+    [
+        ("The first.", "completed", "flat/"),
+        ("The second one.", "completed", "flag/"),
+        ("The latter.", "completed", "flag/"),
+        ("Flag.", "completed", "flag/"),
+        (FLAG, "completed", "flag/"),
+        ("Yes.", "needs_input", None),
+        ("No.", "cancelled", None),
+        ("Neither.", "cancelled", None),
+        ("Good morning.", "needs_confirmation", None),
+    ],
+)
+async def test_two_likely_changes_get_a_question(chat, reply, status, folder):
+    asked = await speak(chat, FLAT, beam={FLAG.lower(): 0.1}, unsure={"flat": 1})
+    assert (asked.speech, made(chat)) == ('Did you say "flat" or "flag"?', [])
+    assert ((await speak(chat, reply)).status, made(chat)) == (status, [folder] if folder else [])
+
+
+async def test_a_choice_of_words_doesnt_vouch_for_a_far_fetched_sentence(chat):
+    await chat.say(FLAT, spoken=True, rival=FLAG, guessed=True)
+    assert ((await speak(chat, "The first.")).status, made(chat)) == ("needs_confirmation", [])
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "folder"),
+    [
+        ("Yes.", "completed", "kwil/"),
+        ("That's right.", "completed", "kwil/"),
+        ("Confirm.", "completed", "kwil/"),
+        ("Kwil.", "completed", "kwil/"),
+        (KWIL, "completed", "kwil/"),
+        ("Create a folder called quill.", "completed", "quill/"),
+        ("No.", "cancelled", None),
+        ("No, quill.", "not_understood", None),
+        ("A.", "not_understood", None),
+    ],
+)
+async def test_a_garbled_new_name_gets_a_question(chat, reply, status, folder):
+    asked = await speak(chat, KWIL, unsure={"kwil": 4})
+    assert (asked.speech, made(chat)) == ('Did you say "Create a folder called kwil"?', [])
+    assert (await speak(chat, reply)).status == status
+    await speak(chat, "Yes.")  # By now the question is closed.
+    assert made(chat) == ([folder] if folder else [])
+
+
+@pytest.mark.parametrize("reply", ["Yes.", "Confirm."])
+async def test_agreeing_to_what_was_heard_approves_nothing(chat, reply):
+    await chat.say("delete notes.txt")
+    asked = await speak(chat, "Delete app.log and create a folder called kwil.", unsure={"kwil": 4})
+    assert (asked.status, asked.confirmation) == ("needs_input", None)
+    answer = await speak(chat, reply)
+    assert ([call["arguments"]["path"] for call in answer.confirmation.calls], chat.files) == (["app.log"], FILES)
+    await speak(chat, reply)
+    assert sorted(chat.files) == ["docs/", "kwil/", "notes.txt"]
+
+
+async def test_a_repeat_that_was_a_guess_is_read_back(chat):
+    await chat.say("add hi to notes.txt")
+    answer = await chat.say("Do that again.", spoken=True, guessed=True)
+    assert (answer.status, chat.files["notes.txt"]) == ("needs_confirmation", "hi\n")
+
+
+@pytest.mark.parametrize(
+    ("said", "spoken", "name"),
+    [
+        ("tasks.txt.xt", True, "tasks.txt"),
+        ("data.csv.sv", True, "data.csv"),
+        ("tasks.txt.xt", False, "tasks.txt.xt"),
+        ("logs.tar.gz", True, "logs.tar.gz"),
+        ("bundle.mjs.js", True, "bundle.mjs.js"),
+        ("setup.zsh.sh", True, "setup.zsh.sh"),
+    ],
+)
+def test_an_extension_that_whisper_echoes_is_written_once(said, spoken, name):
+    assert written(Utterance(said, english(), spoken).tokens, english().spelling, spoken) == name
