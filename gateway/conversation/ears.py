@@ -25,6 +25,7 @@ from voice.language.questions import affirms
 from voice.language.rehearing import Hearing, Rehearing, may_be_doubtful
 from voice.language.replies import reply
 from voice.language.senses import Sense, sense_of
+from voice.language.spelling import looks_like_file
 from voice.language.tokens import Utterance
 from voice.speech.audio import SAMPLE_RATE, Samples, Unintelligible
 from voice.speech.engine import SpeechEngine
@@ -110,6 +111,9 @@ class Scene:
         keeping = None if question and question.dictated else keeping_in(text, lexicon, True)
         if keeping and keeping.kind not in ("run", "runLoosely"):
             return Sense("request", text.casefold(), may_go_on=keeping.kind == "save")
+        if not question and mapper.opens_likewise(text):
+            addressed = mapper.opens_with_verb(text) or looks_like_file(text.rstrip(".!?"))  # "Same with us" is talk.
+            return Sense("command", text.casefold(), changes=True, addressed=addressed)
         result = read_in_session(mapper, text, True, self.session, self.names, self.now)
         if self.pending and self.waiting and result.status == "not_understood":
             result = narrowed(mapper, self.waiting, text, True, self.session, self.names) or result

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from datetime import datetime
 
 import anyio
@@ -120,6 +121,13 @@ class Understanding:
             return None
         catalog, lexicon = self._servers.catalog, mapper.idioms.lexicon
         return await anyio.to_thread.run_sync(amended, chain, amendment, read, catalog, lexicon)
+
+    async def likewise(self, last: Chain, turn: Turn, session: Session) -> Turn | None:
+        """The turn, with "do the same" written out as that chain's last command."""
+        mapper, names = await self.current(), await self.surveys.names(session.context.working_directory)
+        both = f"{last.transcript} {reply('andThen')} {turn.text}"
+        same = await anyio.to_thread.run_sync(mapper.likewise, both, names, session.context, Memory(), turn.spoken)
+        return replace(turn, text=same.rest, rival="", guessed=True) if same else None
 
     async def narrow(self, waiting: Chain, turn: Turn, session: Session) -> MultiCommandResult | None:
         mapper, names = await self.current(), await self.surveys.names(waiting.start_context.working_directory)

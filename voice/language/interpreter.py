@@ -33,9 +33,9 @@ class Interpreter:
 
     def understood(self, sentence: Sentence, revisions: int = _MOST_REVISIONS) -> tuple[str, Reading]:
         """The best reading, and the text that it is of."""
-        reading, corrects = self._read(sentence), takes_back(sentence)
+        reading, corrects = self.read(sentence), takes_back(sentence)
         if revisions and (reading.doubts or corrects):
-            revised = Reviser(sentence, lambda words: self._read(sentence.reworded(words))).revised()
+            revised = Reviser(sentence, lambda words: self.read(sentence.reworded(words))).revised()
             better = self.understood(sentence.reworded(revised), revisions - 1) if revised else None
             if better and not better[1].refused:
                 return better
@@ -47,7 +47,7 @@ class Interpreter:
             return self._routed(self._router, sentence, reading)
         return sentence.text, reading
 
-    def _read(self, sentence: Sentence, routing: RoutingClauseReader | None = None) -> Reading:
+    def read(self, sentence: Sentence, routing: RoutingClauseReader | None = None) -> Reading:
         return best_reading(sentence, ClauseReader(sentence, self._slots(sentence)), self._opening, routing)
 
     def _reconsidered(self, heard: Sentence, reading: Reading) -> tuple[Sentence, Reading]:
@@ -55,7 +55,7 @@ class Interpreter:
         sentence, mended = heard, reading
         for _ in range(_MOST_MENDED):
             others = map(heard.reworded, islice(alternatives(sentence, heard.lexicon), _MOST_ALTERNATIVES))
-            readings = ((other, self._read(other)) for other in others)
+            readings = ((other, self.read(other)) for other in others)
             other, its = min(
                 (pair for pair in readings if not _rewrites_dictation(pair[0], pair[1], heard)),
                 key=lambda pair: pair[1].cost,
@@ -78,7 +78,7 @@ class Interpreter:
         inner = said.reworded(text[1:-1]) if pasted_in_quotes else said
         sentence = inner if len(inner) else said
         routing = RoutingClauseReader(sentence, self._slots(sentence), index, self._now)
-        reading = self._read(sentence, routing)
+        reading = self.read(sentence, routing)
         if reading.routed and not (reading.refused and routing.refusals):
             return sentence.text, reading
         if by_phrases.refused and routing.refusals:

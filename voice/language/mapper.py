@@ -19,6 +19,7 @@ from voice.language.grammar import Exhausted
 from voice.language.hints import nearest_example
 from voice.language.interpreter import Interpreter
 from voice.language.lexicon import Request
+from voice.language.likewise import Likewise, opens_likewise, written_out
 from voice.language.names import NameIndex, Pronounce
 from voice.language.parts import assemble
 from voice.language.phrasebook import Idioms, Phrasebook
@@ -88,6 +89,38 @@ class VoiceCommandMapper:
         now: datetime | None = None,
     ) -> MultiCommandResult:
         """`first` is the call index and the command number to count from. Dates are counted from `now`."""
+        result = self._map(text, names, context, memory, spoken, first, now)
+        if result.plan is None and (same := self.likewise(text, names, context, memory, spoken)):
+            again = self._map(same.whole, names, context, memory, spoken, first, now)
+            return result if again.status == "not_understood" else again.model_copy(update={"kept": True})
+        return result
+
+    def opens_likewise(self, text: str) -> bool:
+        return opens_likewise(Sentence(text, False, self.idioms, self.phrasebook))
+
+    def likewise(self, text: str, names: NameIndex, context: Context, memory: Memory, spoken: bool) -> Likewise | None:
+        """The text with its "do the same with…" written out."""
+        sentence = Sentence(text, spoken, self.idioms, self.phrasebook)
+
+        def read(words: str) -> Reading:
+            interpreter = Interpreter(Discourse.opening(names, context, memory), self.pronounce, None, None)
+            return interpreter.read(sentence.reworded(words))
+
+        try:
+            return written_out(sentence, read)
+        except (Exhausted, RecursionError):
+            return None
+
+    def _map(
+        self,
+        text: str,
+        names: NameIndex,
+        context: Context,
+        memory: Memory,
+        spoken: bool,
+        first: tuple[int, int],
+        now: datetime | None,
+    ) -> MultiCommandResult:
         sentence = Sentence(text, spoken, self.idioms, self.phrasebook)
         if text.lstrip().startswith(_SYMBOLIC_MARKS):
             return _refused(text, "symbolic")

@@ -64,7 +64,7 @@ class MultiCommandResult(Frozen):
     unread: bool = Field(False, exclude=True)
     """It was refused for words that couldn't be read, and not for what they were read to mean."""
     kept: bool = Field(False, exclude=True)
-    """Part of it is from the turn before."""
+    """Part of it is a guess, or is from the turn before. So a change is read back."""
     focus: Focus = Field(Focus(), exclude=True)
     cost: float = Field(0, exclude=True)
     """How unlikely this reading is, as costs.py counts."""
