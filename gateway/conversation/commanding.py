@@ -18,6 +18,7 @@ from gateway.conversation.runner import Runner
 from gateway.conversation.scripts import is_written
 from gateway.conversation.session import Session
 from gateway.conversation.understanding import Understanding, guesses_a_change
+from gateway.metrics import STAGES
 from voice.language.amendments import Amendment
 from voice.language.asides import aside_in
 from voice.language.discourse import Memory
@@ -46,8 +47,9 @@ class Commanding:
             opening = [reply("superseded")] if await self.runner.drop_waiting(session) else []
             session.question, session.gap, session.memory, session.refused_at = None, None, Memory(), self.clock()
             return tell(self.runner.hub, turn, answer[0], *opening, answer[1])
-        meant = None if waiting or session.question or session.gap else await self._likewise(turn, session)
-        result = await self.understanding.read(meant or turn, session, self.clock())
+        with STAGES.labels("understanding").time():
+            meant = None if waiting or session.question or session.gap else await self._likewise(turn, session)
+            result = await self.understanding.read(meant or turn, session, self.clock())
         unread = waiting and result.status == "not_understood"
         if waiting and unread and (whole := await self.understanding.narrow(waiting, turn, session)):
             await self.consenting.close(turn, session, waiting, "amended")
