@@ -11,6 +11,7 @@ from tests.support.gateway import next_event
 from tests.support.hearing import Client, open_microphone
 from tests.support.speech import of_type
 from voice.language.listening import after_waking, is_echo
+from voice.speech.queue import SpeechBusy, SpeechUnavailable
 from voice.speech.synthesizer import pronounce
 
 LOGS = {"a.log": "", "b.log": "", "old.log": ""}
@@ -89,6 +90,15 @@ async def test_a_pause_doesnt_part_a_command_from_its_dont(chat, monkeypatch, fi
         client.says(first, 1.5, "Create a folder called reports.", 3, "List the files.", 1)
         await client.until("turn_result", transcript="List the files.")
     assert chat.files == {}
+
+
+@pytest.mark.parametrize("fault", [SpeechBusy(), SpeechUnavailable("The service is down.")])
+async def test_when_a_part_cant_be_transcribed_the_rest_isnt_taken_for_a_whole(chat, monkeypatch, fault):
+    async with open_microphone(chat.gateway, monkeypatch, chat.session) as client:
+        client.faults.append(fault)
+        client.says("Don't.", 0.6, "Create a folder called reports.", 3, "List the files.", 1)
+        await client.until("turn_result", transcript="List the files.")
+    assert (len(of_type(client.received, "error")), chat.files) == (1, {})
 
 
 async def test_a_client_that_doesnt_read_is_still_heard(chat, monkeypatch):

@@ -17,7 +17,7 @@ from voice.language.listening import after_waking, is_echo, pause_after
 from voice.language.replies import reply
 from voice.language.telling import Line
 from voice.speech.audio import SAMPLE_RATE, AudioTooLong, Samples
-from voice.speech.queue import SpeechBusy, Urgency
+from voice.speech.queue import SpeechBusy, SpeechUnavailable, Urgency
 
 State = Literal["asleep", "awake", "hearing", "thinking"]
 _OPEN_SECONDS, _OPEN_SECONDS_OF_TALK = 18, 6
@@ -161,7 +161,7 @@ class HandsFree:
         async def preview() -> None:
             try:
                 words = await self._ears.overhear(samples, Urgency.PREVIEW)
-            except SpeechBusy:
+            except (SpeechBusy, SpeechUnavailable):
                 return
             self._listener.post({"type": "partial_transcript", "text": f"{turn.heard.text} {words}".strip()})
 
@@ -194,7 +194,7 @@ class HandsFree:
                 if not await self._goes_on(turn):
                     return
                 await self._add_next(turn)
-            except SpeechBusy as error:  # The rest of the sentence must not be taken for a whole one.
+            except Exception as error:  # The rest of the sentence must not be taken for a whole one.
                 turn.torn = True
                 await self._listener.report(error)
 
@@ -246,7 +246,7 @@ class HandsFree:
             tasks.start_soon(unless_resumed)
             try:
                 heard = await self._ears.reconsider(heard)
-            except SpeechBusy as error:
+            except (SpeechBusy, SpeechUnavailable) as error:
                 failure = error
             tasks.cancel_scope.cancel()
         if failure:

@@ -48,7 +48,7 @@ class Client:
     """One end of WS /v1/voice. Each thing that it says is a flat sound of its own loudness."""
 
     def __init__(self):
-        self.received, self._script = [], []
+        self.received, self._script, self.faults = [], [], []
         self._out, self._unread = anyio.create_memory_object_stream(math.inf)
         self._arrived, self.reading = anyio.Event(), anyio.Event()
 
@@ -71,6 +71,8 @@ class Client:
         return found[0]
 
     def listen(self, samples, vocabulary, turn):
+        if self.faults:
+            raise self.faults.pop()
         levels = np.round(samples[::FRAME] * 32768).astype(int) - _FIRST_LEVEL
         words = (self._script[level] for level, _ in groupby(levels) if level >= 0)
         return ScriptedEar(" ".join(words), can_be_replayed=False)
