@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from datetime import datetime
 
 import anyio
@@ -121,6 +122,13 @@ class Understanding:
         catalog, lexicon = self._servers.catalog, mapper.idioms.lexicon
         return await anyio.to_thread.run_sync(amended, chain, amendment, read, catalog, lexicon)
 
+    async def likewise(self, last: Chain, turn: Turn, session: Session) -> Turn | None:
+        """The turn, with "do the same" written out as that chain's last command."""
+        mapper, names = await self.current(), await self.surveys.names(session.context.working_directory)
+        both = f"{last.transcript} {reply('andThen')} {turn.text}"
+        same = await anyio.to_thread.run_sync(mapper.likewise, both, names, session.context, Memory(), turn.spoken)
+        return replace(turn, text=same.rest, rival="", guessed=True) if same else None
+
     async def narrow(self, waiting: Chain, turn: Turn, session: Session) -> MultiCommandResult | None:
         mapper, names = await self.current(), await self.surveys.names(waiting.start_context.working_directory)
         return await anyio.to_thread.run_sync(narrowed, mapper, waiting, turn.text, turn.spoken, session, names)
@@ -165,7 +173,8 @@ def _read_words(
         rival = read_in_session(mapper, turn.rival, True, session, names, now)
         question = Question.between(result.transcript, rival.transcript)
         asking = {"status": "needs_input", "plan": None, "speech": question.asked, "question": question}
-        return result.model_copy(update=asking)
+        # A choice between a few words doesn't vouch for the rest of a sentence that was a guess.
+        return result.model_copy(update=asking | {"kept": result.kept or (turn.guessed and len(question.options) > 1)})
     # A sentence that Whisper itself didn't hear is a guess, like one that is put together from two turns.
     return result.model_copy(update={"kept": True}) if turn.guessed and _changes(result, mapper) else result
 
@@ -211,8 +220,13 @@ def read_in_session(
     only_guessed = len(text.split()) < 3 and any(one.reader == "router" for one in alone.individual_results)
     if question is None or (alone.stands_alone and not (question.dictated or only_guessed)):
         return alone
-    completed = question.completed(Utterance(text, mapper.idioms.lexicon, spoken), mapper.idioms)
+    answer = Utterance(text, mapper.idioms.lexicon, spoken)
+    completed = question.completed(answer, mapper.idioms)
     if completed is None:
         return alone.model_copy(update={"status": "needs_input", "speech": question.asked, "question": question})
     answered = mapper.map(completed, names, session.context, session.memory, spoken or question.spoken, now=today)
-    return alone if answered.status == "not_understood" else answered
+    if answered.status == "not_understood":
+        return alone
+    # Words that are neither of two hearings may be a third, or no answer at all.
+    unlisted = question.by_ear and question.chosen(answer, mapper.idioms) is None
+    return answered.model_copy(update={"kept": True}) if unlisted else answered
