@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-from benchmarks import executor, fronting, mapping, names, speech, symbolic
+from benchmarks import executor, fronting, load, mapping, names, speakers, speech, symbolic
 
 BENCHMARKS = {
     "speech": speech.main,
@@ -15,6 +15,8 @@ BENCHMARKS = {
     "names": names.main,
     "fronting": fronting.main,
     "symbolic": symbolic.main,
+    "speakers": speakers.main,
+    "load": load.main,
 }
 
 print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from gateway.commands import allowed, audit, doctor, library, models, packs, servers, talking, tokens
+from gateway.commands import allowed, audit, database, doctor, library, models, packs, servers, talking, tokens
 from gateway.commands.common import (
     McpConfig,
     Workspace,
@@ -79,6 +79,7 @@ app.add_typer(models.app, name="models", rich_help_panel=_SETUP)
 app.add_typer(servers.app, name="servers", rich_help_panel=_SETUP)
 app.add_typer(packs.app, name="pack", rich_help_panel=_SETUP)
 app.command(rich_help_panel=_SETUP)(library.system_control)
+app.command(rich_help_panel=_SETUP)(database.copy_database)
 app.add_typer(tokens.app, name="token", rich_help_panel=_ACCESS)
 app.add_typer(allowed.app, name="allowed", rich_help_panel=_ACCESS)
 app.command(rich_help_panel=_ACCESS)(audit.audit)

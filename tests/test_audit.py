@@ -2,6 +2,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from tests.support import trees
@@ -66,15 +67,25 @@ async def test_refusals_are_recorded_but_not_overheard_talk(gateway):
     assert "told me" not in json.dumps(overheard)
 
 
-async def test_it_is_append_only_and_loses_only_what_is_past_keeping(tmp_path):
-    async with open_gateway(tmp_path, limits={"audit_days": 10}) as gateway:
+@pytest.mark.both_databases
+async def test_it_is_append_only_and_loses_only_what_is_past_keeping(tmp_path, database):
+    async with open_gateway(tmp_path, limits={"audit_days": 10}, **database) as gateway:
         for day in (0, 1, 6, 7):
             gateway.clock.ahead = day * 86_400
             await gateway.say(f"create {day}.txt")
-        with closing(sqlite3.connect(tmp_path / "home/saychain.db")) as database:
-            for statement in ("UPDATE audit SET user = 'someone'", "DELETE FROM audit WHERE number = 3"):
-                with pytest.raises(sqlite3.IntegrityError, match="append-only"), database:
-                    database.execute(statement)
+        url = database.get("database_url")
+        with closing(
+            psycopg.connect(url, autocommit=True)
+            if url
+            else sqlite3.connect(tmp_path / "home/saychain.db", isolation_level=None)
+        ) as raw:
+            for statement in (
+                "UPDATE audit SET kind = 'x'",
+                "DELETE FROM audit WHERE number = 3",
+                *["TRUNCATE audit"] * bool(url),
+            ):
+                with pytest.raises((sqlite3.Error, psycopg.Error), match="append-only"):
+                    raw.execute(statement)
         for day, kept in ((15, [3, 4]), (30, [])):
             gateway.clock.ahead = day * 86_400
             await gateway.core.upkeep.sweep()

@@ -343,12 +343,17 @@ def test_a_stalled_client_is_dropped_and_memory_stays_flat(team, session):
         url = f"ws{team.two.url[4:]}/v1/events?sessionId={session}"
         with connect(url, sock=narrow, additional_headers=AUTH, max_queue=1, ping_interval=None) as stalled:
             sizes = []
-            for _ in range(75):  # 40 MB of events.
+            for _ in range(50):  # 27 MB of events.
                 assert team.one.say(words, session)["status"] == "completed"
                 sizes.append(replica.memory_info().rss)
-            assert sizes[-1] - sizes[10] < 15e6
+            assert sizes[-1] - sizes[10] < 8e6
             with pytest.raises(Exception, match="1013"):
                 heard(stalled, "nothing")
+
+
+def test_a_sign_in_holds_on_every_replica(team):
+    cookies = httpx2.post(f"{team.one.url}/v1/login", headers=AUTH, trust_env=False).cookies
+    assert httpx2.get(f"{team.two.url}/v1/status", cookies=dict(cookies), trust_env=False).status_code == 200
 
 
 def test_the_route_between_replicas_takes_no_users_token(team):

@@ -7,14 +7,15 @@ from starlette.requests import HTTPConnection
 from chains.approval import Channel
 from gateway.api.errors import ApiError
 from gateway.conversation.core import Core
+from gateway.settings import Settings
 from security.permissions import Caller
 
 UNAUTHORIZED = "Send the token as Authorization: Bearer, or open the link that `saychain serve` prints."
 
 
-def cookie_name(port: int) -> str:
-    """Cookies ignore ports, so two servers on one machine would otherwise share one."""
-    return f"saychain_{port}"
+def cookie_name(settings: Settings) -> str:
+    """Cookies ignore ports, so two servers on one machine would otherwise share one, as replicas must."""
+    return "saychain_team" if settings.is_replica else f"saychain_{settings.port}"
 
 
 def bearer_of(connection: HTTPConnection) -> str | None:
@@ -32,7 +33,7 @@ def origin_details(connection: HTTPConnection) -> dict[str, str | None]:
 async def identify(connection: HTTPConnection, core: Core, channel: Channel, secret: str | None = None) -> Caller:
     """By `secret`, else the header, else the cookie. A failure is recorded, and raises ApiError."""
     secret = bearer_of(connection) if secret is None else secret
-    cookie = connection.cookies.get(cookie_name(core.settings.port))
+    cookie = connection.cookies.get(cookie_name(core.settings))
     caller = await (core.admission.by_cookie(cookie or "") if secret is None else core.admission.by_secret(secret))
     if caller is None:
         reason = "bad_token" if secret is not None else "bad_cookie" if cookie else "no_token"

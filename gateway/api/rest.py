@@ -69,7 +69,7 @@ async def status(core: TheCore, caller: TheCaller) -> Json:
 @router.post("/v1/login", status_code=204)
 async def login(request: Request, response: Response, core: TheCore, caller: TheCaller) -> None:
     """Trade the token for a cookie that scripts can't read."""
-    name, secure = cookie_name(core.settings.port), request.url.scheme == "https"
+    name, secure = cookie_name(core.settings), request.url.scheme == "https"
     response.set_cookie(
         name,
         core.admission.key.cookie_for(caller.token),

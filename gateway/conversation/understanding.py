@@ -33,6 +33,9 @@ from voice.language.replies import reply
 from voice.language.result import MultiCommandResult
 from voice.language.tokens import Utterance
 
+_READERS = 3
+"""More threads would only take the interpreter from the event loop, and so from "abort"."""
+
 
 class Understanding:
     def __init__(
@@ -49,6 +52,7 @@ class Understanding:
         self._settings, self.frameworks, self.library = settings, frameworks, frameworks.library
         self._compiled: tuple[VoiceCommandMapper, Compiler] | None = None
         self._revision, self._rebuilding = servers.revision, anyio.Lock()
+        self._readers = anyio.CapacityLimiter(_READERS)
 
     async def current(self) -> VoiceCommandMapper:
         """The mapper, once it has caught up with the servers' tools."""
@@ -99,7 +103,9 @@ class Understanding:
         scripts = await self.scripts(turn.user, mapper)
         unneeded = scripts.takes(turn.text, session, now) and not turn.on_failure
         names = NameIndex({}) if unneeded else await self.surveys.names(session.context.working_directory)
-        return await anyio.to_thread.run_sync(_read_with_policy, scripts, turn, session, names, now)
+        return await anyio.to_thread.run_sync(
+            _read_with_policy, scripts, turn, session, names, now, limiter=self._readers
+        )
 
     async def amend(
         self, chain: Chain, amendment: Amendment, turn: Turn, session: Session

@@ -34,7 +34,7 @@ class Database(ABC):
             return result
 
         def run() -> Result:
-            result = self._commit(marked, flush)
+            result = self.commit(marked, flush)
             if commits:
                 sys.audit("saychain.fault_point", f"after commit of {commits}")
             return result
@@ -45,7 +45,7 @@ class Database(ABC):
     def close(self) -> None: ...
 
     @abstractmethod
-    def _commit(self, work: Callable[[Connection], Result], flush: bool) -> Result:
+    def commit(self, work: Callable[[Connection], Result], flush: bool) -> Result:
         """Raises JournalFailed. With `flush`, the commit survives a power cut, or a call could be made twice."""
 
     def _migrate(self, connection: Connection) -> None:

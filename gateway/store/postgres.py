@@ -55,7 +55,7 @@ class PostgresDatabase(Database):
         connection.autocommit = False
         return connection
 
-    def _commit(self, work: Callable[[Connection], Result], flush: bool, may_retry: bool = True) -> Result:
+    def commit(self, work: Callable[[Connection], Result], flush: bool, may_retry: bool = True) -> Result:
         committing = False
         try:
             with self._engine.begin() as connection:
@@ -66,7 +66,7 @@ class PostgresDatabase(Database):
         except (OperationalError, InternalError, OSError) as error:
             # The pool's connections may be from before a restart. A commit that broke off may have landed, though.
             if may_retry and not committing and isinstance(error, DBAPIError) and error.connection_invalidated:
-                return self._commit(work, flush, may_retry=False)
+                return self.commit(work, flush, may_retry=False)
             raise JournalFailed(reason(error)) from error
         return result
 

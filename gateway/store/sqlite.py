@@ -31,7 +31,7 @@ class SqliteDatabase(Database):
         self._connection.close()
         self._engine.dispose()
 
-    def _commit(self, work: Callable[[Connection], Result], flush: bool) -> Result:
+    def commit(self, work: Callable[[Connection], Result], flush: bool) -> Result:
         try:
             with self._transaction(flush) as connection:
                 return work(connection)

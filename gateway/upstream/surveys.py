@@ -20,6 +20,8 @@ class Surveys:
     def __init__(self, servers: Servers, seconds: float) -> None:
         self._servers, self._seconds = servers, seconds
         self._names, self._version, self._listing = NameIndex({}), None, anyio.Lock()
+        self._begun, self._latest = 0, (0, "")
+        """How many listings have begun; and the number and the place of the one that `_names` came from."""
 
     async def names(self, working_directory: str) -> NameIndex:
         """What exists now. The workspace server only tells what has changed."""
@@ -27,7 +29,12 @@ class Surveys:
         for server, supervisor in list(servers.supervisors.items()):
             if supervisor.state == "ready" and (pack := servers.packs.get(server)) and pack.names:
                 lists |= _sound((await self._ask(server, pack.names, {}, _NAMES_PATIENCE_SECONDS) or {}).get("lists"))
+        begun_before = self._begun
         async with self._listing:
+            # Those who waited together share one listing, which began after they had all asked.
+            if self._latest[0] > begun_before and self._latest[1] == working_directory:
+                return self._names
+            self._begun += 1
             # Until the changes have been taken in, there is no version to go on from.
             asked, self._version = {"near": working_directory, "since": self._version}, None
             news = await self._ask("workspace", servers.packs["workspace"].names, asked)
@@ -40,7 +47,7 @@ class Surveys:
                 self._names = await anyio.to_thread.run_sync(NameIndex(added, *rest).indexed)
             else:
                 self._names = self._names.changed(added, news["gone"], *rest)
-            self._version = news["version"]
+            self._version, self._latest = news["version"], (self._begun, working_directory)
             return self._names
 
     async def versions(self, server: str, targets: tuple[str, ...]) -> str | None:

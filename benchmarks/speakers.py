@@ -1,0 +1,55 @@
+"""How many people can speak to one process at once, before the wait for a first step doubles."""
+
+from __future__ import annotations
+
+import random
+import statistics
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from benchmarks.harness import Server, running_server
+from benchmarks.voicing import Voice, connected, speak
+from gateway import settings
+
+SPEAKERS, SECONDS, MOST_REST_SECONDS = (1, 2, 3, 4, 6, 8), 30, 2
+COMMANDS = [
+    "Show the running processes and also show network status.",
+    "Find all the log files.",
+    "How many files are in the source folder?",
+    "What is in the documents folder?",
+    "List the files, then check the disk space.",
+]
+
+
+def _talk(server: Server, clips: list[bytes], mode: str, seed: int) -> list[float | None]:
+    """One command after another, with hardly a rest. None is one that led to no step."""
+    chance, waits, until = random.Random(seed), list[float | None](), time.monotonic() + SECONDS
+    while time.monotonic() < until:
+        time.sleep(chance.uniform(0, MOST_REST_SECONDS))
+        with connected(server) as socket:
+            waits.append(speak(socket, clips[(seed + len(waits)) % len(clips)], mode, set())[0].get("chain_progress"))
+    return waits
+
+
+def main() -> None:
+    clips = list(map(Voice(settings.load().speech).clip, COMMANDS))
+    print(f"\n{'Speakers':<12}{'at once':>8}{'a minute':>10}{'median':>11}{'p95':>11}{'of one':>8}{'no step':>9}")
+    with running_server(speech=True) as server:
+        for mode in ("push", "handsfree"):
+            alone = 0.0
+            for count in SPEAKERS:
+                began = time.monotonic()
+                with ThreadPoolExecutor(count) as pool:
+                    turns = [
+                        wait for waits in pool.map(partial(_talk, server, clips, mode), range(count)) for wait in waits
+                    ]
+                waits = [wait * 1000 for wait in turns if wait is not None]
+                median, p95 = statistics.median(waits), statistics.quantiles(waits, n=20, method="inclusive")[-1]
+                alone, rate = alone or median, len(turns) * 60 / (time.monotonic() - began)
+                figures = (
+                    f"{rate:>10.0f}{median:>8.0f} ms{p95:>8.0f} ms{median / alone:>8.1f}{len(turns) - len(waits):>9}"
+                )
+                print(f"{mode:<12}{count:>8}{figures}")
+                if median > 2 * alone:
+                    break
