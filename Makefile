@@ -18,7 +18,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: install
+bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Needs uv. Run it after changing a dependency in pyproject.toml.

@@ -52,7 +52,8 @@ def models_of(settings: Settings) -> list[Model]:
 
     def spoken(use: Literal["hearing", "voice"], key: str, name: str, load: Callable[[SpeechOptions], None]) -> Model:
         path = _existing(Path(name).expanduser(), cache_folder(speech.cache, name))
-        return Model(use, f"speech.{key}", name, speech.enabled, path, partial(load, speech))
+        needed = speech.enabled and not (use == "hearing" and speech.url)
+        return Model(use, f"speech.{key}", name, needed, path, partial(load, speech))
 
     return [
         spoken("hearing", "model", speech.model, _load_hearing),

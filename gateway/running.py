@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import platform
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -62,7 +63,8 @@ def noted(settings: Settings, url: str, certificate: Path | None, for_clients: b
 
 
 def withdraw(settings: Settings) -> None:
-    _file(settings).unlink(missing_ok=True)
+    if (note := find_running(settings)) is None or note.pid == os.getpid():  # It may be another replica's.
+        _file(settings).unlink(missing_ok=True)
 
 
 def find_running(settings: Settings) -> Running | None:
@@ -94,4 +96,4 @@ def has_clients(settings: Settings) -> bool:
 
 
 def _file(settings: Settings) -> Path:
-    return settings.home / "running.json"
+    return settings.home / (f"replicas/{platform.node()}.json" if settings.is_replica else "running.json")
