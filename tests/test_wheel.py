@@ -41,10 +41,18 @@ def test_whatever_is_imported_is_a_dependency():
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     names += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     outside = {name.partition(".")[0] for name in names} - {*PACKAGES, *sys.stdlib_module_names}
-    required = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    declared = {re.match(r"[\w.-]+", line)[0].lower() for line in required} | {"starlette"}  # FastAPI's own.
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    required = [*project["dependencies"], *project["optional-dependencies"]["team"]]
+    declared = {re.match(r"[\w.-]+", line)[0].lower() for line in required} | {"starlette", "pydantic-core"}  # Theirs.
     givers = packages_distributions()
     assert [name for name in outside if not declared & {one.lower().replace("_", "-") for one in givers[name]}] == []
+
+
+def test_one_process_on_sqlite_needs_no_extra():
+    without = (
+        "import sys; sys.modules.update(psycopg=None, redis=None); import gateway.cli, gateway.serve, gateway.checkup"
+    )
+    assert subprocess.run([sys.executable, "-c", without], timeout=120, check=False).returncode == 0
 
 
 def test_the_installed_wheel_serves_the_page_and_runs_a_spoken_chain(wheel, tmp_path, models):

@@ -1,7 +1,6 @@
 """Run a conversation in a process of its own, and hurt it at one fault point."""
 
 import errno
-import gc
 import multiprocessing
 import os
 import signal
@@ -9,16 +8,10 @@ import sys
 
 import anyio
 
-from gateway.upstream.packfile import built_in_packs
 from tests.support.gateway import open_gateway
-from voice.language.phrasebook import english_idioms
 
-# Forked from a process that has the imports and the data files, and no threads.
-built_in_packs()
-english_idioms()
-gc.freeze()  # Or each fork would copy every page, to look for garbage in it.
 _PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload([__name__])
+_PROCESSES.set_forkserver_preload(["tests.support.forebear"])
 
 
 class Faults:

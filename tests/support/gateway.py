@@ -7,13 +7,27 @@ import anyio
 
 from chains.plan import Call, Plan, in_sequence
 from chains.references import Constant
-from gateway.assembly import open_core
+from gateway import assembly
 from gateway.conversation.decisions import Turn
 from gateway.settings import Settings
 from gateway.store.audit import AuditFilter
 from security.permissions import THE_OWNER
 from security.tokens import Token, new_token
 from tests.support import trees
+from voice.language.phrasebook import Phrasebook
+
+_PHRASEBOOKS = {}
+
+
+def _phrasebook(wordings, catalog, lexicon):
+    """Hundreds of gateways have the same tools, and building this is half of the time that one takes to open."""
+    key = repr((list(catalog), wordings))
+    if key not in _PHRASEBOOKS:
+        _PHRASEBOOKS[key] = Phrasebook(wordings, catalog, lexicon)
+    return _PHRASEBOOKS[key]
+
+
+assembly.Phrasebook = _phrasebook
 
 
 class Clock:
@@ -123,5 +137,5 @@ async def open_gateway(folder, home=None, **settings):
     chosen = Settings(
         home=home or folder / "home", workspace=folder / "workspace", speech={"enabled": False}, **settings
     )
-    async with open_core(chosen, clock) as core:
+    async with assembly.open_core(chosen, clock) as core:
         yield Gateway(core, clock)

@@ -86,7 +86,12 @@ def running_server(folder, speech=False, env=None, program=(PROGRAM,), flags=())
     workspace, log = folder / "workspace", folder / "log"
     workspace.mkdir(exist_ok=True)
     command = [*program, "serve", "--no-browser", "--port", "0", "--workspace", str(workspace), *map(str, flags)]
-    variables = environment(folder, SAYCHAIN_SPEECH__ENABLED=str(speech)) | (env or {})
+    threads = (
+        "1" if "PYTEST_XDIST_WORKER" in os.environ else "0"
+    )  # On busy cores, Whisper's threads wait for each other.
+    variables = environment(folder, SAYCHAIN_SPEECH__ENABLED=str(speech), SAYCHAIN_SPEECH__THREADS=threads) | (
+        env or {}
+    )
     with (
         log.open("w") as errors,
         subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, stderr=errors, text=True) as process,
