@@ -54,7 +54,7 @@ class Reporter:
                 step=view,
             )
         news = self._narrator.follow(_fit_to_say(event))
-        self.say([one for one in news if not (step.is_retry and one in self._said)])
+        self.say([one for one in news if not (step.is_retry and self._hub.redactor.text(one.text) in self._said)])
 
     def say(self, sentences: Iterable[str | Line]) -> None:
         chain = self._chain
