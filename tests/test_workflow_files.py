@@ -58,8 +58,10 @@ def file(body=">>a", **front):
             ">>a --x=p/ + a --x=q/ --> b",
         ),
         (file("", pattern="fallback", primary="a", fallback="[a --flag, b]"), ">>a || a --flag || b"),
+        ('>>a\n\n= "empty"\n\n>>b\n\n  ? "empty" : c\n\n  : d', '>>a\n\n= "empty" --> b\n\n  ? "empty" : c\n\n  : d'),
+        ("`>>w` runs it.\n\n---\nNote: prose.\n```text\n>>w\n```\n```yaml\nchain: [a, b]\n```", ">>a --> b"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_each_notation_is_symbolic_text(markdown, text):
     assert read_workflow(markdown, "w").text == text
@@ -85,8 +87,13 @@ def test_each_notation_is_symbolic_text(markdown, text):
         (file(version="one"), None, "isn't one"),
         (file(requires="[x>>1]"), None, "can't be read"),
         (file("", pattern="fallback", chain="[a]"), 1, "takes primary and fallback"),
+        ('>>a\n\nThen check it:\n= "empty"', 4, "Steps start with >>"),
+        (">>a\n\n<!— CHAIN: b —>", 3, "between <!-- and -->"),
+        *((f">>a\n\n{step}", 3, "plain >>") for step in ("2. `>>b`", "- [ ] >>b", "Step 2: >>b", "**>>b**", "\\>\\>b")),
+        (">>a\n```bash\n>>b\n```", 2, "as saychain to run it"),
+        ("# Title\n\n---\ndeny_from: [x]\n---\n>>a", 3, "comes first"),
     ],
-    ids=range(17),
+    ids=range(26),
 )
 def test_a_faulty_file_is_refused_with_its_line(markdown, line, said):
     with pytest.raises(Malformed, match=said) as raised:
@@ -137,7 +144,7 @@ COMPILER = compiler(FILES)
         (">>spec --> build", "[p[a] q[b] spec[c] build[d]]"),
         (">>p --> e --> q", "[p[a] e q[b]]"),
         (">>spec + build", "[p[a] q[b] parallel[spec[c] build[d]]]"),
-        ('>>e ? "empty" : q', "[e if<{output.0} matches '\\\\A\\\\s*\\\\z'>[[p[a] q[b]]]]"),
+        ('>>e ? "empty" : q', "[e if<{output.0} is 'empty'>[[p[a] q[b]]]]"),
         (">>(e || q) --> build", "[[p[a] fallback[e q[b]]] q[b] build[d]]"),
         (">>primed --> primed", "[[muse] primed[d] primed[d]]"),
         (">>loose", "[lib[a(x='2')] loose[b]]"),

@@ -12,18 +12,31 @@ from chains.symbolic.problems import Unreadable
 from chains.workflows.frontmatter import Malformed
 
 _START = r"(?:@[\w-]+\s+)?>>"
+_TEST = r"""[=?][^\S\n]*["'“]"""
+# A line that was meant to count is refused if it can't: to pass over it would drop a step, a gate or a rule.
+_STRAYS = {
+    rf"-->|{_TEST}|CHAIN(?:_[A-Z]+)?:|(?:<!|&lt;!)[-–—]*+[^\S\n]*CHAIN": (
+        "Steps start with >>, and a directive stands between <!-- and -->."
+    ),
+    r"(?:[-+*>][^\S\n]|\d+[.)]|\[[ xX]\]|[Ss]tep \d+[:.]|[^\S\n])*+"
+    r"(?:`>>[^`\n]+`[^\S\n]*$|[*_]*+(?:\\?>|&gt;){2}[^\S\n]?\w)": (
+        "A step starts its line with plain >>. Put an example in a text code block."
+    ),
+    r"---[^\S\n]*\n[a-z_]+:": "Front matter comes first in the file.",
+}
 _PART = re.compile(
     r"^[^\S\n]*(?P<fence>`{3,}|~{3,})[^\S\n]*(?P<info>[^\n`]*)\n(?P<code>.*?)(?:(?P<closed>^[^\S\n]*(?P=fence)[`~]*[^\S\n]*$)|\Z)"
     rf"|^[^\S\n]*(?:(?:[-*]|\d+[.)])[^\S\n]+)?(?P<steps>{_START})"
     r"|^[^\S\n]*(?P<invoke>CHAIN_INVOKE\b)"
-    r"|^[^\S\n]*(?P<stray>-->|CHAIN(?:_[A-Z]+)?:)"
+    rf"|^[^\S\n]*+(?!<!--)(?P<stray>{'|'.join(_STRAYS)})"
     r"|<!--(?P<comment>.*?)(?P<ended>-->(?:[^\n<]*-->)?|\Z)"
     r"|`[^`\n]+`",
     re.DOTALL | re.MULTILINE,
 )
-_JOINT_FIRST = re.compile(r"\s*(-->|\|\|)|[^\S\n]*[+?:=)!]|[^\S\n]+(?![\s>`<@])")
+_JOINT_FIRST = re.compile(rf"\s*(-->|\|\||{_TEST}|:\s|![a-z_]+=)|[^\S\n]*[+?:=)!]|[^\S\n]+(?![\s>`<@])")
 _JOINT_LAST = re.compile(r"(-->|\|\||[+?:(])\s*$")
 _OURS = ("saychain", "symbolic", "chain")
+_EXAMPLES = ("text", "txt", "markdown", "md")
 
 
 @dataclass(frozen=True)
@@ -49,7 +62,7 @@ def blocks(body: str, first_line: int) -> Iterator[Block]:
             at = _end_of_braces(body, at, line)
             yield Block("directive", body[found.start("invoke") : at], line)
         elif found["stray"]:
-            raise Malformed(line, "Steps start with >>, and a directive stands between <!-- and -->.")
+            raise Malformed(line, next(said for sign, said in _STRAYS.items() if re.match(sign, found["stray"])))
         elif found["comment"] is not None:
             if found["ended"] != "-->" and (not found["ended"] or "CHAIN" in found["comment"].upper()):
                 raise Malformed(line, "A comment ends at its first -->, and needs one.")
@@ -61,8 +74,10 @@ def _fenced(info: str, code: str, line: int) -> Iterator[Block]:
         yield from _scripts(code, line)
     elif info in ("", "yaml", "yml") and code.lstrip().startswith("CHAIN_INVOKE"):
         yield from blocks(code, line)
-    elif info in ("", "yaml", "yml") and re.search(r"(?m)^(pattern|chaining|chain_permissions):", code):
+    elif info in ("", "yaml", "yml") and re.search(r"(?m)^(pattern|chain|chaining|chain_permissions):", code):
         yield Block("yaml", code, line)
+    elif info not in _EXAMPLES and re.match(rf"\s*{_START}(?!>)", code):
+        raise Malformed(line - 1, "Mark this code block as saychain to run it, or as text to leave it out.")
 
 
 def _scripts(code: str, line: int) -> Iterator[Block]:
