@@ -98,6 +98,9 @@ async def test_what_is_saved_stays_text_and_its_variables_become_parameters(gate
         ([("run fill", "What is the force?"), ("on", "Replaced")], {"a.txt": "F"}),
         ([("read a.txt", "A"), ("save that as read file", "There is a tool called read_file")], {}),
         ([("read a.txt", "A"), ("frobnicate", "didn't"), ("save that as x", "Give the command first")], {}),
+        ([("read a.txt", "A"), ("save that as a workflow", "It needs a name")], {}),
+        ([("read a.txt", "A"), ("save that as tidy and run it", "I didn't understand")], {}),
+        ([("read a.txt", "A"), ("save this workflow as pick and mix", "run pick and mix")], {}),
         ([("/note tea --file=b.txt", "Created")], {"b.txt": "tea\n"}),
         ([("read a.txt", "A"), ("save that as b.txt", "Copied")], {"b.txt": "A"}),
         ([("run torn", "torn.md, line 1"), (">>torn", "torn.md, line 1")], {}),
@@ -110,7 +113,7 @@ async def test_what_is_saved_stays_text_and_its_variables_become_parameters(gate
         ([(">>note one --> note two", 'Say "confirm"')], {}),
         ([("what would happen if I ran wipe", "That would delete a.txt")], {}),
     ],
-    ids=range(18),
+    ids=range(21),
 )
 async def test_conversations(gateway, request, turns, changes):
     await talk(gateway, request.node.callspec.id, *turns)

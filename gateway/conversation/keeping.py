@@ -79,7 +79,7 @@ class Keeper:
         # After words that came to nothing, "that" may well mean those.
         if last is None or session.refused_at > last.created_at or last.workspace != session.workspace:
             return "not_understood", said("saveWhat")
-        if problem := name_fault(name):
+        if problem := name_fault(name) if name else said("nameIt"):
             return "not_understood", problem
         scripts = await self.understanding.scripts(turn.user)
         if (taken := scripts.compiler.names.get(name)) and taken.kind != "workflow":

@@ -65,4 +65,6 @@ def keeping_in(text: str, lexicon: Lexicon, spoken: bool) -> Keeping | None:
     # "Save that as tidy up and then list files" must not make one long name.
     if any(token.mark for token in tokens[:-1]) or {"then", "also"} & set(heard.words[start:end]):
         return None
+    if match.payload in ("save", "saveLoosely") and "and" in heard.words[start : end - 2]:
+        return None
     return Keeping("save" if match.payload == "saveLoosely" else match.payload, name.lower() if spoken else name)

@@ -3,9 +3,11 @@
 # Whole utterances. "Save that as notes.txt" makes a copy, so a loose one doesn't count if its name is a file's.
 save:
   - "(save|remember|keep|store) (that|this|it|the last (command|chain)) as [a|the] [new] <workflow> [called|named] {text:name}"
+  - "(save|remember|keep|store) (that|this|the|the last) (<workflow>|chain) (as|under) [the name] {text:name}"
+  - "(save|remember|keep|store) (that|this|it) as a [new] <workflow>"
   - "(make|create) a [new] <workflow> (called|named) {text:name} (from|out of) (that|this|it)"
   - "(make|turn) (that|this|it) [into] a <workflow> (called|named) {text:name}"
-saveLoosely: ["save (that|this|the last (command|chain)) as {text:name}"]
+saveLoosely: ["save (that|this|(that|this) command|the last (command|one)) as {text:name}"]
 list:
   - "(list|show [me]|tell me|what are) [all] [of] [the|my] [saved] <workflows>"
   - "(what|which) <workflows> (are there|do (i|we|you) have|have i (got|saved))"
@@ -36,6 +38,7 @@ flags: {"(yes|true|on)": true, "(no|false|off)": false}
 
 replies:
   saveWhat: Give the command first, and then say "save that as" and a name.
+  nameIt: It needs a name. Say "save that as" and the name.
   unsavable: "That can't be saved as a workflow. {{ reason }}"
   nameTaken: There is a {{ kind }} called {{ name }}. Choose another name.
   onlyAPerson: Only a person can save or delete a workflow.
