@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from chains.chain import Chain
 from chains.coercion import as_text, text_of
 from chains.conditions import AllOf, AnyOf, Compare, Judged, Not, Predicate, Succeeded, evaluate, leaves
@@ -33,6 +35,7 @@ class Checker:
         passed = all(verdict.passed for verdict in verdicts)
         specs = (self._parts.catalog[call.server, call.tool] for call in calls_in(gate))
         again = attempts <= gate.retries and all(spec.traits.read_only or spec.traits.idempotent for spec in specs)
+        again &= any(call.index not in scope.skipped for call in calls_in(gate) if not call.lookup)
         return GateResult(
             index=index, passed=passed, attempts=attempts, retry_required=again and not passed, criteria=verdicts
         )
@@ -76,12 +79,13 @@ class Checker:
     def _finding(self, test: Predicate, scope: Scope) -> str:
         if isinstance(test, Judged):
             return "it wasn't judged"
+        test = test.operand if isinstance(test, Not) else test
         if not isinstance(test, Compare) or self._lookup(test):
             return "it doesn't hold"
         try:
-            found = resolve(test.left, scope)
-        except Unresolved:
-            return "the output has no such value"
+            found = resolve(test.left, replace(scope, testing=True))
+        except Unresolved as missing:
+            return "the step gave nothing to test" if missing.for_want_of_a_step else "the output has no such value"
         # A text may be a secret, and reasons are spoken and audited.
         return f"it is {as_text(found)[:_LONGEST_FINDING]}" if isinstance(found, int | float) else "it doesn't hold"
 
@@ -91,6 +95,9 @@ class Checker:
                 return test.wording
             case Succeeded():
                 return "succeeded"
+            case Not(operand=Compare(operator="contains" | "is") as inner):
+                verb = "does not contain" if inner.operator == "contains" else "is not"
+                return f"{_named(inner.left)} {verb} {_named(inner.right)}".strip()
             case Not():
                 return f"not {self._described(test.operand)}"
             case AllOf() | AnyOf():
@@ -103,6 +110,8 @@ class Checker:
 
 
 def _named(value: Value) -> str:
+    if isinstance(value, Combined) and value.how in ("latest", "merged"):
+        return ""
     if isinstance(value, Combined) and value.how in ("text", "field"):
         return ".".join(str(part.value) for part in value.parts[1:] if isinstance(part, Constant))
     return ".".join(value.path) if isinstance(value, Output) else as_text(display(value))

@@ -25,6 +25,27 @@ def text_of(output: Any) -> str:
     return as_text(output["result"] if isinstance(output, dict) and output.keys() == {"result"} else output)
 
 
+def values_of(output: Any) -> str:
+    """A step's text, for a test to search. Data gives a value on each line: "success" is not in `success: false`."""
+    if isinstance(output, dict):
+        return output["content"] if isinstance(output.get("content"), str) else values_of(list(output.values()))
+    return "\n".join(map(values_of, output)) if isinstance(output, list) else as_text(output)
+
+
+def is_empty(output: Any) -> bool:
+    """A listing with no entries is, though it still says where it looked."""
+    try:
+        return bool(field_of(output, ["count"]) == 0)
+    except LookupError:
+        data = as_data(text_of(output))
+        lists = [one for one in data.values() if isinstance(one, list)] if isinstance(data, dict) else []
+        return not any(lists) if lists else data in ({}, None)
+
+
+def as_truth(text: str) -> Any:
+    return _TRUTHS.get(text.strip().lower(), as_data(text))
+
+
 def as_data(text: str) -> Any:
     """What the text says as JSON, or else the text."""
     try:
@@ -83,7 +104,7 @@ class Shape:
         """What can't be made to fit is left for validation to report. A `bare` word is text only as a last resort."""
         kinds = self.kinds
         if isinstance(value, str) and (bare or (kinds and "string" not in kinds)):
-            data = _TRUTHS.get(value.strip().lower(), as_data(value)) if kinds == {"boolean"} else as_data(value)
+            data = as_truth(value) if kinds == {"boolean"} else as_data(value)
             if not isinstance(data, str) and (not kinds or _KINDS.get(type(data), "null") in kinds):
                 value = data
         if isinstance(value, list) and "array" in kinds:

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import re2
 from pydantic import Field
 
-from chains.coercion import as_data, as_text
+from chains.coercion import as_data, as_text, as_truth, is_empty
 from chains.model import Frozen
 from chains.references import Output, Scope, Unresolved, Value, display, resolve
 from chains.verdicts import Verdict
 
-Operator = Literal["==", "!=", "<", "<=", ">", ">=", "contains", "matches"]
+Operator = Literal["==", "!=", "<", "<=", ">", ">=", "contains", "matches", "is"]
+"""All that a value can be tested to be, with "is", is "empty"."""
 
 
 class Compare(Frozen):
@@ -90,9 +92,13 @@ def _matches(text: Any, pattern: Any) -> bool:
 
 
 def _compared(test: Compare, scope: Scope) -> bool:
+    scope = replace(scope, testing=True)
     sides = [resolve(test.left, scope), resolve(test.right, scope)]
-    if test.operator not in ("contains", "matches") and any(isinstance(side, int | float) for side in sides):
-        sides = [as_data(side) if isinstance(side, str) else side for side in sides]  # Tools give numbers as text.
+    if test.operator not in ("contains", "matches", "is") and any(isinstance(side, int | float) for side in sides):
+        read = as_truth if any(isinstance(side, bool) for side in sides) else as_data
+        sides = [read(side) if isinstance(side, str) else side for side in sides]  # Tools give numbers as text.
+        if any(isinstance(side, str) for side in sides):
+            raise TypeError("A word is neither equal nor unequal to a number.")
     return _OPERATORS[test.operator](*sides)
 
 
@@ -105,6 +111,7 @@ _OPERATORS: dict[Operator, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
     "contains": _contains,
     "matches": _matches,
+    "is": lambda value, _: is_empty(value),
 }
 
 

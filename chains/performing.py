@@ -16,7 +16,7 @@ from chains.verdicts import Handover, Verdict
 
 NO_JUDGE = (
     'Only a language model can judge "{criterion}", and none is set up. '
-    'Set llm.url, or use a test such as "contains done".'
+    "Set llm.url, or use a test such as \"contains 'all done'\"."
 )
 NOT_SENT = "(your answer to step {number}, above)"
 TRY_AGAIN = "An earlier answer fell short. Put this right:"

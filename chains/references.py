@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from chains.coercion import as_text, field_of, text_of
+from chains.coercion import as_text, field_of, text_of, values_of
 from chains.model import Frozen, Json
 
 
@@ -107,6 +107,8 @@ class Scope:
     shortfalls: tuple[str, ...] = ()
     """Why the nearest one did."""
     most_characters: int = 2**24
+    testing: bool = False
+    """A text is wanted for a test, so it holds only what steps gave: no headings, and no names of fields."""
 
     def key(self, index: int) -> str:
         """Name one run of a call: `3`, `3.7` in a loop's eighth round, or `3r1` in a gate's first retry."""
@@ -168,7 +170,7 @@ def _combined(value: Combined, scope: Scope) -> Any:
             raise Unresolved(f"A value would be past the limit of {scope.most_characters:,} characters.")
     match value.how:
         case "text":
-            return text_of(parts[0])
+            return values_of(parts[0]) if scope.testing else text_of(parts[0])
         case "joined":
             return "".join(map(as_text, parts))
         case "table":
@@ -198,11 +200,23 @@ def _gathered(value: Combined, scope: Scope) -> Any:
         return [{"command": note.name, "output": output} for note, _, output in results]
     if value.how == "state":
         return {name: one for _, _, output in results if isinstance(output, dict) for name, one in output.items()}
+    if scope.testing:
+        return _pooled([output for note, _, output in results if not note.error])
     sections = (
         f"## {note.name} ({ms:.0f} ms{', failed' if note.error else ''})\n\n{text_of(output)}"
         for note, ms, output in results
     )
     return {"content": "\n\n".join(sections)}
+
+
+def _pooled(outputs: list[Any]) -> Json:
+    if not outputs:
+        raise Unresolved("No step gave anything to test.", for_want_of_a_step=True)
+    try:
+        count = sum(field_of(output, ["count"]) for output in outputs)
+    except (LookupError, TypeError):
+        count = None
+    return {"content": values_of(outputs), "count": count}
 
 
 def constants(arguments: Mapping[str, Value]) -> Json:

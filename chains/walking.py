@@ -164,8 +164,6 @@ class Walk:
             while True:
                 scope.tries = (*outer[0], tries)
                 await self.visit(gate.body, scope, policy)
-                if all(call.index in scope.skipped for call in calls):
-                    return
                 tries += 1
                 result = kept if kept and kept.attempts >= tries else await self._checked(gate, scope, key, tries)
                 if result.attempts == tries and not result.retry_required:
@@ -206,7 +204,9 @@ class Walk:
                 await self._wait_for(turn)
             inner = replace(self._timed(group), _queues=Queues() if turn else self._queues)
             await inner.visit(group.body, scope, "halt" if policy == "continue" else policy)
-            worked = True
+            # A workflow decides for itself which failures matter. A bracket that is tested has to be clean.
+            tolerated = () if group.name else (call.index for call in calls if call.on_failure == "continue")
+            worked = all(scope.succeeded.get(index, True) for index in tolerated)
         except Stop as stop:
             if stop.final or policy != "continue":
                 raise

@@ -67,6 +67,36 @@ async def test_a_chain_does_what_it_says(gateway, text, made):
     assert (answer.status, gateway.files) == ("not_understood" if made is None else "completed", START | (made or {}))
 
 
+@pytest.mark.parametrize(
+    ("stage", "test", "holds"),
+    [
+        ("read_file a.txt", "does not contain “two”", False),
+        ("read_file a.txt", "does not contain `two`", False),
+        ("read_file a.txt", "does not contain the word two", False),
+        ("read_file a.txt", "count != many", False),
+        ("path_exists a.txt", "exists == True", True),
+        ("path_exists gone", "exists != no", False),
+        ("path_exists gone", "contains exists", False),  # That is only the name of a field.
+        ("find_files patterns=*.log", "matches ^d/x.log$, not empty", True),
+        ("find_files patterns=*.zip", "empty", True),
+        ("find_files patterns=*.zip + find_files patterns=*.gz", "count > 0 or not empty", False),
+        ("read_file a.txt + read_file n.txt", "count == 3, does not contain read_file", True),
+        ("read_file gone", "failed", True),
+        ("read_file a.txt || read_file gone", "succeeded", True),
+        ("read_file gone !on_failure=continue + read_file a.txt", "succeeded", False),
+        ("read_file gone !on_failure=continue --> summarize", "does not contain two", False),  # It never ran.
+    ],
+)
+async def test_a_gate_passes_only_for_what_a_step_gave(gateway, stage, test, holds):
+    answer = await gateway.say(f'>>{stage} = "{test}" !retries=0 --> write_file passed', session="gated")
+    assert (answer.gate_validation.passed, "passed" in gateway.files) == (holds, holds)
+
+
+async def test_a_prompts_text_is_written_to_a_file_that_needs_no_content(gateway):
+    await gateway.say(">>summarize oolong --> write_file b --> write_file c", session="piped")
+    assert (gateway.files["b"].endswith("oolong"), gateway.files["c"]) == (True, "")
+
+
 async def test_parallel_results_are_merged_under_headings_with_their_times(gateway):
     answer = await gateway.say(">>read_file a.txt + read_file gone !on_failure=continue + read_file n.txt")
     merged = (

@@ -74,8 +74,9 @@ class Generator:
         rng = self.rng
         match rng.choice(["compare", "compare", "judged", *["ok"] * bool(done), *["not", "all", "any"] * bool(depth)]):
             case "compare":
-                operator = rng.choice(["==", "!=", "<", ">=", "contains"])
-                return Compare(left=self.value(done, looping), operator=operator, right=self.value(done, looping))
+                operator = rng.choice(["==", "!=", "<", ">=", "contains", "is"])
+                right = Constant(value="empty") if operator == "is" else self.value(done, looping)
+                return Compare(left=self.value(done, looping), operator=operator, right=right)
             case "judged":
                 criterion = Constant(value=rng.choice(["is kind", "contains x", "a or b", self.text()]))
                 return Judged(subject=Output(index=done[-1]) if done else WorkingDirectory(), criterion=criterion)

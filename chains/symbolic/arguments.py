@@ -56,11 +56,14 @@ def _named(call: Invocation, spec: ToolSpec, frame: Frame) -> Iterator[tuple[str
     keyed = {id(one): _key(one.name, known) for one in call.arguments if one.name is not None}
     free = [name for name in shown if name not in keyed.values() and name not in spec.traits.defaults]
     free.sort(key=lambda name: name not in schema.get("required", ()))
+    told_of_spare = False
     spare = free[: len(free) if spec.kind == "workflow" else 1]
     for argument in _run_together(call.arguments) if spec.kind == "workflow" and len(spare) == 1 else call.arguments:
         name, error = keyed[id(argument)] if argument.name is not None else spare.pop(0) if spare else None, None
         if name is None:
-            error = Unreadable(fault("spareValue", tool=spec.name), argument.at, fault("nameIt"))
+            if told_of_spare:  # Words that lack their quotation marks are one slip.
+                continue
+            error, told_of_spare = Unreadable(fault("spareValue", tool=spec.name), argument.at, fault("nameIt")), True
         elif name in taken:
             error = Unreadable(fault("twice", name=brief(name)), argument.at)
         elif name not in known and not is_open:  # It may be a qualifier, which must not be dropped.
@@ -92,8 +95,11 @@ def _implied(spec: ToolSpec, arguments: dict[str, Value], frame: Frame, at: int)
     implied: dict[str, Value] = {}
     if frame.previous is not None:
         text = combined("text", frame.previous)
+        after_prompt = frame.is_prose(frame.previous)
         wanted = [name for name in spec.input_schema.get("required", ()) if name not in arguments]
-        piped = [name for name in wanted if name in words()["piped"]]
+        # A prompt is only there for its text, so `summarize --> write_file a.md` must not leave the file empty.
+        optional = [name for name in spec.input_schema.get("properties", ()) if name not in arguments and after_prompt]
+        piped = [name for name in wanted + optional * (spec.kind == "tool") if name in words()["piped"]]
         if first := next(iter(piped if spec.kind == "tool" else piped + wanted * (spec.kind == "prompt")), None):
             implied[first] = text
         if spec.kind == "prompt" and PREVIOUS not in arguments and not uses_output(arguments | implied):

@@ -11,8 +11,8 @@ from chains.coercion import Shape
 from chains.conditions import AllOf, Judged, Predicate, leaves
 from chains.limits import ChainLimits
 from chains.outputs import is_aside, output_of
-from chains.plan import Branch, Call, Fallback, ForEach, Gate, Group, Node, Parallel, calls_in, in_sequence
-from chains.references import Constant, Item, Output, Value, constants, sources
+from chains.plan import Branch, Call, Fallback, ForEach, Gate, Group, Node, Parallel, in_sequence
+from chains.references import Constant, Item, Output, Value, constants
 from chains.symbolic.arguments import bound
 from chains.symbolic.frames import Frame
 from chains.symbolic.names import Namespace
@@ -28,7 +28,8 @@ Here = Mapping[tuple[str, str], tuple[str, ...]]
 
 def plain_words(tool: str, arguments: dict[str, Value]) -> str:
     """What a call is spoken of as, where nobody said it."""
-    first = next((value for value in constants(arguments).values() if isinstance(value, str)), "")
+    given = next(iter(arguments.values()), None)
+    first = given.value if isinstance(given, Constant) and isinstance(given.value, str) else ""
     return brief(f"{tool.replace('_', ' ')} {first}")
 
 
@@ -52,7 +53,7 @@ class Binder:
             )
             frame.previous = output_of(nodes[-1], frame.previous)
             if not (isinstance(step, Choice) or (isinstance(nodes[-1], Group) and nodes[-1].aside)):
-                subject = self._subject(nodes[-1], frame.previous)
+                subject = self._subject(nodes[-1], frame)
         frame.previous = before
         return in_sequence(nodes)
 
@@ -102,6 +103,8 @@ class Binder:
         made = options.on(call)
         assert isinstance(made, Call)
         frame.steps.append(made)
+        if spec.kind == "prompt":
+            frame.shared.prompts.add(made.index)
         return self._noted(made, frame)
 
     def _command(self, options: CallOptions, frame: Frame) -> int:
@@ -181,21 +184,18 @@ class Binder:
         self._mind_the_space(stage.body, frame)
         body = self.node(stage.body, frame, subject)
         frame.previous = output_of(body, before)
-        lookups, condition = self._condition(stage.criteria, frame, self._subject(body, frame.previous), limited=True)
+        lookups, condition = self._condition(stage.criteria, frame, self._subject(body, frame), limited=True)
         frame.previous = before
         given = options.model_dump(exclude_none=True)
         return Gate.model_validate({"body": in_sequence([body, *lookups]), "condition": condition} | given)
 
     def _mind_the_space(self, body: Stage, frame: Frame) -> None:
         """`delete_file path = "a.txt"` must not delete a file called path."""
-        while isinstance(body, Series | Choice | Loop):
-            body = (
-                body.steps[-1]
-                if isinstance(body, Series)
-                else body.body
-                if isinstance(body, Loop)
-                else body.otherwise or body.then
-            )
+        while isinstance(body, Series | Choice | Loop | Wrapped):
+            if isinstance(body, Choice):
+                body = body.otherwise or body.then
+            else:
+                body = body.steps[-1] if isinstance(body, Series) else body.body
         call = body.call if isinstance(body, Inlined) else body
         last = call.arguments[-1] if isinstance(call, Invocation) and call.arguments else None
         if isinstance(call, Invocation) and last and last.name is None and isinstance(last.value, Words):
@@ -237,9 +237,6 @@ class Binder:
             condition = AllOf(operands=())
         return lookups, condition
 
-    def _subject(self, node: Node, output: Value | None) -> Subject:
-        if isinstance(node, Call) and is_aside(node):
-            output = Output(index=node.index)
-        indexes = {one.index for one in sources(output) if isinstance(one, Output)} if output else set()
-        givers = (self.names.catalog[call.server, call.tool] for call in calls_in(node) if call.index in indexes)
-        return Subject(node, output, any(spec.kind == "prompt" for spec in givers))
+    def _subject(self, node: Node, frame: Frame) -> Subject:
+        output = Output(index=node.index) if isinstance(node, Call) and is_aside(node) else frame.previous
+        return Subject(node, output, frame.is_prose(output))

@@ -8,8 +8,8 @@ from functools import cache
 from typing import Literal
 
 from chains.coercion import as_data
-from chains.symbolic.problems import Unreadable, fault, words
-from chains.symbolic.strings import QUOTED, REFERENCE, ReadReference, words_in
+from chains.symbolic.problems import Unreadable, brief, fault, words
+from chains.symbolic.strings import QUOTED, REFERENCE, ReadReference, quoted, words_in
 from chains.symbolic.syntax import Logic, Test, Words
 
 _DEEPEST = 20
@@ -32,7 +32,7 @@ def _signs() -> re.Pattern[str]:
     """An apostrophe inside a word opens nothing, and a comma inside one, as in 1,000 or a{1,3}, parts nothing."""
     joiners = words()["joiners"]
     return re.compile(
-        rf"(?<![\w'\"]){QUOTED}(?!\w)|{REFERENCE}|\\.|(?P<open>\()|(?P<close>\))|(?P<list>[,;](?=\s|$)(?:\s+{joiners['all']}(?=\s))?)"
+        rf"(?<![\w'\"]){QUOTED}(?!\w)|“[^“”]*+”|`[^`]*+`|{REFERENCE}|\\.|(?P<open>\()|(?P<close>\))|(?P<list>[,;](?=\s|$)(?:\s+{joiners['all']}(?=\s))?)"
         rf"|(?<=\s)(?:(?P<any>{joiners['any']})|(?P<all>{joiners['all']}))(?=\s)",
         re.IGNORECASE | re.DOTALL,
     )
@@ -85,17 +85,38 @@ def _test(text: str, at: int, reference: ReadReference) -> Test | Logic:
     verb, found = next(((verb, hit) for verb, one in _patterns() if (hit := one.fullmatch(text))), ("", None))
     if found is None:
         return _prose(text, at, reference)
-    groups = found.groupdict()
+    groups, meant = found.groupdict(), _SAME.get(verb) or _OPPOSITE.get(verb, verb)
+    if meant in words()["doubtful"]:
+        groups["operand"] = _literal(meant, groups["operand"], at)
+        if groups["operand"] is None:
+            return _prose(text, at, reference)
     subject, operand = (
         words_in(one, at, reference) if (one := groups.get(key)) else None for key in ("subject", "operand")
     )
     if verb == "compare":
-        verb = "==" if groups["operator"] == "=" else groups["operator"]
+        meant = "==" if groups["operator"] == "=" else groups["operator"]
         word = operand.plain if operand and not operand.quoted else None
-        if verb[0] in "<>" and word is not None and not isinstance(as_data(word), int | float):
+        if meant[0] in "<>" and word is not None and not isinstance(as_data(word), int | float):
             return _prose(text, at, reference)  # As in "coverage > 80%".
-    test = Test(_SAME.get(verb) or _OPPOSITE.get(verb, verb), subject, operand, text)
+    test = Test(meant, subject, operand, text)
     return Logic("not", (test,)) if verb in _OPPOSITE else test
+
+
+def _literal(verb: str, written: str, at: int) -> str | None:
+    """What to look for, or None if the words only describe it. Raises Unreadable."""
+    flags = re.IGNORECASE | re.DOTALL
+    spelled = re.fullmatch(words()["spelledOut"], written, flags)
+    assert spelled
+    operand = quoted(spelled["marked"], "'") if spelled["marked"] else str(spelled["rest"])
+    if re.fullmatch(QUOTED, operand, flags):
+        if len(operand) == 2:
+            raise Unreadable(fault("emptyTest"), at)
+        return operand
+    for name, pattern in words()["doubtful"][verb].items():
+        if re.match(pattern, operand, flags):
+            raise Unreadable(fault(name, operand=brief(operand)), at)
+    is_description = verb != "exists" and operand == written and re.fullmatch(words()["described"], operand, flags)
+    return None if is_description else operand
 
 
 def _prose(text: str, at: int, reference: ReadReference) -> Test:

@@ -23,6 +23,7 @@ from chains.references import (
     Variable,
     WorkingDirectory,
     resolve,
+    sources,
 )
 from chains.symbolic.problems import Problem, Report, Unreadable, brief, did_you_mean, fault
 from chains.symbolic.syntax import Reference, Row, Table, Words, Written
@@ -62,6 +63,8 @@ class Surroundings:
     calls: list[Call] = field(default_factory=list)
     finished: list[Call] = field(default_factory=list)
     """Those whose output the next step can see."""
+    prompts: set[int] = field(default_factory=set)
+    """The indexes of those that are prompts."""
 
 
 @dataclass
@@ -86,6 +89,11 @@ class Frame:
         """It is just an optional parameter that wasn't given."""
         only = written.parts[0] if isinstance(written, Words) and len(written.parts) == 1 else None
         return isinstance(only, Reference) and self.parameters.get(only.head, False) is None
+
+    def is_prose(self, output: Value | None) -> bool:
+        """It may be a model's answer."""
+        givers = sources(output) if output else ()
+        return any(isinstance(one, Output) and one.index in self.shared.prompts for one in givers)
 
     def value(self, written: Written, shape: Shape) -> Value:
         """Raises Unreadable."""

@@ -85,12 +85,16 @@ class Notation:
                     return test.wording
                 lead = "" if test.subject == subject else f"{self.reference(test.subject)} "
                 return f"{lead}satisfies {self._operand(test.criterion, textual=True)}"
+        if test.operator == "is":
+            return f"{self.reference(test.left)} is empty"
         textual = test.operator in ("contains", "matches")
         implied = textual and subject is not None and test.left == Combined(how="text", parts=(subject,))
         lead = "" if implied else f"{self.reference(test.left)} "
         return f"{lead}{test.operator} {self._operand(test.right, textual)}"
 
     def _operand(self, value: Value, textual: bool) -> str:
+        if textual and value == Constant(value=""):
+            return self.reference(value)  # Written out, it is taken for a slip.
         if isinstance(value, Constant) and (_is_text(value) or (not textual and isinstance(value.value, int | float))):
             return literal(value.value, "'")
         return self.reference(value)

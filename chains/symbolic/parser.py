@@ -163,7 +163,8 @@ class _Builder(Transformer[Token, Any]):
         return self._series("and", parts)
 
     def check(self, parts: list[Any]) -> Check:
-        return Check(parts[0], _criteria(parts[2]), parts[3])
+        criteria = _criteria(parts[2])
+        return Check(_may_fail(parts[0]) if asks_how_it_went(criteria.root) else parts[0], criteria, parts[3])
 
     def choice(self, parts: list[Any]) -> Series:
         return in_order([parts[0], self.lone_choice(parts[1:])])

@@ -50,7 +50,8 @@ class Predicates:
         if test.verb == "succeeded":
             return Succeeded(index=calls_in(self._stage(test.subject))[-1].index)
         if test.verb == "empty":
-            return Compare(left=self._text(test.subject), operator="matches", right=Constant(value=r"\A\s*\z"))
+            tested = self._named(test.subject) if test.subject else self._output()
+            return Compare(left=tested, operator="is", right=Constant(value="empty"))
         assert test.operand
         textual = test.verb in ("exists", "satisfies", "contains", "matches")
         # A list may hold a number, so only a bare word is taken for text.

@@ -14,6 +14,7 @@ from chains.symbolic.binder import Here, plain_words
 from chains.symbolic.frames import PREVIOUS
 from chains.symbolic.names import Namespace
 from chains.symbolic.notation import Notation, literal
+from chains.symbolic.problems import words
 from chains.symbolic.strings import quoted, quoted_criteria
 
 _CHAIN, _GATED, _ALTERNATIVES, _TOGETHER, _CHOICE, _ATOM = range(6)
@@ -47,6 +48,7 @@ class _Printer:
     _commands: set[int] = field(default_factory=set)
     _last: Call | None = None
     _moved: bool = False
+    _after_prompt: bool = False
 
     def text(self, node: Node, least: int) -> str:
         """In brackets, if it holds together less tightly than `least`."""
@@ -107,6 +109,9 @@ class _Printer:
         if spec.kind == "prompt":
             lacks += [PREVIOUS] * bool(last and not uses_output(call.arguments))
             lacks += [one for one in spec.input_schema["properties"] if is_from_the_chain(one) and one != PREVIOUS]
+        elif self._after_prompt:
+            lacks += [one for one in words()["piped"] if one in spec.input_schema.get("properties", ())]
+        self._after_prompt |= spec.kind == "prompt"
         options = _options(
             on_failure=call.on_failure,
             retries=call.retries or None,

@@ -5,7 +5,7 @@ tests:
   succeeded: '(?:(?P<subject>step\d+|REFERENCE)\s+|it\s+)?(?:succeeded|succeeds|worked)'
   failed: '(?:(?P<subject>step\d+|REFERENCE)\s+|it\s+)?(?:failed|fails)'
   empty: 'SUBJECT(?:is\s+)?empty'
-  exists: 'exists\s+(?P<operand>.+)'
+  exists: 'exists\s+(?![=!<>]=|[<>=]\s)(?P<operand>.+)'
   existsAfter: '(?P<operand>QUOTED|REFERENCE\S*+|[^\s./]*+[./]\S*+)\s+exists'
   satisfies: 'SUBJECTsatisfies\s+(?P<operand>QUOTED|REFERENCE)'
   lacks: 'SUBJECT(?:does\s+not|doesn[''’]t)\s+contain\s+(?P<operand>.+)'
@@ -14,6 +14,15 @@ tests:
   quotedContains: '(?P<subject>QUOTED)\s+contains\s+(?P<operand>.+)'
   quotedMatches: '(?P<subject>QUOTED)\s+matches\s+(?P<operand>.+)'
   compare: '(?P<subject>REFERENCE|QUOTED|[^\W\d][\w.-]*)\s*(?P<operator>[=!<>]=|[<>=])\s*(?P<operand>REFERENCE|QUOTED|[^\s<>=]+)'
+# Without straight quotation marks, these spell out an operand: the word done, “done” or `done`.
+spelledOut: '(?:the\s+(?:word|words|phrase|text|string)\s+)?(?:[“‘«`](?P<marked>[^“”«»`]+)[”’»`]|(?P<rest>.+))'
+# "Contains no errors" and "does not contain any secrets" describe a text. Searching for those words would be no test.
+described: '(?:an?|any|no|some|only|enough|every|at\s+(?:least|most)|(?:more|fewer|less)\s+than)\s.+'
+# An operand that starts like this would be taken more literally than it was meant. Each has its fault below.
+doubtful:
+  contains: {halfQuoted: '["''].*'}
+  matches: {slashedPattern: '/.+/[a-z]{0,3}$', halfQuoted: '(?P<mark>["'']).*(?P=mark)[.!]$'}
+  exists: {wildcard: '.*\*', halfQuoted: '["''].*'}
 joiners: {all: and, any: or, not: not}
 
 # How "exists X" is found out.
@@ -77,6 +86,9 @@ faults:
   emptyTest: It has nothing to test.
   longTest: "A condition or a gate can have {most} characters, and this has {length}."
   badPattern: "The pattern can't be used: {reason}."
+  halfQuoted: "Put all of {operand} in one pair of quotation marks."
+  slashedPattern: "Write {operand} without its slashes, and (?i) for any letter case. Put it in quotation marks if they belong to it."
+  wildcard: '"exists" takes one path, and {operand} looks like a pattern. Use find_files, and test its count.'
   noLookup: '"exists" needs the workspace server.'
   mixedCommand: Only calls of one tool, and reads, can share a !command.
   changingLookup: Only a read can be a !lookup.

@@ -96,6 +96,8 @@ class _Drawing:
                 return self._condition(predicate.operand, not holds)
             case Compare(operator="==", right=Constant(value=bool(wanted))):
                 return f"{self._value(predicate.left)} is {'true' if wanted == holds else 'false'}"
+            case Compare(operator="is"):
+                return f"{self._value(predicate.left)} is {'empty' if holds else 'not empty'}"
             case Judged():
                 said = f"a model agrees: “{predicate.wording}”"
             case Compare():
