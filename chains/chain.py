@@ -50,6 +50,8 @@ class Step(Record):
     """Why undo left it as it was."""
     gate_error: str | None = None
     """The call worked, but a gate refused what it gave."""
+    unperformed: bool = False
+    """It is a prompt that no model was there to answer, so its output is its own text."""
 
     def show_to(self, scope: Scope) -> None:
         if self.status in ("completed", "failed"):

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from chains.chain import Chain
 from chains.coercion import as_text, text_of
-from chains.conditions import AllOf, AnyOf, Compare, Judged, Not, Predicate, Succeeded, evaluate, leaves
+from chains.conditions import AllOf, AnyOf, Compare, Judged, Not, Predicate, Succeeded, evaluate, leaves, values_in
 from chains.controls import Controls
 from chains.outputs import is_aside, output_of
 from chains.performing import Performer
 from chains.plan import Gate, calls_in
 from chains.references import Combined, Constant, Output, Scope, Unresolved, Value, display, resolve, sources
 from chains.stepping import Machinery, Stop
+from chains.symbolic.problems import warning
 from chains.verdicts import GateResult, Verdict
 
 _LONGEST_FINDING = 80
@@ -24,7 +25,12 @@ class Checker:
 
     async def holds(self, condition: Predicate, scope: Scope, key: str, index: int) -> bool | None:
         """Raises Stop and ModelFailed. No judge is asked if the plain tests settle it."""
-        return evaluate(condition, scope, await self._judged(condition, scope, key, index))
+        outcome = evaluate(condition, scope, await self._judged(condition, scope, key, index))
+        needed = (one.index for value in values_in(condition) for one in sources(value) if isinstance(one, Output))
+        if outcome is None and all(index in scope.outputs for index in needed):
+            untold = warning("untold", test=self._described(condition))
+            self._chain.warnings = tuple(dict.fromkeys([*self._chain.warnings, untold]))
+        return outcome
 
     async def check(self, gate: Gate, scope: Scope, key: str, attempts: int) -> GateResult:
         """Raises Stop and ModelFailed. What can't be told has not passed."""

@@ -61,6 +61,8 @@ class Performer:
                     step.status, step.error = "completed", None
             except ModelFailed as failure:
                 step.error = str(failure)
+        else:
+            step.unperformed = True
 
     def collect(self, step: Step) -> bool:
         """Complete a waiting step with the client's answer, or else hand it over."""

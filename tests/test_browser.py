@@ -152,12 +152,12 @@ def test_a_workflow_is_run_with_a_value_and_deleted(server, page):
     folder.mkdir(exist_ok=True)
     (folder / "note.md").write_text("---\nparameters:\n  line: The line.\n---\n>>write_file a.txt content={{line}}\n")
     page.get_by_role("tab", name="Workflows").click()
-    page.get_by_label("The line.").fill('" --> {{braces}} \\n')
+    page.get_by_label("The line").fill('" --> {{braces}} \\n')
     button(page, "Run note").click()
     expect(page.locator(".turn .caption")).to_have_text("workflow note")
     expect(statuses(page)).to_have_text(["done"])
     assert trees.read(server.workspace) == {"a.txt": '" --> {{braces}} \\n'}
-    page.locator("#workflows li", has_text="The line.").get_by_text("Its text").click()
+    page.locator("#workflows li", has_text="The line").get_by_text("Its text").click()
     for name in ("Delete…", "Delete it"):
         button(page, name).click()
     wait_until(lambda: not (folder / "note.md").exists())
@@ -264,8 +264,7 @@ def test_it_reconnects_catches_up_and_survives_a_reload(server, user, page):
     type_in(page, "create first.txt")
     expect(statuses(page)).to_have_text(["done"])
     session = page.evaluate("sessionStorage.sessionId")
-    page.context.set_offline(True)
-    page.evaluate("window.socket.close()")
+    page.context.set_offline(True)  # The socket isn't told.
     expect(page.locator("#state")).to_have_text("Not connected")
     page.get_by_label("Command", exact=True).fill("create unsent.txt")
     page.keyboard.press("Enter")
@@ -356,6 +355,11 @@ def test_what_can_i_say_is_searched_by_keyboard_and_only_fills_the_box(server, p
         page.keyboard.press(key)
     expect(page.get_by_label("Command", exact=True)).to_have_value("create a folder called reports")
     assert "text" not in [message["type"] for message in page.evaluate("window.sent")]
+
+    type_in(page, ">>red_file a.txt")
+    expect(page.locator(".turn .chip")).to_have_text("Nothing ran")
+    page.keyboard.press("ArrowUp")
+    expect(page.get_by_label("Command", exact=True)).to_have_value(">>red_file a.txt")
 
 
 def test_the_apis_page_works_offline(server, page):

@@ -7,6 +7,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 import uuid
 from contextlib import contextmanager
 
@@ -40,8 +41,9 @@ class Terminal:
         os.write(self._keyboard, text.encode())
 
     def wait_for(self, text, times=1):
+        deadline = time.monotonic() + 60  # A spinner would keep any wait for mere output going.
         while re.sub(r"\x1b\[[\d;?]*\w", "", self.screen).count(text) < times:
-            assert select.select([self._keyboard], [], [], 60)[0], self.screen
+            assert time.monotonic() < deadline and select.select([self._keyboard], [], [], 60)[0], self.screen
             self.screen += os.read(self._keyboard, 65536).decode(errors="replace")
 
 
@@ -49,7 +51,10 @@ class Terminal:
 def in_terminal(run, *arguments):
     pty = pytest.importorskip("pty")
     keyboard, line = pty.openpty()
+    # Tests that were started in the background ignore Ctrl-C, and a child would too.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen([PROGRAM, *arguments], stdin=line, stdout=line, stderr=line, env=run.environment) as process:
+        signal.signal(signal.SIGINT, usual)
         try:
             yield Terminal(keyboard, process)
         finally:

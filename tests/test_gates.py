@@ -92,8 +92,14 @@ async def test_a_gate_passes_only_for_what_a_step_gave(gateway, stage, test, hol
     assert (answer.gate_validation.passed, "passed" in gateway.files) == (holds, holds)
 
 
+async def test_a_condition_that_cant_be_told_is_named(gateway):
+    answer = await gateway.say('>>read_file a.txt ? "cuont > 1" : write_file b --> list_directory', session="untold")
+    assert answer.warnings == ("I couldn't tell whether cuont > 1, so neither side of that condition ran.",)
+
+
 async def test_a_prompts_text_is_written_to_a_file_that_needs_no_content(gateway):
-    await gateway.say(">>summarize oolong --> write_file b --> write_file c", session="piped")
+    answer = await gateway.say(">>summarize oolong --> write_file b --> write_file c", session="piped")
+    assert answer.speech.startswith("No language model is set up, so summarize gave only its prompt.")
     assert (gateway.files["b"].endswith("oolong"), gateway.files["c"]) == (True, "")
 
 

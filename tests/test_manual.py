@@ -77,7 +77,7 @@ def test_every_settings_file_is_taken(tmp_path):
 def test_every_command_setting_and_route_is_in_the_manual(server):
     whole, commands = "\n".join(PAGES.values()), PAGES[ROOT / "docs/cli.md"]
     assert [name for name in typer.main.get_command(app).commands if f"`{name}`" not in commands] == []
-    keys = {key.removeprefix("limits.") for key in settings.setting_keys()} - {"home"}
+    keys = {re.sub(r"^(limits|chaining)\.", "", key) for key in settings.setting_keys()} - {"home"}
     assert [key for key in keys if f"`{key}`" not in whole] == []
     routes = (re.sub(r"\{\w+\}", "{}", path) for path in server.http.get("/openapi.json").json()["paths"])
     assert [path for path in routes if path not in re.sub(r"\{\w+\}", "{}", whole)] == []

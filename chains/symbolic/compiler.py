@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic_core import PydanticSerializationError
-
 from chains.catalog import Catalog
 from chains.limits import ChainLimits
 from chains.model import Json
@@ -113,7 +111,7 @@ def _check_depth(plan: Plan) -> None:
     try:
         level: list[Any] = [plan.model_dump(mode="json")]
         plan.model_dump_json()
-    except (PydanticSerializationError, ValueError):
+    except ValueError:
         raise Unreadable(fault("tooDeep"), 0) from None
     for _ in range(_DEEPEST_JSON):
         inner = (one.values() if isinstance(one, Mapping) else one for one in level)

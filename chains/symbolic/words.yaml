@@ -110,4 +110,5 @@ faults:
 warnings:
   chainingOff: "Chaining is turned off, so {workflow} ran without what it chains to."
   otherFramework: "{workflow} asks for {framework}, but a command has one framework, so that wasn't used."
+  untold: "I couldn't tell whether {test}, so neither side of that condition ran."
   frameworksOff: "Frameworks are disabled, so I went without {framework}."

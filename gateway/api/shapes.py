@@ -53,6 +53,7 @@ class GatewayStatus(Frozen):
     read_only: bool
     workspace: str
     speech: SpeechStatus
+    speech_queue: int
     interrupted: list[Answer]
     trash: TrashSize
 

@@ -127,7 +127,7 @@ class Dialogue:
 
     def _advise(self, answer: Json) -> None:
         console, brief = self._console, self._link.running.for_clients
-        for warning in answer["warnings"]:
+        for warning in (one for one in answer["warnings"] if one not in answer["speech"]):
             console.print(plain(warning, "yellow"))
         if confirmation := answer["confirmation"]:
             for line in question_lines(confirmation):
@@ -135,6 +135,9 @@ class Dialogue:
             way = f'run saychain do "{confirmation["phrase"]}" --session {self._session_id}'
             page = "" if brief else f", or answer at {self._link.running.url}"
             console.print(f"There is no terminal to ask in. To approve, {way}{page}", soft_wrap=True)
+        elif _asks(answer) and not self._watcher.interrupted:
+            way = f'run saychain do "YOUR ANSWER" --session {self._session_id}'
+            console.print(f"There is no terminal to ask in. To answer, {way}", soft_wrap=True)
         started = (step for step in answer["steps"] if step["tool"] in ("start_service", "restart_service"))
         if brief and any(step["status"] == "completed" for step in started):
             console.print("A service ends when Saychain does. To keep it up, start `saychain serve` first.")

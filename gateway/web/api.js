@@ -1,6 +1,6 @@
 // The REST API. A failure throws an Error whose message is fit to show, with the `status` if there was an answer.
 
-export const get = (path) => request(path);
+export const get = (path, options) => request(path, options);
 
 export function send(path, body, method = "POST") {
   return request(path, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });

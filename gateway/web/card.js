@@ -6,9 +6,14 @@ import { hueOf } from "./graph.js";
 import { PlanView } from "./plan.js";
 import { Steering } from "./steering.js";
 
+// A line would otherwise break inside the arrow.
+function withWholeArrows(text) {
+  return text.split(/(-->)/).map((part) => (part === "-->" ? element("span", "arrow", part) : part));
+}
+
 function markedWords({ words }) {
-  return words.map(({ text, step }) =>
-    step ? withAttributes(element("mark", "", text), { "data-hue": hueOf(step), "data-step": step }) : text,
+  return words.flatMap(({ text, step }) =>
+    step ? withAttributes(element("mark", "", text), { "data-hue": hueOf(step), "data-step": step }) : withWholeArrows(text),
   );
 }
 
@@ -28,7 +33,7 @@ export class Card {
     this.steering = new Steering(this.element, steer);
     const foot = element("div", "foot", this.#dialogue, this.steering.element);
     fill(this.element, element("div", "head", this.#heading, this.#standing), foot);
-    this.#heading.textContent = heard?.text ?? "";
+    fill(this.#heading, withWholeArrows(heard?.text ?? ""));
     this.#heading.hidden = !heard;
   }
 
@@ -51,6 +56,11 @@ export class Card {
       else paragraphs.push(Object.assign(element("p", "speech", line.text), { seq: line.seq }));
     }
     fill(this.#dialogue, paragraphs);
+  }
+
+  // Without this, a turn that came to nothing would look like one that was answered.
+  refused() {
+    fill(this.#standing, chip("Nothing ran", "plain"));
   }
 
   // What is said after the chain has stopped starts a new paragraph.

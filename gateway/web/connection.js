@@ -34,11 +34,7 @@ export class Connection {
       if (this.#lastSeen) this.send({ type: "catch_up", after: this.#lastSeen });
       this.onOpen();
     };
-    socket.onclose = async () => {
-      this.#socket = null;
-      this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
-      if (await this.onClose()) setTimeout(() => this.open(), this.#retryMs);
-    };
+    socket.onclose = () => this.reopen();
     socket.onmessage = ({ data }) => {
       if (typeof data !== "string") return this.onAudio(data);
       const event = JSON.parse(data);
@@ -47,8 +43,13 @@ export class Connection {
     };
   }
 
-  reopen() {
-    this.#socket?.close();
+  // It doesn't wait for the close to be answered, which on a dead network takes a minute.
+  async reopen() {
+    if (!this.#socket) return;
+    Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
+    this.#socket = null;
+    this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+    if (await this.onClose()) setTimeout(() => this.open(), this.#retryMs);
   }
 
   // Nothing is queued: a command that ran minutes after it was given would be a surprise.

@@ -109,10 +109,11 @@ export class Feed {
   }
 
   // A turn such as "pause" turns out to have been about a chain that has its card already.
-  #settle({ chainId, transcript }) {
+  #settle({ chainId, transcript, status }) {
     const own = this.#cards.findLast((card) => !card.chain && card.heard?.text === transcript);
     const about = this.#cardOf(chainId);
     if (own?.lines.length === 0 && about) this.#fold(own, about);
+    if (status === "not_understood") own?.refused();
     if (this.#open && (this.#open === own || !this.#open.heard)) this.#open = null;
   }
 

@@ -12,11 +12,13 @@ import { Settings } from "./panel/settings.js";
 import { Tabs } from "./panel/tabs.js";
 import { Workflows } from "./panel/workflows.js";
 import { Questions } from "./questions.js";
+import { Recall } from "./recall.js";
 import { TalkButton } from "./talking.js";
 import { Voice } from "./voice.js";
 
 const TICK_MS = 1000;
 const TICKS_A_REFRESH = 4;
+const SILENT_MS = 15_000;
 const STARTERS = ["List files in src and then create a backup folder", "Undo that", "What can I say?"];
 const STOPS = /^chain_(?!progress)/;
 
@@ -28,6 +30,7 @@ const connection = new Connection({ onEvent, onOpen, onClose, onAudio: (frame) =
 const { sessionId } = connection;
 const voice = new Voice(connection, { onChange: draw, onLevel: (level) => talk.drawLevel(level) });
 const talk = new TalkButton(voice);
+const recall = new Recall(byId("text"));
 const feed = new Feed({ sessionId, steer, onChange: draw });
 const questions = new Questions({
   sessionId,
@@ -91,6 +94,7 @@ async function onOpen() {
 function onClose() {
   voice.disconnected();
   giveBackUnheard();
+  draw();
   return refreshStatus();
 }
 
@@ -145,8 +149,10 @@ function refreshPanel() {
 // Returns whether the user may still be signed in.
 async function refreshStatus() {
   try {
-    status = await get("v1/status");
+    status = await get("v1/status", { signal: AbortSignal.timeout(SILENT_MS) });
   } catch (error) {
+    // A socket isn't told when its network goes, and would take commands that never arrive.
+    if (!error.status && connection.isOpen) connection.reopen();
     if (error.status !== 401) return true;
     status = null;
   }
@@ -188,7 +194,9 @@ function enterFromAddress() {
 byId("typing").onsubmit = (event) => {
   event.preventDefault();
   const { value } = byId("text");
-  if (value.trim() && say(value)) [unheard, byId("text").value] = [value, ""];
+  if (!value.trim() || !say(value)) return;
+  [unheard, byId("text").value] = [value, ""];
+  recall.keep(value);
 };
 byId("sign-in").onsubmit = (event) => {
   event.preventDefault();
@@ -212,6 +220,7 @@ setInterval(() => {
   if (due || Object.values(status.speech).some((model) => model.state === "loading")) refreshStatus();
 }, TICK_MS);
 
+addEventListener("offline", refreshStatus);
 addEventListener("hashchange", enterFromAddress);
 voice.watchPermission();
 enterFromAddress();

@@ -168,6 +168,9 @@ def _by_command(chain: Chain, steps: list[Step]) -> list[tuple[Call, list[Step]]
 
 def _results(call: Call, wording: Wording, steps: list[Step]) -> Iterable[str]:
     generic = {"tool": call.tool, "count": len(steps)}
+    if steps[0].unperformed:
+        yield reply("unperformed", **generic)
+        return
     if len(steps) > 1 and (wording.says_many or not wording.says):
         calls = [{"arguments": step.arguments, "result": step.output} for step in steps]
         yield _rendered(wording.says_many, calls=calls, **_about(call)) or reply("genericResult", **generic)

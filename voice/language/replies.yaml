@@ -73,7 +73,7 @@ noContent: >-
 
 # About commands
 help: >-
-  {% for server, sayings in servers.items() %}For {{ 'your files' if server == 'workspace' else server }}, say
+  {% for server, sayings in servers.items() %}For {{ {'workspace': 'your files', 'workflow': 'your workflows'}.get(server, server) }}, say
   {{ sayings[:3 if loop.first else 1] | listed('or') }}. {% endfor %}
   Join commands with "and then", or say "undo that". For more, ask "what can I do with {{ servers | list | last | default('files') }}".
 helpWith: "For {{ topic }}, say {{ sayings | listed('or', 8) }}."
@@ -126,6 +126,7 @@ denied: "{{ error | sentence }} I did none of it."
 superseded: I dropped the command that was waiting.
 
 # Results
+unperformed: No language model is set up, so {{ tool | replace('_', ' ') }} gave only its prompt.
 genericResult: >-
   {% if gist %}{{ tool | replace('_', ' ') | replace('-', ' ') | capitalize }}: {{ gist | excerpt | sentence }}
   {% else %}Finished {{ tool | replace('_', ' ') | replace('-', ' ') }}{{ ' ' ~ count ~ ' times' if count > 1 }}.{% endif %}

@@ -34,7 +34,7 @@ export class Workflows {
       const given = inputs.filter((input) => input.value).map((input) => `${input.name}=${quoted(input.value)}`);
       if (inputs.every((input) => input.reportValidity())) this.say([command, ...given].join(" "));
     };
-    const fields = parameters.map((one, at) => element("label", "field", one.description || one.name, inputs[at]));
+    const fields = parameters.map((one, at) => element("label", "field", one.description.replace(/\.$/, "") || one.name, inputs[at]));
     const runner = withAttributes(button("quiet", run, icon("resume"), "Run"), { "aria-label": `Run ${name}` });
     return element(
       "li",
