@@ -13,6 +13,7 @@ from tests.support.browser import NARROW, WIDE, open_browser, type_in, violation
 from tests.support.server import TOKEN, running_server, wait_until
 from tests.support.upstreams import configure, old_server
 
+SILENT = {"verbosity": "tones"}
 LOGS = {"a.log": "", "b.log": "", "keep.txt": ""}
 
 
@@ -35,9 +36,16 @@ def address(server, user):
 
 @pytest.fixture
 def page(browser, address):
-    """Without a microphone."""
-    with browser.page(address, microphone=False, reduced_motion="reduce") as opened:
+    """Without a microphone, or a voice."""
+    with browser.page(address, microphone=False, settings=SILENT) as opened:
         expect(opened.locator("#connection")).to_have_text("Connected")
+        yield opened
+
+
+@pytest.fixture
+def blank(browser, server):
+    """For trying one of the page's modules alone."""
+    with browser.page(f"{server.url}/healthz", microphone=False) as opened:
         yield opened
 
 
@@ -111,8 +119,9 @@ def test_hands_free_sleeps_wakes_by_voice_and_comes_back_asleep(browser, server,
             expect(page.locator("#state")).to_have_text(state)
 
 
-def test_playback_is_held_resumed_and_dropped_and_each_reply_is_reported_once(page):
-    reported = page.evaluate("""async () => {
+def test_playback_is_held_resumed_and_dropped_and_each_reply_is_reported_once(blank):
+    blank.mouse.click(1, 1)  # No sound can start before a gesture.
+    reported = blank.evaluate("""async () => {
       const { Voice } = await import("/web/voice.js");
       const done = [], seen = [];
       let heard;
@@ -285,7 +294,7 @@ def test_it_reconnects_catches_up_and_survives_a_reload(server, user, page):
 
 def test_a_denied_microphone_is_explained_and_names_stay_text(browser, server):
     trees.lay(server.workspace, {"<img src=x>\u202e.log": "<script>alert(1)</script>"})
-    with browser.page(server.url, microphone=False) as page:
+    with browser.page(server.url, microphone=False, settings=SILENT) as page:
         assert violations(page) == []
         page.get_by_label("Token").fill(TOKEN)
         button(page, "Sign in").click()
@@ -362,17 +371,19 @@ def test_what_can_i_say_is_searched_by_keyboard_and_only_fills_the_box(server, p
     expect(page.get_by_label("Command", exact=True)).to_have_value(">>red_file a.txt")
 
 
-def test_the_apis_page_works_offline(server, page):
-    page.goto(f"{server.url}/docs")
-    page.get_by_text("/v1/status", exact=True).click()
+def test_the_apis_page_works_offline(server, user, blank):
+    blank.evaluate("(headers) => fetch('/v1/login', { method: 'POST', headers }).then(({ ok }) => ok)", user)
+    blank.goto(f"{server.url}/docs")
+    blank.get_by_text("/v1/status", exact=True).click()
     for name in ("Try it out", "Execute"):
-        button(page, name).click()
-    expect(page.locator(".live-responses-table")).to_contain_text('"role": "operator"')
+        button(blank, name).click()
+    expect(blank.locator(".live-responses-table")).to_contain_text('"role": "operator"')
 
 
 def test_another_device_and_other_servers(browser, tmp_path):
     config = configure(tmp_path, {"tea": old_server(tmp_path), "gone": {"command": "no-such-program"}})
-    options = {"flags": ["--https", "--mcp-config", config], "env": {"SAYCHAIN_ALLOWED_HOSTS": '["desk.test"]'}}
+    env = {"SAYCHAIN_ALLOWED_HOSTS": '["desk.test"]', "SAYCHAIN_ROUTER__ENABLED": "false"}
+    options = {"flags": ["--https", "--mcp-config", config], "env": env}
     (tmp_path / "home/packs").mkdir(parents=True)
     tools = {name: {"risk": "low", "readOnly": True, "phrases": [f"{name} my tea"]} for name in ("ask", "show")}
     (tmp_path / "home/packs/tea.yaml").write_text(json.dumps({"server": "tea", "routed": False, "tools": tools}))
@@ -395,13 +406,13 @@ def test_another_device_and_other_servers(browser, tmp_path):
 
 
 def test_an_insecure_origin_is_explained_and_typing_works(browser, server):
-    with browser.page(f"{server.url.replace('127.0.0.1', 'desk.test')}/#token={TOKEN}") as page:
+    with browser.page(f"{server.url.replace('127.0.0.1', 'desk.test')}/#token={TOKEN}", settings=SILENT) as page:
         expect(page.locator("#notices")).to_contain_text("Start Saychain with --https")
         type_in(page, "create a.txt")
         expect(statuses(page)).to_have_text(["done"])
 
 
-def test_a_result_is_shown_as_what_it_is_and_never_runs(page):
+def test_a_result_is_shown_as_what_it_is_and_never_runs(blank):
     shown = """async (result) => {
       const view = (await import("/web/results.js")).resultView({ server: "other", result });
       return [...(view?.querySelectorAll("table, pre, img, ul, dl, button, p") ?? [])].map((one) => one.localName);
@@ -414,10 +425,10 @@ def test_a_result_is_shown_as_what_it_is_and_never_runs(page):
         ({"degrees": 21, "sky": "clear"}, ["dl"]),
         ({"content": "", "attachments": [drawing]}, ["p"]),
     ]:
-        assert page.evaluate(shown, result) == tags
+        assert blank.evaluate(shown, result) == tags
 
 
-def test_the_resampler_keeps_speech_and_drops_what_would_fold_into_it(page):
+def test_the_resampler_keeps_speech_and_drops_what_would_fold_into_it(blank):
     measure = """async ([rate, pitch]) => {
       const { Resampler } = await import("/web/resampler.js");
       const resampler = new Resampler(rate, 16000), out = [];
@@ -426,7 +437,7 @@ def test_the_resampler_keeps_speech_and_drops_what_would_fold_into_it(page):
       return JSON.stringify(out);
     }"""
     for rate in (8000, 16000, 44100, 48000):
-        low, high = (np.array(json.loads(page.evaluate(measure, [rate, pitch]))) for pitch in (1000, 12000))
+        low, high = (np.array(json.loads(blank.evaluate(measure, [rate, pitch]))) for pitch in (1000, 12000))
         assert 15950 < len(low) <= 16000
         assert np.abs(low - np.sin(2 * np.pi * 1000 * np.arange(len(low)) / 16000))[100:].max() < 0.01
         assert rate < 24000 or np.abs(high[100:]).max() < 0.01

@@ -58,7 +58,7 @@ def test_the_installed_wheel_serves_the_page_and_runs_a_spoken_chain(wheel, tmp_
     found = subprocess.check_output([python, "-I", "-c", "import sys; print(*sys.path, sep='\\n')"], text=True)
     assert str(ROOT) not in found.splitlines()
 
-    with running_server(tmp_path, speech=True, program=(program,)) as server:
+    with running_server(tmp_path, speech=True, program=(program,), env={"SAYCHAIN_ROUTER__ENABLED": "false"}) as server:
         page = server.http.get("/").text + server.http.get("/docs").text
         files = re.findall(r'(?:src|href)="((?:web|swagger)/[^"]+)"', page)
         assert len(files) > 5 and {server.http.get(f"/{file}").status_code for file in files} == {200}

@@ -18,6 +18,7 @@ FLAGS = [
     "--deny-permission-prompts",
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",
     "--no-proxy-server",
     "--host-resolver-rules=MAP desk.test 127.0.0.1",
 ]
@@ -38,13 +39,17 @@ AudioBufferSourceNode.prototype.start = function (when) {
   start.call(this, when);
 };
 """
+FRESH = """(settings) => {
+  sessionStorage.clear();
+  localStorage["saychain.settings"] = JSON.stringify(settings);
+}"""
 WIDE, NARROW = {"width": 1280, "height": 800}, {"width": 375, "height": 740}
 expect.set_options(timeout=30_000)
 
 
 class Browser:
     def __init__(self, chromium, microphone):
-        self.chromium, self._microphone = chromium, microphone
+        self.chromium, self._microphone, self._tabs = chromium, microphone, {}
 
     def will_hear(self, *parts):
         """What the microphone gives from when a page opens it. Returns how many seconds that lasts."""
@@ -53,20 +58,41 @@ class Browser:
         return len(samples) / 16000
 
     @contextmanager
-    def page(self, url, microphone=True, **options):
+    def page(self, url, microphone=True, viewport=WIDE, settings=None):
         """It fails on any script error, breach of the page's own policy, or request to another site."""
-        permissions = ["microphone"] * microphone
-        with self.chromium.new_context(
-            ignore_https_errors=True, permissions=permissions, **{"viewport": WIDE} | options
-        ) as context:
-            page, faults, origin = context.new_page(), [], "/".join(url.split("/")[:3])
-            page.on("pageerror", faults.append)
-            page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
-            page.on("request", lambda one: one.url.startswith((origin, "data:")) or faults.append(one.url))
-            page.add_init_script(METERS)
+        page, faults, origin = self._tab(microphone), [], "/".join(url.split("/")[:3])
+        watchers = {
+            "pageerror": lambda error: faults.append(error.message),
+            "console": lambda said: "Content Security Policy" in said.text and faults.append(said.text),
+            "request": lambda one: one.url.startswith((origin, "data:")) or faults.append(one.url),
+        }
+        page.set_viewport_size(viewport)
+        page.emulate_media(color_scheme="light")
+        page.goto(f"{origin}/healthz")
+        page.evaluate(FRESH, settings or {})
+        for event, watcher in watchers.items():
+            page.on(event, watcher)
+        try:
             page.goto(url)
             yield page
-            assert not faults
+        finally:
+            for event, watcher in watchers.items():
+                page.remove_listener(event, watcher)
+            page.goto("about:blank")
+            page.context.set_offline(False)
+            page.context.clear_cookies()
+        assert not faults
+
+    def _tab(self, microphone):
+        """A new window takes longer than many a test, so each is emptied and used again."""
+        if microphone not in self._tabs:
+            permissions = ["microphone"] * microphone
+            context = self.chromium.new_context(
+                ignore_https_errors=True, permissions=permissions, reduced_motion="reduce"
+            )
+            context.add_init_script(METERS)
+            self._tabs[microphone] = context.new_page()
+        return self._tabs[microphone]
 
 
 @contextmanager
