@@ -17,12 +17,12 @@ with tempfile.TemporaryDirectory() as name:
     with (
         running_server(folder, speech=True, flags=["--workspace", folder / "tea-timer"]) as server,
         open_browser(folder) as browser,
-        browser.page(f"{server.url}/#token={TOKEN}", viewport={"width": 1280, "height": 900}) as page,
+        browser.page(f"{server.url}/#token={TOKEN}", viewport={"width": 1280, "height": 1010}) as page,
     ):
         type_in(page, "List files in src and then create a backup folder")
         expect(page.locator(".speech")).to_contain_text("Created")
         type_in(page, "Delete all the log files")
-        expect(page.locator(".confirmation")).to_be_visible()
+        expect(page.locator("[data-approves]")).to_be_enabled()
         page.locator("#text").blur()
         expect(page.locator("#state")).to_have_text("Ready")
         page.screenshot(path=ROOT / "docs/page.png")

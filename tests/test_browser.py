@@ -178,6 +178,7 @@ def test_a_question_names_its_targets_and_is_declined_confirmed_undone_and_redon
     type_in(page, "delete all the log files")
     expect(card.locator(".targets code")).to_have_text(["a.log", "b.log"])
     expect(card.locator(".chip")).to_have_text("Can be undone")
+    expect(latest.locator(".step .label")).to_have_text(["find all the log files", "delete all the log files"])
     button(card, "Cancel").click()
     expect(latest.locator(".chip")).to_have_text("Cancelled")
     assert trees.read(server.workspace) == LOGS

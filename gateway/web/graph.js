@@ -69,7 +69,10 @@ export class Graph {
   }
 
   #sequence(boxes) {
-    return element("ol", "sequence", boxes.map((box) => element("li", "", this.#draw(box))));
+    // The search that feeds a loop has only the words for what it looks for, as in "all the log files".
+    const isSearch = (box, at) => box.lookup && boxes[at + 1]?.kind === "forEach";
+    const drawn = boxes.map((box, at) => (isSearch(box, at) ? this.#step(box, `find ${box.label}`) : this.#draw(box)));
+    return element("ol", "sequence", drawn.map((one) => element("li", "", one)));
   }
 
   #fork(box, { caption, lanes }) {
@@ -79,8 +82,8 @@ export class Graph {
     return element("div", "fork", element("p", "junction", box.label || caption), element("ul", "lanes", items));
   }
 
-  #step(box) {
-    const words = element("span", "words", element("span", "label", box.label), element("span", "note"));
+  #step(box, label = box.label) {
+    const words = element("span", "words", element("span", "label", label), element("span", "note"));
     const node = button("step", () => this.onChoose(box), numberBadge(box.number), words, element("span", "sign"));
     this.#nodes.set(box, node);
     return node;
