@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from chains.chain import Chain
 from chains.coercion import as_text, text_of
-from chains.conditions import AllOf, AnyOf, Compare, Judged, Not, Predicate, Succeeded, evaluate, leaves
+from chains.conditions import AllOf, AnyOf, Compare, Judged, Not, Predicate, Succeeded, evaluate, leaves, values_in
 from chains.controls import Controls
 from chains.outputs import is_aside, output_of
 from chains.performing import Performer
 from chains.plan import Gate, calls_in
 from chains.references import Combined, Constant, Output, Scope, Unresolved, Value, display, resolve, sources
 from chains.stepping import Machinery, Stop
+from chains.symbolic.problems import warning
 from chains.verdicts import GateResult, Verdict
 
 _LONGEST_FINDING = 80
@@ -22,7 +25,12 @@ class Checker:
 
     async def holds(self, condition: Predicate, scope: Scope, key: str, index: int) -> bool | None:
         """Raises Stop and ModelFailed. No judge is asked if the plain tests settle it."""
-        return evaluate(condition, scope, await self._judged(condition, scope, key, index))
+        outcome = evaluate(condition, scope, await self._judged(condition, scope, key, index))
+        needed = (one.index for value in values_in(condition) for one in sources(value) if isinstance(one, Output))
+        if outcome is None and all(index in scope.outputs for index in needed):
+            untold = warning("untold", test=self._described(condition))
+            self._chain.warnings = tuple(dict.fromkeys([*self._chain.warnings, untold]))
+        return outcome
 
     async def check(self, gate: Gate, scope: Scope, key: str, attempts: int) -> GateResult:
         """Raises Stop and ModelFailed. What can't be told has not passed."""
@@ -33,6 +41,7 @@ class Checker:
         passed = all(verdict.passed for verdict in verdicts)
         specs = (self._parts.catalog[call.server, call.tool] for call in calls_in(gate))
         again = attempts <= gate.retries and all(spec.traits.read_only or spec.traits.idempotent for spec in specs)
+        again &= any(call.index not in scope.skipped for call in calls_in(gate) if not call.lookup)
         return GateResult(
             index=index, passed=passed, attempts=attempts, retry_required=again and not passed, criteria=verdicts
         )
@@ -76,12 +85,13 @@ class Checker:
     def _finding(self, test: Predicate, scope: Scope) -> str:
         if isinstance(test, Judged):
             return "it wasn't judged"
+        test = test.operand if isinstance(test, Not) else test
         if not isinstance(test, Compare) or self._lookup(test):
             return "it doesn't hold"
         try:
-            found = resolve(test.left, scope)
-        except Unresolved:
-            return "the output has no such value"
+            found = resolve(test.left, replace(scope, testing=True))
+        except Unresolved as missing:
+            return "the step gave nothing to test" if missing.for_want_of_a_step else "the output has no such value"
         # A text may be a secret, and reasons are spoken and audited.
         return f"it is {as_text(found)[:_LONGEST_FINDING]}" if isinstance(found, int | float) else "it doesn't hold"
 
@@ -91,6 +101,9 @@ class Checker:
                 return test.wording
             case Succeeded():
                 return "succeeded"
+            case Not(operand=Compare(operator="contains" | "is") as inner):
+                verb = "does not contain" if inner.operator == "contains" else "is not"
+                return f"{_named(inner.left)} {verb} {_named(inner.right)}".strip()
             case Not():
                 return f"not {self._described(test.operand)}"
             case AllOf() | AnyOf():
@@ -103,6 +116,8 @@ class Checker:
 
 
 def _named(value: Value) -> str:
+    if isinstance(value, Combined) and value.how in ("latest", "merged"):
+        return ""
     if isinstance(value, Combined) and value.how in ("text", "field"):
         return ".".join(str(part.value) for part in value.parts[1:] if isinstance(part, Constant))
     return ".".join(value.path) if isinstance(value, Output) else as_text(display(value))

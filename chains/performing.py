@@ -16,7 +16,7 @@ from chains.verdicts import Handover, Verdict
 
 NO_JUDGE = (
     'Only a language model can judge "{criterion}", and none is set up. '
-    'Set llm.url, or use a test such as "contains done".'
+    "Set llm.url, or use a test such as \"contains 'all done'\"."
 )
 NOT_SENT = "(your answer to step {number}, above)"
 TRY_AGAIN = "An earlier answer fell short. Put this right:"
@@ -61,6 +61,8 @@ class Performer:
                     step.status, step.error = "completed", None
             except ModelFailed as failure:
                 step.error = str(failure)
+        else:
+            step.unperformed = True
 
     def collect(self, step: Step) -> bool:
         """Complete a waiting step with the client's answer, or else hand it over."""

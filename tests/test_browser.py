@@ -13,6 +13,7 @@ from tests.support.browser import NARROW, WIDE, open_browser, type_in, violation
 from tests.support.server import TOKEN, running_server, wait_until
 from tests.support.upstreams import configure, old_server
 
+SILENT = {"verbosity": "tones"}
 LOGS = {"a.log": "", "b.log": "", "keep.txt": ""}
 
 
@@ -35,9 +36,16 @@ def address(server, user):
 
 @pytest.fixture
 def page(browser, address):
-    """Without a microphone."""
-    with browser.page(address, microphone=False, reduced_motion="reduce") as opened:
+    """Without a microphone, or a voice."""
+    with browser.page(address, microphone=False, settings=SILENT) as opened:
         expect(opened.locator("#connection")).to_have_text("Connected")
+        yield opened
+
+
+@pytest.fixture
+def blank(browser, server):
+    """For trying one of the page's modules alone."""
+    with browser.page(f"{server.url}/healthz", microphone=False) as opened:
         yield opened
 
 
@@ -111,8 +119,9 @@ def test_hands_free_sleeps_wakes_by_voice_and_comes_back_asleep(browser, server,
             expect(page.locator("#state")).to_have_text(state)
 
 
-def test_playback_is_held_resumed_and_dropped_and_each_reply_is_reported_once(page):
-    reported = page.evaluate("""async () => {
+def test_playback_is_held_resumed_and_dropped_and_each_reply_is_reported_once(blank):
+    blank.mouse.click(1, 1)  # No sound can start before a gesture.
+    reported = blank.evaluate("""async () => {
       const { Voice } = await import("/web/voice.js");
       const done = [], seen = [];
       let heard;
@@ -152,12 +161,12 @@ def test_a_workflow_is_run_with_a_value_and_deleted(server, page):
     folder.mkdir(exist_ok=True)
     (folder / "note.md").write_text("---\nparameters:\n  line: The line.\n---\n>>write_file a.txt content={{line}}\n")
     page.get_by_role("tab", name="Workflows").click()
-    page.get_by_label("The line.").fill('" --> {{braces}} \\n')
+    page.get_by_label("The line").fill('" --> {{braces}} \\n')
     button(page, "Run note").click()
     expect(page.locator(".turn .caption")).to_have_text("workflow note")
     expect(statuses(page)).to_have_text(["done"])
     assert trees.read(server.workspace) == {"a.txt": '" --> {{braces}} \\n'}
-    page.locator("#workflows li", has_text="The line.").get_by_text("Its text").click()
+    page.locator("#workflows li", has_text="The line").get_by_text("Its text").click()
     for name in ("Delete…", "Delete it"):
         button(page, name).click()
     wait_until(lambda: not (folder / "note.md").exists())
@@ -169,6 +178,7 @@ def test_a_question_names_its_targets_and_is_declined_confirmed_undone_and_redon
     type_in(page, "delete all the log files")
     expect(card.locator(".targets code")).to_have_text(["a.log", "b.log"])
     expect(card.locator(".chip")).to_have_text("Can be undone")
+    expect(latest.locator(".step .label")).to_have_text(["find all the log files", "delete all the log files"])
     button(card, "Cancel").click()
     expect(latest.locator(".chip")).to_have_text("Cancelled")
     assert trees.read(server.workspace) == LOGS
@@ -264,8 +274,7 @@ def test_it_reconnects_catches_up_and_survives_a_reload(server, user, page):
     type_in(page, "create first.txt")
     expect(statuses(page)).to_have_text(["done"])
     session = page.evaluate("sessionStorage.sessionId")
-    page.context.set_offline(True)
-    page.evaluate("window.socket.close()")
+    page.context.set_offline(True)  # The socket isn't told.
     expect(page.locator("#state")).to_have_text("Not connected")
     page.get_by_label("Command", exact=True).fill("create unsent.txt")
     page.keyboard.press("Enter")
@@ -286,7 +295,7 @@ def test_it_reconnects_catches_up_and_survives_a_reload(server, user, page):
 
 def test_a_denied_microphone_is_explained_and_names_stay_text(browser, server):
     trees.lay(server.workspace, {"<img src=x>\u202e.log": "<script>alert(1)</script>"})
-    with browser.page(server.url, microphone=False) as page:
+    with browser.page(server.url, microphone=False, settings=SILENT) as page:
         assert violations(page) == []
         page.get_by_label("Token").fill(TOKEN)
         button(page, "Sign in").click()
@@ -357,18 +366,25 @@ def test_what_can_i_say_is_searched_by_keyboard_and_only_fills_the_box(server, p
     expect(page.get_by_label("Command", exact=True)).to_have_value("create a folder called reports")
     assert "text" not in [message["type"] for message in page.evaluate("window.sent")]
 
+    type_in(page, ">>red_file a.txt")
+    expect(page.locator(".turn .chip")).to_have_text("Nothing ran")
+    page.keyboard.press("ArrowUp")
+    expect(page.get_by_label("Command", exact=True)).to_have_value(">>red_file a.txt")
 
-def test_the_apis_page_works_offline(server, page):
-    page.goto(f"{server.url}/docs")
-    page.get_by_text("/v1/status", exact=True).click()
+
+def test_the_apis_page_works_offline(server, user, blank):
+    blank.evaluate("(headers) => fetch('/v1/login', { method: 'POST', headers }).then(({ ok }) => ok)", user)
+    blank.goto(f"{server.url}/docs")
+    blank.get_by_text("/v1/status", exact=True).click()
     for name in ("Try it out", "Execute"):
-        button(page, name).click()
-    expect(page.locator(".live-responses-table")).to_contain_text('"role": "operator"')
+        button(blank, name).click()
+    expect(blank.locator(".live-responses-table")).to_contain_text('"role": "operator"')
 
 
 def test_another_device_and_other_servers(browser, tmp_path):
     config = configure(tmp_path, {"tea": old_server(tmp_path), "gone": {"command": "no-such-program"}})
-    options = {"flags": ["--https", "--mcp-config", config], "env": {"SAYCHAIN_ALLOWED_HOSTS": '["desk.test"]'}}
+    env = {"SAYCHAIN_ALLOWED_HOSTS": '["desk.test"]', "SAYCHAIN_ROUTER__ENABLED": "false"}
+    options = {"flags": ["--https", "--mcp-config", config], "env": env}
     (tmp_path / "home/packs").mkdir(parents=True)
     tools = {name: {"risk": "low", "readOnly": True, "phrases": [f"{name} my tea"]} for name in ("ask", "show")}
     (tmp_path / "home/packs/tea.yaml").write_text(json.dumps({"server": "tea", "routed": False, "tools": tools}))
@@ -391,13 +407,13 @@ def test_another_device_and_other_servers(browser, tmp_path):
 
 
 def test_an_insecure_origin_is_explained_and_typing_works(browser, server):
-    with browser.page(f"{server.url.replace('127.0.0.1', 'desk.test')}/#token={TOKEN}") as page:
+    with browser.page(f"{server.url.replace('127.0.0.1', 'desk.test')}/#token={TOKEN}", settings=SILENT) as page:
         expect(page.locator("#notices")).to_contain_text("Start Saychain with --https")
         type_in(page, "create a.txt")
         expect(statuses(page)).to_have_text(["done"])
 
 
-def test_a_result_is_shown_as_what_it_is_and_never_runs(page):
+def test_a_result_is_shown_as_what_it_is_and_never_runs(blank):
     shown = """async (result) => {
       const view = (await import("/web/results.js")).resultView({ server: "other", result });
       return [...(view?.querySelectorAll("table, pre, img, ul, dl, button, p") ?? [])].map((one) => one.localName);
@@ -410,10 +426,10 @@ def test_a_result_is_shown_as_what_it_is_and_never_runs(page):
         ({"degrees": 21, "sky": "clear"}, ["dl"]),
         ({"content": "", "attachments": [drawing]}, ["p"]),
     ]:
-        assert page.evaluate(shown, result) == tags
+        assert blank.evaluate(shown, result) == tags
 
 
-def test_the_resampler_keeps_speech_and_drops_what_would_fold_into_it(page):
+def test_the_resampler_keeps_speech_and_drops_what_would_fold_into_it(blank):
     measure = """async ([rate, pitch]) => {
       const { Resampler } = await import("/web/resampler.js");
       const resampler = new Resampler(rate, 16000), out = [];
@@ -422,7 +438,7 @@ def test_the_resampler_keeps_speech_and_drops_what_would_fold_into_it(page):
       return JSON.stringify(out);
     }"""
     for rate in (8000, 16000, 44100, 48000):
-        low, high = (np.array(json.loads(page.evaluate(measure, [rate, pitch]))) for pitch in (1000, 12000))
+        low, high = (np.array(json.loads(blank.evaluate(measure, [rate, pitch]))) for pitch in (1000, 12000))
         assert 15950 < len(low) <= 16000
         assert np.abs(low - np.sin(2 * np.pi * 1000 * np.arange(len(low)) / 16000))[100:].max() < 0.01
         assert rate < 24000 or np.abs(high[100:]).max() < 0.01

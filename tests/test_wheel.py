@@ -43,7 +43,7 @@ def test_whatever_is_imported_is_a_dependency():
     outside = {name.partition(".")[0] for name in names} - {*PACKAGES, *sys.stdlib_module_names}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     required = [*project["dependencies"], *project["optional-dependencies"]["team"]]
-    declared = {re.match(r"[\w.-]+", line)[0].lower() for line in required} | {"starlette", "pydantic-core"}  # Theirs.
+    declared = {re.match(r"[\w.-]+", line)[0].lower() for line in required} | {"starlette"}  # FastAPI's own.
     givers = packages_distributions()
     assert [name for name in outside if not declared & {one.lower().replace("_", "-") for one in givers[name]}] == []
 
@@ -66,7 +66,7 @@ def test_the_installed_wheel_serves_the_page_and_runs_a_spoken_chain(wheel, tmp_
     found = subprocess.check_output([python, "-I", "-c", "import sys; print(*sys.path, sep='\\n')"], text=True)
     assert str(ROOT) not in found.splitlines()
 
-    with running_server(tmp_path, speech=True, program=(program,)) as server:
+    with running_server(tmp_path, speech=True, program=(program,), env={"SAYCHAIN_ROUTER__ENABLED": "false"}) as server:
         page = server.http.get("/").text + server.http.get("/docs").text
         files = re.findall(r'(?:src|href)="((?:web|swagger)/[^"]+)"', page)
         assert len(files) > 5 and {server.http.get(f"/{file}").status_code for file in files} == {200}
