@@ -84,6 +84,13 @@ async def test_a_qualifier_that_cant_be_read_isnt_passed_over_as_talk(chat, monk
         assert ("didn't understand" in (await client.until("turn_result"))["speech"]) is told
 
 
+async def test_talk_that_a_second_hearing_makes_a_change_is_read_back(chat, monkeypatch):
+    async with open_microphone(chat.gateway, monkeypatch, chat.session) as client:
+        client.beam = {"make a folder called reports.": 1}
+        client.says("Mega shoulder called reports.", 3)
+        assert ((await client.until("turn_result"))["status"], chat.files) == ("needs_confirmation", {})
+
+
 @pytest.mark.parametrize("first", ["Don't.", "Do not", "Never."])
 async def test_a_pause_doesnt_part_a_command_from_its_dont(chat, monkeypatch, first):
     async with open_microphone(chat.gateway, monkeypatch, chat.session) as client:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import anyio
@@ -251,7 +251,8 @@ class HandsFree:
             tasks.cancel_scope.cancel()
         if failure:
             raise failure
-        return heard
+        # What first sounded like other talk may have been just that.
+        return heard if turn.heard.sense.addressed else replace(heard, stretched=True)
 
     def _is_own_voice(self, turn: _Turn) -> bool:
         stops = turn.heard.sense.request in ("cancel", "decline") and not turn.heard.excerpted

@@ -34,6 +34,9 @@ class ScriptedEar:
     def surprise(self):
         return sum(self.unsure.values())
 
+    def taking(self, turn):
+        return self
+
     def others(self, vocabulary):
         return {re.sub("[,?!]", "", self.text.lower()): 0, **self.beam}
 
@@ -48,7 +51,7 @@ class Client:
     """One end of WS /v1/voice. Each thing that it says is a flat sound of its own loudness."""
 
     def __init__(self):
-        self.received, self._script, self.faults = [], [], []
+        self.received, self._script, self.faults, self.beam = [], [], [], {}
         self._out, self._unread = anyio.create_memory_object_stream(math.inf)
         self._arrived, self.reading = anyio.Event(), anyio.Event()
 
@@ -75,7 +78,7 @@ class Client:
             raise self.faults.pop()
         levels = np.round(samples[::FRAME] * 32768).astype(int) - _FIRST_LEVEL
         words = (self._script[level] for level, _ in groupby(levels) if level >= 0)
-        return ScriptedEar(" ".join(words), can_be_replayed=False)
+        return ScriptedEar(" ".join(words), self.beam, can_be_replayed=bool(self.beam))
 
     async def receive(self):
         return {"type": "websocket.receive", **await self._unread.receive()}
