@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 _STRIKES = 3
-_FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 0.25, 60
+_FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS, _LONGEST_EAGER_WAIT_SECONDS = 0.25, 60, 1
 _PROVEN_SECONDS = 30
 
 
 class Breaker:
     """A strike is a connection that failed or was lost, or a call that got no answer. An answer clears them."""
 
-    def __init__(self) -> None:
-        self.strikes = 0
+    def __init__(self, eager: bool = False) -> None:
+        """`eager` is for a server that nothing works without, and that costs nothing to try."""
+        self.strikes, self._longest_wait = 0, _LONGEST_EAGER_WAIT_SECONDS if eager else _LONGEST_WAIT_SECONDS
         self._connected_at: float | None = None
 
     @property
@@ -21,7 +22,7 @@ class Breaker:
 
     @property
     def wait_seconds(self) -> float:
-        return float(min(_LONGEST_WAIT_SECONDS, _FIRST_WAIT_SECONDS * 2 ** min(self.strikes - 1, 16)))
+        return float(min(self._longest_wait, _FIRST_WAIT_SECONDS * 2 ** min(self.strikes - 1, 16)))
 
     def connected(self, now: float) -> None:
         self._connected_at = now

@@ -42,6 +42,7 @@ log = logging.getLogger("saychain.upstream")
 State = Literal["starting", "ready", "reconnecting", "unavailable", "needs_login"]
 Way = tuple[Transport, Literal["legacy", "auto"]]
 _KEPT_LINES = 50
+_SILENT = "It has stopped answering."
 _MOST_PATIENCE_SECONDS = 10
 _RELIST_SECONDS, _RELIST_AFTER_CALL_SECONDS = 60, 1
 
@@ -58,7 +59,7 @@ class Supervisor:
         self.prompts: dict[str, Prompt] = {}
         self.lister, self.stderr, self.started_at = ToolLister(), deque[str](maxlen=_KEPT_LINES), anyio.current_time()
         self.stopped = anyio.Event()
-        self._breaker, self._ways = Breaker(), self._ways_in(settings)
+        self._breaker, self._ways = Breaker(eager=self._is_ours), self._ways_in(settings)
         self._line = Line(name, launch.transport != "stdio", None if self._is_ours else settings.limits.output_bytes)
         self._client: Client | None = None
         self._scope, self._woken, self._moved = anyio.CancelScope(), anyio.Event(), anyio.Event()
@@ -140,8 +141,11 @@ class Supervisor:
     def _strike(self, client: Client) -> None:
         if client is self._client:
             self._breaker.unanswered()
-            if self._breaker.is_open:
-                self._drop(client, "It has stopped answering.")
+            if self._breaker.is_open and self._is_ours:
+                # The calls may just have been aborted, and closing the client would end everyone else's programs.
+                self._relist(0)
+            elif self._breaker.is_open:
+                self._drop(client, _SILENT)
 
     def _drop(self, client: Client | None, reason: str) -> None:
         if client is self._client:
@@ -198,12 +202,15 @@ class Supervisor:
                 await self._woken.wait()
             if self._loss is None and anyio.current_time() >= self._relist_at:
                 self._relist_at = anyio.current_time() + _RELIST_SECONDS
-                with anyio.move_on_after(_MOST_PATIENCE_SECONDS):  # It may just be busy.
+                with anyio.move_on_after(_MOST_PATIENCE_SECONDS) as patience:  # It may just be busy.
                     try:
                         await self._list(client)
+                        self._breaker.answered() if self._is_ours else None
                     except Exception as error:
                         if self._line.is_idle:
                             self._lost(self._explain(error))
+                if patience.cancelled_caught and self._is_ours and self._breaker.is_open:
+                    self._lost(_SILENT)
 
     def _relist(self, seconds: float) -> None:
         if (moment := anyio.current_time() + seconds) < self._relist_at or not seconds:

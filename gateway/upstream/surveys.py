@@ -9,11 +9,13 @@ from pydantic import ValidationError
 
 from chains.model import Json
 from chains.ports import OutcomeUnknown
-from gateway.upstream.servers import Servers
+from gateway.upstream.servers import WORKSPACE, Servers
 from security.weighing import Measure
 from voice.language.names import Kind, NameIndex
 
 _NAMES_PATIENCE_SECONDS = 1
+_UNSEEN = "unseen"
+"""With no version at all, an approval asked for while the server was away would hold whatever its targets became."""
 
 
 class Surveys:
@@ -53,6 +55,8 @@ class Surveys:
     async def versions(self, server: str, targets: tuple[str, ...]) -> str | None:
         pack = self._servers.packs.get(server)
         answer = await self._ask(server, pack.versions if pack else None, {"paths": list(targets)})
+        if answer is None and server == WORKSPACE and self._servers.is_far(server):
+            return _UNSEEN
         return str(answer.get("version")) if answer else None
 
     async def measure(self, server: str, paths: list[str]) -> Measure:
