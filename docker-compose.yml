@@ -5,6 +5,7 @@ x-saychain: &saychain
   build: .
   init: true
   restart: unless-stopped
+  stop_grace_period: 45s # A call in flight may take 30 s to settle.
   cap_drop: [ALL]
   security_opt: [no-new-privileges:true]
 

@@ -39,6 +39,9 @@ from security.tokens import OwnerKey, new_token
 from voice.language.replies import frequent_replies
 
 _GRACE_SECONDS, _CLIENT_CHECK_SECONDS = 3, 0.2
+_DRAIN_SECONDS, _DRAIN_CHECK_SECONDS = 2, 0.02
+_KEEP_ALIVE_SECONDS = 75
+"""Longer than a client's, or a call could go out on a connection that is just being closed, and be left unknown."""
 Tls = tuple[Path, Path] | None
 
 
@@ -60,10 +63,11 @@ class _Server(uvicorn.Server):
             access_log=False,
             ws_max_size=settings.limits.message_bytes,
             ws_per_message_deflate=False,  # Audio doesn't compress, and trying delays it.
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
         super().__init__(config)
-        self._before_closing = before_closing
+        self._before_closing, self._has_peers = before_closing, settings.is_replica
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -78,9 +82,19 @@ class _Server(uvicorn.Server):
         self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        if self._has_peers:
+            await self._drain()
         if self._before_closing:
             await self._before_closing()
         await super().shutdown(sockets)
+
+    async def _drain(self) -> None:
+        """Have the proxy send new requests to another replica, and let short ones end. Their chains would pause."""
+        for server in self.servers:
+            server.close()
+        with anyio.move_on_after(_DRAIN_SECONDS):
+            while self.server_state.connections:  # noqa: ASYNC110
+                await anyio.sleep(_DRAIN_CHECK_SECONDS)
 
 
 async def serve(

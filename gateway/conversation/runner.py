@@ -251,6 +251,8 @@ class Runner:
                 if chain.status == "paused" and not (controls.paused or chain.awaits_client):
                     continue
                 chain.interrupted = chain.status == "paused" and self._closing and not chain.awaits_client
+                if chain.interrupted:  # As after a restart, which another replica may never have.
+                    chain.consent.grants = {}
                 session.absorb(chain, focus or Focus())
                 if chain.consent.pending:
                     # There is only ever one open question, so a "yes" can't go astray.
