@@ -7,7 +7,10 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing
+from importlib.util import find_spec
 from typing import Literal
+
+import anyio
 
 from chains.model import Frozen, Json
 from gateway.inventory import Model
@@ -15,9 +18,10 @@ from gateway.serve import listen
 from gateway.settings import Settings, SettingsError
 from gateway.store.database import StoreError
 from gateway.store.opening import open_store
+from gateway.upstream.far_workspace import ask_about
 from gateway.upstream.roster import ServerStatus, Status
 
-_STDERR_LINES = 3
+_STDERR_LINES, _REDIS_SECONDS = 3, 5
 _SERVER_FIXES = {
     "needs_login": "Run `saychain servers login {name}`.",
     "held": "Check {file}, then run `saychain servers reload`.",
@@ -47,7 +51,9 @@ def problem(check: str, detail: str, fix: str) -> Finding:
 
 
 def check_folders(settings: Settings) -> Iterator[Finding]:
-    if os.access(settings.workspace, os.R_OK | os.W_OK):
+    if settings.workspace_server.url:
+        yield _check_far_workspace(settings)
+    elif os.access(settings.workspace, os.R_OK | os.W_OK):
         yield fine("workspace", str(settings.workspace))
     else:
         yield warning("workspace", f"{settings.workspace} can't be changed.", "Choose another with --workspace.")
@@ -60,6 +66,28 @@ def check_folders(settings: Settings) -> Iterator[Finding]:
         yield problem("home", f"{settings.home} can't be written: {error.strerror}.", fix)
     else:
         yield fine("home", str(settings.home))
+
+
+def _check_far_workspace(settings: Settings) -> Finding:
+    try:
+        about = anyio.run(ask_about, settings, 0)
+    except SettingsError as error:
+        return problem("workspace", str(error), "Check [workspace_server], and that the server is running.")
+    return fine("workspace", f"{about.workspace}, on the workspace server")
+
+
+def check_redis(settings: Settings) -> Iterator[Finding]:
+    if settings.team.redis_url and find_spec("redis"):  # Without the team extra, the database's check says so.
+        import redis
+
+        patience = {"socket_timeout": _REDIS_SECONDS, "socket_connect_timeout": _REDIS_SECONDS}
+        try:
+            with redis.Redis.from_url(settings.team.redis_url.get_secret_value(), **patience) as link:
+                link.ping()
+        except (redis.RedisError, ValueError) as error:
+            yield problem("redis", f"It can't be used: {error}", "Check team.redis_url, and that Redis is running.")
+        else:
+            yield fine("redis", "It answers.")
 
 
 def check_database(settings: Settings) -> Finding:

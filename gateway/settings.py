@@ -211,6 +211,8 @@ class Settings(BaseSettings):
             raise ValueError("database_url must start with postgresql://. For SQLite, leave it out")
         if self.workspace_server.url and not self.workspace_server.token:
             raise ValueError("workspace_server.url needs workspace_server.token")
+        if self.workspace_server.token and not self.workspace_server.token.get_secret_value().isascii():
+            raise ValueError("workspace_server.token goes in a header, so it must be ASCII")
         if self.is_replica and not self.database_url:
             raise ValueError("Replicas share a PostgreSQL database: set database_url too")
         if self.is_replica and not self.workspace_server.url:

@@ -64,6 +64,7 @@ def _findings(flags: dict[str, Any], redactor: Redactor) -> Iterator[Finding]:
     yield from folders
     if all(finding.state != "problem" for finding in folders):
         yield checkup.check_database(settings)
+        yield from checkup.check_redis(settings)
         yield from _parts(settings, flags, redactor)
 
 
