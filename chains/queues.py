@@ -9,6 +9,8 @@ import anyio
 
 from chains.locks import Locks
 
+RESOURCE = "resource"
+
 
 class Queues:
     """A holder takes all that it needs at once, so two can never wait for each other. First come, first served."""
@@ -27,7 +29,7 @@ class Queues:
         """Wait for the turn here, then for other processes. All take their locks in one order."""
         await turn.wait()
         for name in sorted(next(resources for resources, its in self._line if its is turn)):
-            await held.enter_async_context(self._locks.hold("resource", name))
+            await held.enter_async_context(self._locks.hold(RESOURCE, name))
 
     def leave(self, turn: anyio.Event) -> None:
         self._line = [place for place in self._line if place[1] is not turn]

@@ -11,6 +11,7 @@ from contextlib import ExitStack, contextmanager
 import httpx2
 import psutil
 import pytest
+import redis
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from prometheus_client.parser import text_string_to_metric_families
@@ -18,8 +19,11 @@ from websockets.sync.client import connect
 
 from benchmarks import cluster
 from benchmarks.layout import PROGRAMS, team_layout
-from chains.ports import JournalFailed
+from chains.ports import JournalFailed, ToolResult
+from gateway.api.voice_socket import _Connection
+from gateway.checkup import check_folders, check_redis
 from gateway.settings import Settings, SettingsError
+from security.permissions import THE_OWNER
 from tests.support import trees
 from tests.support.gateway import open_gateway
 from tests.support.server import AUTH, TOKEN, Server, cli, is_alive, wait_until
@@ -41,6 +45,16 @@ class Team:
             return Server(daemon.url, http, layout.workspace, None, daemon.log)
 
         self.one, self.two, self.front = map(client, (*layout.replicas, layout.nginx))
+
+    @property
+    def settings(self):
+        """For a third replica, in the test's own process."""
+        given = self.layout.settings
+        return {
+            "database_url": given["database_url"],
+            "team": {"redis_url": given["team__redis_url"]},
+            "workspace_server": {"url": given["workspace_server__url"], "token": given["workspace_server__token"]},
+        }
 
     def read(self, name):
         return (self.workspace / name).read_text()
@@ -76,11 +90,14 @@ class Team:
 def team(tmp_path_factory):
     if not cluster.has(*PROGRAMS):
         pytest.skip("needs PostgreSQL, Redis and nginx")
+    folder = tmp_path_factory.mktemp("upstream")
     settings = {
         "team__silence_seconds": str(SILENCE_SECONDS),
         "log_format": "json",
         "limits__unsent_event_bytes": "500000",
         "router__enabled": "false",
+        "mcp_config": json.dumps([str(configure(folder, {"old": old_server(folder)}))]),
+        "servers": json.dumps({"old": {"stateless": True}}),
     }
     with (
         cluster.Postgres(durable=False) as postgres,
@@ -180,6 +197,59 @@ def test_a_chain_paused_on_one_replica_is_resumed_on_another_once(team, session)
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda server: server.http.post(f"/v1/chains/{chain}/resume"), [team.one, team.two] * 3))
     assert (chain_at(team.one, chain)["status"], team.read("log.txt").split()) == ("completed", ["one", "two"])
+
+
+async def test_a_tools_question_is_heard_and_answered_on_another_replica(team, session, tmp_path):
+    team.one.say(">>old.ask", session)
+    assert team.one.say("confirm", session)["status"] == "needs_input"
+    async with open_gateway(tmp_path, team.layout.redis.folder / "home", **team.settings) as third:
+        with third.events(session) as events:
+            microphone = _Connection(None, third.core, THE_OWNER, events, None)
+            # Or an open microphone would fall asleep, and take the answer for talk in the room.
+            assert (await microphone.is_busy(), (await microphone.scene()).tool_asks) == (True, True)
+    *_, answer = (team.two.say(words, session) for words in ("large", "two", "yes"))
+    assert json.loads(answer["steps"][0]["result"]["content"])["content"] == {"size": "large", "cups": 2, "milk": True}
+
+
+async def test_while_the_workspace_server_is_away(team, tmp_path, monkeypatch):
+    async def refuse(*_):
+        return ToolResult(None, "It isn't available.", answered=False)
+
+    trees.lay(team.workspace, {"a.txt": "A"})
+    async with open_gateway(tmp_path, team.layout.redis.folder / "home", **team.settings) as third:
+        far = third.core.servers.far_workspace
+        with monkeypatch.context() as away:
+            away.setattr(far, "call", refuse)
+            asked = await third.call(("workspace", "delete_file", {"path": "a.txt"}), confirm=False)
+        (team.workspace / "a.txt").write_text("The user never heard of this.")
+        assert (await third.say(asked.confirmation.phrase)).status == "needs_confirmation"
+        far._breaker.strikes = 20  # However long it stays away, it is soon tried again.
+        assert far._breaker.wait_seconds == 1
+
+
+def test_aborting_several_programs_leaves_another_sessions_running(team, session):
+    bystander = team.begin_job(team.one, uuid.uuid4().hex)
+    for number in range(3):
+        team.one.say(f">>execute_command \"sh -c 'touch began{number}; exec sleep 60'\"", session)
+        team.one.say("confirm", session, wait=False)
+        wait_until((team.workspace / f"began{number}").exists)
+    team.one.say("abort", session)
+    wait_until(lambda: figure(team.one, "saychain_running_chains") <= 1)
+    assert team.one.say("read log.txt", session)["status"] == "completed"
+    assert statuses(chain_at(team.one, bystander)) == ["completed", "running", "pending"]
+    team.open_gate()
+    wait_until(lambda: chain_at(team.one, bystander)["status"] == "completed")
+
+
+def test_the_channel_is_the_teams_own_and_news_that_cannot_be_read_is_a_gap(team, session):
+    with events_of(team.two, session) as listener, redis.Redis.from_url(team.layout.redis.url) as link:
+        team.two.say("status", session)
+        heard(listener, "transcript")
+        (channel,) = link.pubsub_channels()
+        assert (team.layout.workspace_server.folder / "home/trash-id").read_bytes() in channel
+        link.publish(channel, json.dumps({"method": "emit", "event": "news", "data": [{"of": "a later version"}]}))
+        heard(listener, "events_missed")
+    assert team.two.say("status", session)["status"] == "completed"
 
 
 async def test_socket_io_and_mcp_through_nginx(team, session):
@@ -314,12 +384,13 @@ def test_a_restart_of_postgresql_loses_nothing(team, session, ends_meanwhile):
             wait_until(lambda: figure(team.one, "saychain_running_chains") == 0)
     finally:
         team.layout.postgres.start()
+    if not ends_meanwhile:  # Its lock is free until its owner's next round, and a turn mustn't take that for a death.
+        assert team.two.say("status", session)["status"] == "running"
     for server in (team.one, team.two):
         wait_until(lambda server=server: server.http.get("/healthz").status_code == 200)
     if ends_meanwhile:
         wait_until(lambda: chain_at(team.two, chain)["status"] == "paused")
-        assert team.two.say("resume", session)["status"] == "needs_confirmation"
-        team.two.say("confirm", session)
+        assert team.two.say("resume", session)["status"] == "completed"
     else:
         team.open_gate()
     wait_until(lambda: chain_at(team.two, chain)["status"] == "completed")
@@ -368,6 +439,26 @@ def test_a_token_made_by_the_command_line_works_on_both_replicas(team):
         assert server.http.get("/v1/status", headers={"Authorization": f"Bearer {made}"}).json()["user"] == "ada"
 
 
+def test_the_doctor_checks_a_replicas_parts(team):
+    def findings(**wrong):
+        chosen = Settings(home=team.layout.redis.folder / "home", **team.settings | wrong)
+        with ThreadPoolExecutor(1) as pool:  # It starts an event loop of its own.
+            found = pool.submit(lambda: [*check_folders(chosen), *check_redis(chosen)]).result(60)
+        return {one.check: one for one in found}
+
+    right, nowhere = findings(), f"127.0.0.1:{cluster.free_port()}"
+    assert (right["redis"].state, str(team.workspace) in right["workspace"].detail) == ("ok", True)
+    wrong = findings(
+        team={"redis_url": f"redis://{nowhere}"}, workspace_server={"url": f"http://{nowhere}", "token": "t"}
+    )
+    assert (wrong["redis"].state, wrong["workspace"].state) == ("problem", "problem")
+
+
+def test_a_token_that_no_header_can_hold_is_refused():
+    with pytest.raises(ValueError, match="must be ASCII"):
+        Settings(workspace_server={"url": "http://127.0.0.1", "token": "tökén"})
+
+
 @pytest.mark.parametrize(
     ("missing", "said"), [("database_url", "share a PostgreSQL"), ("workspace_server", "share one workspace server")]
 )
@@ -380,14 +471,7 @@ def test_a_replica_with_state_of_its_own_is_refused(missing, said):
 
 
 async def test_a_set_up_that_would_split_state_is_refused(team, tmp_path):
-    given = team.layout.settings
-    far = {"url": given["workspace_server__url"], "token": given["workspace_server__token"]}
-    right = {
-        "database_url": given["database_url"],
-        "team": {"redis_url": given["team__redis_url"]},
-        "workspace_server": far,
-    }
-    home = team.layout.redis.folder / "home"
+    right, far, home = team.settings, team.settings["workspace_server"], team.layout.redis.folder / "home"
     for folder, wrong, said in [
         (tmp_path / "its own", {}, "share one home folder"),
         (tmp_path / "alone", {"team": {}}, "Another Saychain is using that database"),

@@ -127,7 +127,7 @@ class HandsFree:
         spell = math.inf if self._asleep else self._options.sleep_after_seconds or math.inf
         said = await self._next(_Turn(), self._last_command + spell)
         if (said.start if said else self._microphone.clock) >= self._last_command + spell and not self._asleep:
-            self._doze_off()
+            await self._doze_off()
         if said is None:
             return
         turn = _Turn()
@@ -140,8 +140,8 @@ class HandsFree:
                 if not self._asleep:
                     self._listener.post({"type": "partial_transcript", "text": ""})
 
-    def _doze_off(self) -> None:
-        if self._listener.busy:
+    async def _doze_off(self) -> None:
+        if await self._listener.is_busy():
             self._last_command = self._microphone.clock
         else:
             self.set_asleep(True)

@@ -40,8 +40,7 @@ class Listener(Protocol):
     @property
     def session_id(self) -> str: ...
 
-    @property
-    def busy(self) -> bool: ...
+    async def is_busy(self) -> bool: ...
 
 
 class Microphone:

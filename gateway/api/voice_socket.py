@@ -13,6 +13,7 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic.alias_generators import to_camel
 
 from chains.model import Json
+from chains.ports import JournalFailed
 from gateway.api.access import confirm_standing, identify
 from gateway.api.errors import ApiError
 from gateway.api.hands_free import HandsFree
@@ -81,10 +82,13 @@ class _Connection:
         assert self._events.session_id is not None
         return self._events.session_id
 
-    @property
-    def busy(self) -> bool:
+    async def is_busy(self) -> bool:
+        """On any replica. In doubt it is, so that the microphone stays awake for a "cancel"."""
         conversation = self.core.conversation
-        return bool(conversation.runner.running(conversation.sessions.blank(self._user, self.session_id)))
+        try:
+            return await conversation.runner.is_busy(conversation.sessions.blank(self._user, self.session_id))
+        except JournalFailed:
+            return True
 
     async def serve(self) -> None:
         for job in (self._outbox.run, self.speaker.run, self._forward_events, self._take_turns, self._close_if_revoked):

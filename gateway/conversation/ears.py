@@ -137,14 +137,14 @@ class Ears:
         conversation, understanding = self.conversation, self.conversation.understanding
         session = await conversation.sessions.read(user, session_id)
         waiting = await conversation.runner.find(user, session.waiting_chain) if session.waiting_chain else None
-        runs = conversation.runner.running(session)
+        busy = await conversation.runner.is_busy(session)
         return Scene(
             mapper or await understanding.current(),
             session,
             await understanding.surveys.names(session.context.working_directory),
             waiting,
-            await conversation.runner.is_busy(session),
-            any(run.inquiry for run in runs),
+            busy,
+            busy and await conversation.tool_asks(session),
             conversation.clock(),
             wake_phrase,
         )

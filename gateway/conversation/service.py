@@ -165,6 +165,9 @@ class Conversation:
         """Raises NoSuchChain."""
         return Outcome(self.view(await self.find(user, chain_id)))
 
+    async def tool_asks(self, session: Session) -> bool:
+        return any(run.inquiry for run in self.runner.running(session))
+
     async def view_anywhere(self, chain: Chain) -> Answer:
         elsewhere = chain.status == "running" and chain.id not in self.runner.runs
         return (await self.look_at(chain.user, chain.id)).so_far if elsewhere else self.view(chain)

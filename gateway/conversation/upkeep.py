@@ -32,6 +32,8 @@ class Upkeep:
                 await self.sweep()
             except JournalFailed as failure:
                 log.error("Old chains couldn't be closed: %s", failure)
+            except Exception:  # Housekeeping must not end the process.
+                log.exception("Clearing up failed")
             await anyio.sleep(_EVERY_SECONDS)
 
     async def sweep(self) -> None:

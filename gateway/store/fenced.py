@@ -1,6 +1,6 @@
 """The journal for a database that several processes use.
 
-A chain has an epoch, which rises whenever it is claimed, or changed while nobody owns it. Every write checks it. So a
+A chain has an epoch, which rises when it is claimed, let go, or changed with no owner. Every write checks it. So a
 process that has lost a chain, or holds an old copy of one, writes nothing; and with no `sent`, it sends nothing.
 """
 
@@ -23,7 +23,7 @@ from security.audit import AuditEntry
 
 _AT_EPOCH = chains.c.id == bindparam("chain"), chains.c.epoch == bindparam("known")
 _STILL_AT_EPOCH = select(chains.c.id).where(*_AT_EPOCH).with_for_update(read=True)
-_DISOWN = update(chains).where(*_AT_EPOCH).values(owner=None)
+_DISOWN = update(chains).where(*_AT_EPOCH).values(owner=None, epoch=chains.c.epoch + 1)
 _STANDINGS = select(chains.c.id, chains.c.user, chains.c.session_id, chains.c.epoch, chains.c.owner)
 _OWNED = chains.c.owner.is_not(None)
 _OF_A_TURN = _STANDINGS.where(
@@ -63,8 +63,11 @@ class FencedJournal(SqlJournal):
         )
 
     async def release(self, chain: Chain) -> None:
+        """A copy that another process read in mid-run has the owner's epoch, so that must not outlast the run."""
         if self.owned.pop(chain.id, None):
-            await self._database.transact(lambda connection: connection.execute(_DISOWN, _at(chain)), flush=False)
+            chain.epoch += await self._database.transact(
+                lambda connection: connection.execute(_DISOWN, _at(chain)).rowcount, flush=False
+            )
 
     async def is_current(self, chain: Chain) -> bool:
         return (

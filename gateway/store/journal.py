@@ -150,7 +150,7 @@ def row_of(chain: Chain) -> dict[str, Any]:
     return {
         "user": chain.user,
         "session_id": chain.session_id,
-        "status": "running" if chain.undoing else chain.status,
+        "status": "running" if chain.undoing and chain.status != "paused" else chain.status,
         "in_effect": chain.in_effect,
         "left_over": chain.undone_at is not None and chain.compensation_available,
         "stopped_at": chain.stopped_at or chain.created_at,

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -34,8 +36,7 @@ class LockLine:
         self._link: Link | None = None
         self._one_at_a_time = anyio.CapacityLimiter(1)
         self.held: set[Name] = set()
-        self.connections = 0
-        """How often it has connected."""
+        self.reconnected_at, self._has_connected = -math.inf, False
 
     @property
     def is_up(self) -> bool:
@@ -104,5 +105,7 @@ class LockLine:
         except BaseException:
             link.close()
             raise
-        self._link, self.connections = link, self.connections + 1
+        if self._has_connected:
+            self.reconnected_at = time.monotonic()
+        self._link, self._has_connected = link, True
         return link

@@ -8,7 +8,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from sqlalchemy import Connection, create_engine
-from sqlalchemy.exc import DBAPIError, InternalError, OperationalError
+from sqlalchemy.exc import DBAPIError
 
 from chains.ports import JournalFailed
 from gateway.store.database import Database, Result, StoreError
@@ -63,7 +63,7 @@ class PostgresDatabase(Database):
                     connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
                 result = work(connection)
                 committing = True
-        except (OperationalError, InternalError, OSError) as error:
+        except (DBAPIError, OSError) as error:  # Whatever the server refuses: a right may be withdrawn, for one.
             # The pool's connections may be from before a restart. A commit that broke off may have landed, though.
             if may_retry and not committing and isinstance(error, DBAPIError) and error.connection_invalidated:
                 return self.commit(work, flush, may_retry=False)

@@ -21,6 +21,7 @@ from gateway.conversation.decisions import Turn
 from gateway.conversation.deliveries import Delivery
 from gateway.conversation.outcomes import Outcome
 from gateway.conversation.service import Conversation, OwnerUnreachable
+from gateway.conversation.session import Session
 from gateway.store.journal import Owner
 from gateway.team.errands import Errand, Method, Report
 from gateway.team.owning import PASSED_ON, Elsewhere, NotHere, OwningRunner
@@ -70,25 +71,37 @@ class TeamConversation(Conversation):
                             return Outcome(report.result())
         return Outcome(self.view(chain))
 
+    async def tool_asks(self, session: Session) -> bool:
+        standings = await self.runner.journal.standings(session.user, session.id)
+        for one in standings:
+            if one.owner and (await self.look_at(session.user, one.id)).so_far.inquiry:
+                return True
+        return False
+
     def admits(self, key: str) -> bool:
         return secrets.compare_digest(key.encode(), self.runner.journal.me.key.encode())
 
     async def serve(self, errand: Errand) -> AsyncIterator[bytes]:
         """Do another replica's errand."""
-        token = PASSED_ON.set(True)
         try:
-            with anyio.CancelScope(shield=True):
-                outcome = await self._here(errand.method, errand.typed_arguments)
+            outcome = await self._passed_on(errand)
         except Exception as error:
             if (report := Report.of(error)) is None:
                 log.exception("A turn from another replica failed")
             yield (report or Report(message="The replica that took the turn failed.")).line
             return
-        finally:
-            PASSED_ON.reset(token)
         yield Report(answer=outcome.so_far, preface=outcome.preface, goes_on=outcome.run is not None).line
         if outcome.run:
             yield Report(answer=await replace(outcome, preface="").answer()).line
+
+    async def _passed_on(self, errand: Errand) -> Outcome:
+        token = PASSED_ON.set(True)
+        try:
+            with anyio.CancelScope(shield=True):
+                outcome = await self._here(errand.method, errand.typed_arguments)
+        finally:
+            PASSED_ON.reset(token)
+        return outcome
 
     async def _here(self, method: Method, arguments: tuple[Any, ...]) -> Outcome:
         outcome: Outcome = await getattr(Conversation, method)(self, *arguments)

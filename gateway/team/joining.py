@@ -7,6 +7,7 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from functools import partial
+from pathlib import Path
 
 import anyio
 from anyio.abc import TaskGroup
@@ -34,10 +35,9 @@ _REDIS_SECONDS = 5
 class Team(Solitude):
     locks: AdvisoryLocks
 
-    def __init__(self, settings: Settings, locks: AdvisoryLocks, me: Owner, tasks: TaskGroup) -> None:
-        self._settings, self.locks, self._tasks = settings, locks, tasks
+    def __init__(self, settings: Settings, locks: AdvisoryLocks, me: Owner, trash_id: str, tasks: TaskGroup) -> None:
+        self._settings, self.locks, self._trash_id, self._tasks = settings, locks, trash_id, tasks
         self._relay: Relay | None = None
-        self.round_seconds = min(1, settings.team.silence_seconds / 5)
         self.journal, self.runner = partial(FencedJournal, me=me), partial(OwningRunner, locks=locks)
         self.conversation = partial(
             TeamConversation, peers=Peers(locks, tasks), silence_seconds=settings.team.silence_seconds
@@ -55,7 +55,7 @@ class Team(Solitude):
         assert isinstance(runner, OwningRunner)
         await self._share(runner.hub, runner.floors)
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(runner.watch, self.round_seconds)
+            tasks.start_soon(runner.watch)
             try:
                 yield
             finally:
@@ -65,7 +65,8 @@ class Team(Solitude):
         """Raises SettingsError."""
         if (url := self._settings.team.redis_url) is None:
             return
-        channel = f"saychain {await self.locks.line.use(lambda link: link.info.dbname)}"
+        # A channel spans all of a Redis's databases, and two teams that share one may both call theirs "saychain".
+        channel = f"saychain {await self.locks.line.use(lambda link: link.info.dbname)} {self._trash_id}"
         try:
             self._relay = Relay(url.get_secret_value(), channel, self.locks.number, hub, floors)
             with anyio.fail_after(_REDIS_SECONDS):
@@ -85,24 +86,31 @@ async def join(settings: Settings, database: Database, trash_id: str) -> AsyncIt
         notes = settings.home / "replicas"
         write_privately(notes / str(locks.number), trash_id.encode())
         try:
-            for note in (notes / str(number) for number in await locks.present()):
-                if not note.exists():
-                    raise SettingsError(
-                        f"Replicas must share one home folder, and another isn't using {settings.home}."
-                    )
-                if note.read_text() != trash_id:
-                    raise SettingsError("Another replica uses a different workspace server. All must use the same one.")
+            await _compare(notes, trash_id, locks)
             address = await locks.line.use(partial(_address, settings))
             me = Owner(number=locks.number, address=address.rstrip("/"), key=secrets.token_urlsafe(32))
             async with anyio.create_task_group() as tasks:
-                team = Team(settings, locks, me, tasks)
-                tasks.start_soon(locks.keep, team.round_seconds)
+                team = Team(settings, locks, me, trash_id, tasks)
+                tasks.start_soon(locks.keep)
                 try:
                     yield team
                 finally:
                     tasks.cancel_scope.cancel()
         finally:
+            locks.close()  # First, or one that is starting would find a replica without a note.
             (notes / str(locks.number)).unlink(missing_ok=True)
+
+
+async def _compare(notes: Path, trash_id: str, locks: AdvisoryLocks) -> None:
+    for number in await locks.present():
+        try:
+            if (notes / str(number)).read_text() != trash_id:
+                raise SettingsError("Another replica uses a different workspace server. All must use the same one.")
+        except FileNotFoundError:
+            if number in await locks.present():
+                raise SettingsError(
+                    f"Replicas must share one home folder, and another isn't using {notes.parent}."
+                ) from None
 
 
 def _address(settings: Settings, link: Link) -> str:

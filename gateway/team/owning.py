@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -17,11 +18,11 @@ from gateway.store.advisory import AdvisoryLocks
 from gateway.store.fenced import FencedJournal, Standing
 from gateway.store.journal import Owner
 
+log = logging.getLogger("saychain.team")
 PASSED_ON: ContextVar[bool] = ContextVar("passed_on", default=False)
 """The current turn came from another replica."""
 _CHAIN = "chain"
 _HANDOVER_SECONDS, _RETRY_SECONDS = 2, 0.005
-_ROUNDS_OF_GRACE = 3
 
 
 class Elsewhere(Exception):
@@ -40,6 +41,10 @@ class OwningRunner(Runner):
     journal: FencedJournal
     locks: AdvisoryLocks
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._failing: set[str] = set()
+
     @asynccontextmanager
     async def turn_in(self, user: str, session_id: str) -> AsyncIterator[Session]:
         """Raises Elsewhere and NotHere."""
@@ -50,7 +55,8 @@ class OwningRunner(Runner):
             if PASSED_ON.get() and not any(one.owner == self.journal.me for one in standings):
                 raise NotHere
             for one in standings:
-                if one.owner and one.id not in self.journal.owned:
+                # After a freeze, it may still have a run of a chain that is now another's.
+                if one.owner and not (one.owner == self.journal.me and one.id in self.journal.owned):
                     if not await self._adopt(one) and one.owner != self.journal.me and not PASSED_ON.get():
                         raise Elsewhere(one.owner)
                     standings = await self.journal.standings(user, session_id)
@@ -85,36 +91,58 @@ class OwningRunner(Runner):
     async def recover(self, workspace: str) -> None:
         """Chains that were copied from SQLite have no owner to miss."""
         for chain in await self.journal.unfinished():
-            if chain.status == "running" and chain.workspace == workspace:
+            if (chain.status == "running" or chain.undoing) and chain.workspace == workspace:
                 await self._adopt_in_turn(Standing(chain.id, chain.user, chain.session_id, chain.epoch, None))
 
-    async def watch(self, every_seconds: float) -> None:
+    async def watch(self) -> None:
         """Keep this process's chains, and take up those whose owner has gone."""
-        connections, grace = self.locks.line.connections, 0
+        async with anyio.create_task_group() as tasks:
+            # Apart, since taking a chain up may wait on a server, and its own locks can't wait.
+            for job in (self._lock_again, self.catch_up_journal, self._forget_the_gone, self._adopt_the_left):
+                tasks.start_soon(self._each_round, job)
+
+    async def _each_round(self, job: Callable[[], Awaitable[None]]) -> None:
         while True:
-            await anyio.sleep(every_seconds)
-            with suppress(JournalFailed):
-                await self._lock_again()
-                await self.catch_up_journal()
-                if self.floors.others:
-                    self.floors.forget_others(but=await self.locks.present())
-                if connections != self.locks.line.connections:  # If PostgreSQL restarted, the others need a moment too.
-                    connections, grace = self.locks.line.connections, _ROUNDS_OF_GRACE
-                if (grace := max(grace - 1, 0)) == 0:
-                    owned = {(_CHAIN, one.id): one for one in await self.journal.all_owned()}
-                    for name in await self.locks.free_among(list(owned)) if owned else ():
-                        await self._adopt_in_turn(owned[name[0], name[1]])
+            await anyio.sleep(self.locks.round_seconds)
+            with self._outliving(job.__name__):
+                await job()
+
+    @contextmanager
+    def _outliving(self, what: str) -> Iterator[None]:
+        """What ended this replica would end each of the others in turn. It is tried again, but logged only once."""
+        try:
+            yield
+        except JournalFailed:
+            pass
+        except Exception:
+            if what not in self._failing:
+                log.exception("Looking after chains failed at %s, and will be tried again", what)
+            self._failing.add(what)
+        else:
+            self._failing.discard(what)
+
+    async def _forget_the_gone(self) -> None:
+        present = await self.locks.present() if self.floors.others else None
+        if present and self.locks.is_settled:
+            self.floors.forget_others(but=present)
+
+    async def _adopt_the_left(self) -> None:
+        owned = {(_CHAIN, one.id): one for one in await self.journal.all_owned()}
+        for name in await self.locks.free_among(list(owned)) if owned else ():
+            with self._outliving(f"chain {name[1]}"):
+                await self._adopt_in_turn(owned[name[0], name[1]])
 
     async def _claim(self, chain: Chain) -> None:
-        # A process that froze in mid-turn must not start what the user gave up on long ago.
-        if self.locks.has_lost(SESSION, chain.user, chain.session_id):
-            raise Superseded
         give_up_at = anyio.current_time() + _HANDOVER_SECONDS
         while not await self.locks.line.take((_CHAIN, chain.id)):
             if anyio.current_time() > give_up_at:
                 raise Superseded
             await anyio.sleep(_RETRY_SECONDS)
         try:
+            # A process that froze in mid-turn must not start what the user gave up on long ago.
+            # It can only tell once it has used the connection again.
+            if self.locks.has_lost(SESSION, chain.user, chain.session_id):
+                raise Superseded
             await self.journal.claim(chain)
         except BaseException:
             await self.locks.line.give_up((_CHAIN, chain.id))
@@ -143,9 +171,10 @@ class OwningRunner(Runner):
                 await self._adopt(standing)
 
     async def _adopt(self, standing: Standing) -> bool:
-        """False if its owner is alive."""
+        """False if its owner is alive, or may be."""
         name = _CHAIN, standing.id
-        if standing.id in self.journal.owned or standing.id in self.runs or not await self.locks.line.take(name):
+        take = self.locks.line.take if standing.owner == self.journal.me else self.locks.take_if_left
+        if standing.id in self.journal.owned or standing.id in self.runs or not await take(name):
             return False
         with anyio.CancelScope(shield=True):
             try:
@@ -173,8 +202,9 @@ class OwningRunner(Runner):
         for chain in list(self.journal.owned.values()):
             if (name := (_CHAIN, chain.id)) in self.locks.line.held:
                 continue
+            run = self.runs.get(chain.id) if self.journal.owned.get(chain.id) is chain else None
             if not await self.journal.is_current(chain):
-                if run := self.runs.get(chain.id):
+                if run and not run.closing:
                     run.controls.cut_short()
             elif await self.locks.line.take(name) and chain.id not in self.journal.owned:
                 await self.locks.line.give_up(name)

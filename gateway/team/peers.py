@@ -48,7 +48,7 @@ class Peers:
                     async for report in self._reports(owner, errand):
                         with suppress(anyio.BrokenResourceError):
                             heard.send_nowait(report)
-                except (httpx2.HTTPError, ValueError) as error:
+                except Exception as error:  # This task's group is the whole replica's.
                     log.warning("The replica at %s broke off: %r", owner.address, error)
                 tasks.cancel_scope.cancel()
 
@@ -70,5 +70,5 @@ class Peers:
         while not scope.cancel_called:
             await anyio.sleep(_CHECK_SECONDS)
             with suppress(JournalFailed):
-                if owner.number not in await self.locks.present():
+                if owner.number not in await self.locks.present() and self.locks.is_settled:
                     scope.cancel()

@@ -45,8 +45,12 @@ class _Manager(socketio.AsyncRedisManager):  # type: ignore[misc]
         await self.redis.publish(self.channel, json.dumps(message))
 
     async def _handle_emit(self, message: Json) -> None:
-        if message["event"] == _EVENT:
-            self._heard(message["data"][0])
+        try:
+            if message["event"] == _EVENT:
+                self._heard(message["data"][0])
+        except Exception:  # The manager would report it to a server, which this one lacks, and so end the replica.
+            log.exception("Another replica's events couldn't be read")
+            self._heard({"afterGap": True, "news": []})
 
     async def _redis_listen_with_retries(self) -> AsyncIterator[Any]:
         """The manager's own backs off to a minute, and doesn't tell when it is back."""
