@@ -49,7 +49,7 @@ def test_every_route_has_a_summary_a_shape_and_its_errors(server):
         for operation in operations.values():
             responses = operation["responses"]
             assert operation["summary"] and operation["tags"], path
-            assert ("401" in responses) == path.startswith("/v1"), path
+            assert ("401" in responses) == path.startswith(("/v1", "/metrics")), path
             for status, response in responses.items():
                 shape = response.get("content", {}).get("application/json")
-                assert "$ref" in str(shape) or status == "204" or path.endswith("/export"), (path, status)
+                assert "$ref" in str(shape) or status == "204" or path.endswith(("/export", "/metrics")), (path, status)

@@ -80,7 +80,7 @@ class Player:
 
         async def watched(server, tool, arguments, call_id=None, callbacks=None):
             if is_high(server, tool, arguments):
-                chain_id, _, attempt = (call_id or "--").split("-")
+                chain_id, _, attempt, *_ = (call_id or "--").split("-")
                 wanted = (chain_id, key(server, tool, arguments))
                 self.unapproved += [wanted] * (
                     (self.approved[wanted] < 1 and attempt == "1") or wanted not in self.approved
