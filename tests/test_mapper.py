@@ -210,6 +210,7 @@ def test_what_isnt_wholly_understood_has_no_calls(read, text):
         ("delete report2.pdf", "I can't find report2.pdf. Did you mean report1.pdf?"),
         ("move a.txt to the attic folder", "I can't find a folder called attic. Which one do you mean?"),
         ("delete it", 'What do you mean by "it"?'),
+        ("copy a.txt to the docs folder in there", 'What do you mean by "there"?'),
         ("copy a.txt to docs and clear it", "Which one: a.txt or docs/a.txt?"),
         ("go to docs and delete a.txt", "a.txt isn't in docs. Do you mean the one in the workspace?"),
         ("create a text file", "What should it be called?"),
@@ -219,6 +220,10 @@ def test_a_gap_gets_one_short_question(read, text, question):
     result = read(text)
     assert (result.status, result.speech, result.plan) == ("needs_input", question, None)
     assert result.mcp_calls
+
+
+def test_a_lone_word_that_may_have_been_a_hesitation_is_refused(read):
+    assert read("Am.", spoken=True).status == "not_understood"
 
 
 def test_the_reply_names_the_part_that_wasnt_understood(read):

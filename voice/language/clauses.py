@@ -94,6 +94,24 @@ class ClauseReader:
     def commands(
         self, start: int, discourse: Discourse, timing: Timing, implied: Sequence[str] = ()
     ) -> Iterator[Clause]:
+        yield from self._phrased(start, discourse, timing, implied)
+        if not implied and start in self._sentence.command_openings:
+            yield from self._placed(start, discourse, timing)
+
+    def _placed(self, start: int, discourse: Discourse, timing: Timing) -> Iterator[Clause]:
+        """ "In docs, create a.txt"."""
+        sentence = self._sentence
+        for match in sentence.matches(sentence.idioms.fronted_place, start, sentence.clause_ends):
+            place = self._slots.read(match.slots[0], discourse, match.end)
+            if place is None or place.doubt or (folder := place.things[0].path) is None:
+                continue
+            context = discourse.context.model_copy(update={"working_directory": folder})
+            inside = replace(discourse, context=context, placed=True, browsed=None)
+            for at in sentence.past_leading(match.end):
+                clauses = self._phrased(at, inside, timing, ())
+                yield from (replace(clause, cost=clause.cost + place.cost + costs.GROUP) for clause in clauses)
+
+    def _phrased(self, start: int, discourse: Discourse, timing: Timing, implied: Sequence[str]) -> Iterator[Clause]:
         sources: list[tuple[Use, int]] = [("phrases", start)]
         if not implied:
             controls = self._sentence.matches(self._sentence.idioms.control, start)

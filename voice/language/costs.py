@@ -19,6 +19,7 @@ IMPLIED_VERB = 0.6
 ENCLOSED_COMMAND = 1.0
 NO_SEPARATOR = 1.5
 ROUTED = 2.5
+REMARK = 2.5
 LOOSE_PHRASE = 3.0
 """What a phrase that takes any words costs, where the router can read them too."""
 LONG_LIST = 3.5

@@ -116,6 +116,8 @@ class Discourse:
     """Most recent first."""
     moved: bool = False
     """The working directory changes in this plan, so paths must follow it."""
+    placed: bool = False
+    """After "in docs, …", `cwd` is that folder for the rest of the sentence, though the session doesn't go there."""
     browsed: Thing | None = None
     """The folder that this sentence last looked into."""
     content: Value | None = None
@@ -147,7 +149,7 @@ class Discourse:
         return self.context.variables
 
     def at(self, path: str, kind: Kind | None) -> Thing:
-        if not self.moved or not is_within(path, self.cwd) or path.startswith(("/", "..")):
+        if self.placed or not self.moved or not is_within(path, self.cwd) or path.startswith(("/", "..")):
             return Thing(Constant(value=path), path, kind)
         name = posixpath.relpath(path, self.cwd)
         return Thing(WorkingDirectory() if name == "." else PathIn(folder=WorkingDirectory(), name=name), path, kind)

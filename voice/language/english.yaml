@@ -15,6 +15,10 @@ contractions:
   you've: you have
   i'd: i would
   i'm: i am
+  we're: we are
+  i've: i have
+  we've: we have
+  we'd: we would
   let's: let us
   lets: let us
   gimme: give me
@@ -72,16 +76,25 @@ separators:
   - {say: "(or else|or failing that|or if that (fails|does not work))", fallback: true}
   - {say: "[and|but] [then] (either way|in any case|in either case|regardless)", closes: true}
 
+# Only at the very start. Further on, "actually" or "sorry" may take something back.
+opening:
+  - "(actually|sorry|wait|hang on|anyway|great|good|cool|nice|perfect|thanks|thank you|listen|one (more|last) thing|by the way|before i forget|while i (remember|think of it))"
+  - "(ugh|ooh|argh|yikes|fine|like|aha|whoops|phew|gosh|oh (dear|wait|right)|excuse me|hello|good (morning|afternoon|evening)|(let me|let us) (see|think))"
 # Words that can stand before a command, or after one, and change nothing.
 leading:
   - "(please|okay|ok|alright|all right|right|so|well|oh|oh no|oops|hey|hi|yeah|yes|now|just|first|first of all|quickly)"
   - "[hey] (saychain|say chain)"
-  - "(can|could|would|will) you [maybe|possibly|kindly]"
-  - "(i|we) (want|need|would like) [you] to"
-  - "(let us|go ahead and|try to|be sure to)"
-courtesy: ["(please|thanks|thank you)"]
+  - "((can|could|would|will) you|(can|could) we) [maybe|possibly|kindly|also]"
+  - "(i|we) [also|just] (want|need|would like|would love) [you] to"
+  - "(i (was wondering|wonder) if you could|do you think you could|would you be able to|why do not (you|we))"
+  - "(is it possible (to|for you to)|i would (be grateful|appreciate it) if you (could|would)|be so (good|kind) as to|i should like [you] to|[i] request you to|you (can|may))"
+  - "([just] to be safe|just in case)"
+  - "(let us|go ahead and|try to|(be|make) sure (to|you)|kindly|do me a (favor|favour) [and]|when you get a (chance|second|moment))"
+courtesy: ["(please|thanks [a lot|so much|very much]|thank you [very much|so much]|cheers)"]
 trailing:
-  - "(for me|for us|now|right now|real quick|too|as well|instead|again|first)"
+  - "(if you (do not mind|would)|(would|will|could|can) you|when you get a (chance|second|moment)|while you are at it)"
+  - "(for me|for us|now|right now|[real] quick|quickly|too|as well|instead|again|first)"
+  - "(that is all|just in case|[just] to be safe)"
   - "(in parallel|at the same time|at once|one by one|1 by 1|one at a time|afterwards)"
 
 rules:
@@ -90,13 +103,15 @@ rules:
   the: "(the|my|our|that|this|those|these)"
   a: "(a|an|another|one|one more)"
   fresh: "([brand] new [empty|blank]|empty|blank)"
-  called: "(called|named|titled|with the name|that is called|and (call|name) it)"
+  called: "(called|named|titled|(with|by|under) the name [of]|(that|which) is (called|named)|[and] (call|name) (it|the copy))"
   inside: "(in|inside|inside of|within|under|from)"
-  within: "(<inside> {place:within}|{adverb:within})"
+  within: "([(that|which) is] <inside> {place:within}|{adverb:within})"
   that: "(that|it|this|they|those|all that|that command|the command)"
   # Names the server that a command is for. "In git" could end a commit message, so it needs the word "server".
   on_server: "((on|in|with|from|to) [the|my] <this_server> server|(using|via) [the|my] <this_server> [server|one])"
   on_failure: "([even] if {failing} (fails|fail|goes wrong|does not work)|on (failure|error|errors))"
+  regret: "[no] (no|wait|never mind|scratch that|my (bad|mistake)|i [have] changed my mind|i did not mean (that|it|to [do that])|that (was|is) (wrong|a mistake|not right)) [so|just|please|(can|could) you]"
+  last_thing: "((the|my|that|your) (last|previous) (one|thing|step|change|command|chain|action|edit) [(i|you|we) (did|made)]|what (i|you|we) just did)"
   retry: "(retry [it|that]|try [it|that] again) [[up to] ({number:times} [more] (time|times)|{times})]"
 
 lists:
@@ -110,6 +125,17 @@ lists:
   noun:
     "([text] file|document|script)": {kind: file}
     "(folder|directory|dir|subfolder|sub folder|subdirectory)": {kind: folder}
+  typed_noun:
+    "text file": {kind: file, extension: .txt}
+    "(markdown|mark down) (file|document)": {kind: file, extension: .md}
+    "python (file|script)": {kind: file, extension: .py}
+    "javascript file": {kind: file, extension: .js}
+    "typescript file": {kind: file, extension: .ts}
+    "(json|jason) file": {kind: file, extension: .json}
+    "csv file": {kind: file, extension: .csv}
+    "html file": {kind: file, extension: .html}
+    "css file": {kind: file, extension: .css}
+    "shell script": {kind: file, extension: .sh}
   nouns:
     "(files|documents|scripts)": {kind: file}
     "(folders|directories|dirs|subfolders|sub folders|subdirectories)": {kind: folder}
@@ -118,6 +144,7 @@ lists:
 names:
   - "[<the>|<a>] [<fresh>] {bare_name:name} [{noun}] [<within>]"
   - "[<the>|<a>] [<fresh>] {noun} {bare_name:name} [<within>]"
+  - "[<the>|<a>] [<fresh>] {typed_noun} [<within>] <called> {name:name} [<within>]"
   - "[<the>|<a>] [<fresh>] {noun} [<within>] <called> {name:name} [<within>]"
   - "[<the>|both|some|two|three|four|five|six] [<fresh>] {nouns} [called|named] {names:names} [<within>]"
   - "[<the>|both] [<fresh>] {names:names} {nouns} [<within>]"
@@ -139,9 +166,12 @@ references:
   - {say: "([the|my|this] (workspace|project) [root|folder]|the (root|top|top level) [folder|directory])", to: root}
 placeAdverbs: [here, there]
 
+# Before a command, it stands for the working directory until the sentence ends.
+frontedPlace: "([over] in|inside [of]|within|under) {folder:place}"
+
 # Words after which a sentence is rewritten, if it can't be read as it stands.
 revisions:
-  correction: "(([oh] no (wait|sorry|i mean|make that)|wait no|actually no|no actually|or rather|[sorry|actually] i (mean|meant)|[no] scratch that) [<redo>]|actually <redo>)"
+  correction: "(([oh] no (wait|hang on|hold on|sorry|i mean|make that)|wait no|actually no|no actually|or rather|[sorry|actually] i (mean|meant)|[no] scratch that|(no|sorry) not that one) [<redo>]|actually <redo>)"
   # These correct a part of a command only after a pause.
   hedge: "(no|sorry|actually|make that)"
   before: "[but] before [you|we]"
@@ -151,6 +181,8 @@ revisions:
   except: <except>
 firsts: [first, beforehand]
 gerund: ing
+participles: {ied: y, ed: ""}
+pronouns: [it, them, that, those]
 # After a correction, these narrow the command and don't replace a part of it.
 narrowers: [just, only]
 standIns: {things: [it, them], plural: [them], places: [there], others: [its, their, that, those]}
@@ -211,8 +243,9 @@ requests:
     - "[no] do not [confirm|do (it|that)]"
     - "[no] neither [one|of them|of those]"
   undo:
-    - "undo [that|it|this|again|that again|one more|the last (one|thing|step|change|command|chain)]"
-    - "(take (that|it) back|revert (that|it)|roll (that|it) back|put it back|reverse that)"
+    - "[<regret>] undo [that|it|this|again|that again|one more|that one|<last_thing>]"
+    - "[<regret>] (take (that|it) back|revert (that|it)|roll (that|it) back|put it back [(the way|how|as) it was]|reverse that)"
+    - "[<regret>] (take back|revert|roll back|reverse) <last_thing>"
     - "undo (everything|it all|the chain)"
   redo: ["redo [that|it|this|again]"]
   repeat: ["(do (that|it|the same [thing]) (again|once more|one more time)|(run|try) (that|it) again|same again|repeat the last command)"]
@@ -243,7 +276,7 @@ barriers:
   [to, in, into, inside, within, under, from, with, without, as, at, "on", onto, for, called, named, containing, saying,
    if, unless, except, but, then, or, nor, not, "no", never, instead, actually, sorry, wait, rather, when, once, after,
    before, until, while, because, that, which, is, are, was, it, them, there, here, also, plus, otherwise, else, please,
-   i, you, we, me, do, does, each, every, only, tomorrow, later, twice, lowercase, uppercase, what, how, why]
+   i, you, we, me, do, does, each, every, only, tomorrow, later, twice, lowercase, uppercase, sure, what, how, why]
 # A name can't end with these.
 articles: [the, an, my, our, your, his, her, their, its, this, these, those, some, any, another, of]
 # An unquoted program line can't hold these: they say when or how to run it.
@@ -259,7 +292,7 @@ determiners:
 # In dictation that runs to the end of a command, these suggest that the command goes on.
 qualifiers:
   ["(if|unless|except|otherwise|but first|but not|but only|before that)",
-   "(no (wait|sorry)|wait no|actually no|or rather|i mean|never mind|scratch that|cancel that)"]
+   "(no (wait|hang on|hold on|sorry)|wait no|actually no|or rather|i mean|never mind|scratch that|cancel that)"]
 
 # After a separator, one of these begins another command, even if no tool can do it.
 verbs:

@@ -1,4 +1,4 @@
-"""The ways of reading a sentence, in the order that they are tried: as it stands, revised, mended, and routed."""
+"""The ways of reading a sentence, in the order tried: as it stands, revised, mended, rephrased, routed."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
-from itertools import islice
+from itertools import chain, count, islice
 
 from chains.references import constants
 from voice.language import costs
@@ -14,8 +14,10 @@ from voice.language.clauses import ClauseReader
 from voice.language.discourse import Discourse, Doubt
 from voice.language.mishearings import alternatives
 from voice.language.names import Pronounce
+from voice.language.remarks import Remarks
+from voice.language.rephrasings import Rephrasing, rephrasings, without_fillers
 from voice.language.replies import reply
-from voice.language.revisions import Reviser, takes_back
+from voice.language.revisions import Reviser, may_take_back, takes_back
 from voice.language.routed import RoutingClauseReader
 from voice.language.routing.router import Router
 from voice.language.sentence import Sentence
@@ -24,28 +26,54 @@ from voice.language.splitter import Reading, best_reading
 from voice.language.tokens import QUOTE_PAIRS
 
 _MOST_MENDED, _MOST_ALTERNATIVES, _MOST_REVISIONS = 3, 8, 3
+_MOST_INDIRECT_WORDS, _MOST_REPHRASINGS = 60, 8
 
 
 class Interpreter:
     def __init__(self, opening: Discourse, pronounce: Pronounce, router: Router | None, now: datetime | None) -> None:
         self._opening, self._router, self._now = opening, router, now or datetime.now().astimezone()
+        self._tries = count()
         self._slots = cache(lambda sentence: SlotReader(sentence, pronounce))
 
-    def understood(self, sentence: Sentence, revisions: int = _MOST_REVISIONS) -> tuple[str, Reading]:
+    def understood(
+        self, sentence: Sentence, revisions: int = _MOST_REVISIONS, routes: bool = True
+    ) -> tuple[str, Reading]:
         """The best reading, and the text that it is of."""
         reading, corrects = self.read(sentence), takes_back(sentence)
-        if revisions and (reading.doubts or corrects):
+        if unsure := not reading.doubts and may_take_back(sentence):
+            reading = replace(reading, guessed=True)
+        if revisions and (reading.doubts or corrects or unsure):
             revised = Reviser(sentence, lambda words: self.read(sentence.reworded(words))).revised()
-            better = self.understood(sentence.reworded(revised), revisions - 1) if revised else None
+            better = self.understood(sentence.reworded(revised), revisions - 1, routes) if revised else None
             if better and not better[1].refused:
-                return better
+                return better[0], replace(better[1], guessed=unsure or better[1].guessed)
+        if sentence.spoken and not corrects:
+            sentence, reading = self._reconsidered(sentence, reading)
+        plain = self._rephrased(sentence, revisions - 1) if revisions and (reading.doubts or corrects) else None
+        if plain and (reading.refused or corrects or not plain[1].doubts):
+            return plain
         if corrects:
             return sentence.text, replace(reading, doubts=(Doubt("unclearCorrection", "", (0, 0), answerable=False),))
-        if sentence.spoken:
-            sentence, reading = self._reconsidered(sentence, reading)
-        if self._router and (reading.refused or reading.loose):
+        if self._router and routes and (reading.refused or reading.loose):
             return self._routed(self._router, sentence, reading)
         return sentence.text, reading
+
+    def _rephrased(self, sentence: Sentence, revisions: int) -> tuple[str, Reading] | None:
+        """By phrases alone: the router has rules of its own for indirect words."""
+        if len(sentence) > _MOST_INDIRECT_WORDS:
+            return None
+        plainer = rephrasings(sentence, lambda words: self.read(sentence.reworded(words)))
+        shorter = Remarks(sentence, self._opening.tree.snapshot.by_name).set_aside()
+        for words, guessed in chain(plainer, (Rephrasing(one, True) for one in shorter), without_fillers(sentence)):
+            if next(self._tries) >= _MOST_REPHRASINGS:
+                break
+            text, reading = self.understood(sentence.reworded(words), revisions, routes=False)
+            # "I was late, so move on" is no reason to ask what to move.
+            vague = guessed and any(doubt.reason != "which" for doubt in reading.doubts)
+            if not (reading.refused or vague or (reading.loose and self._router)):
+                cost = reading.cost + costs.REMARK * guessed
+                return text, replace(reading, cost=cost, guessed=guessed or reading.guessed)
+        return None
 
     def read(self, sentence: Sentence, routing: RoutingClauseReader | None = None) -> Reading:
         return best_reading(sentence, ClauseReader(sentence, self._slots(sentence)), self._opening, routing)

@@ -111,6 +111,7 @@ class Lexicon(Frozen):
     spoken_quotes: dict[Literal["open", "close"], list[str]]
     mishearings: dict[str, list[str]]
     separators: list[Separator]
+    opening: list[str]
     leading: list[str]
     courtesy: list[str]
     trailing: list[str]
@@ -119,9 +120,12 @@ class Lexicon(Frozen):
     names: list[str]
     references: list[Reference]
     place_adverbs: frozenset[str]
+    fronted_place: str
     revisions: dict[Revision, str]
     firsts: frozenset[str]
     gerund: str
+    participles: dict[str, str]
+    pronouns: frozenset[str]
     narrowers: frozenset[str]
     stand_ins: StandIns
     dictation_cues: frozenset[str]
@@ -149,6 +153,13 @@ class Lexicon(Frozen):
     sizes: dict[str, int]
     articles_as_one: frozenset[str]
     list_joiners: frozenset[str]
+
+    def verb_of(self, word: str, passive: bool = False) -> str | None:
+        """ "Delete", for "delete" or "deleting". If `passive`, for "deleted" too."""
+        endings = {self.gerund: "", **(self.participles if passive else {})}
+        roots = (word.removesuffix(ending) + instead for ending, instead in endings.items() if word.endswith(ending))
+        forms = [word, *(form for root in roots for form in (root, f"{root}e", root[:-1]))]
+        return next((form for form in forms if form in self.verbs), None)
 
 
 def read_data(name: str) -> Any:

@@ -61,7 +61,7 @@ def written_out(sentence: Sentence, read: Callable[[str], Reading]) -> Likewise 
     last = reading.last
     if not last or last.kind != "command" or any(doubt.reason == "unknown" for doubt in reading.doubts):
         return None
-    named = [slot for slot in last.slots if slot.type in WANTED or slot.type == "new_name"]
+    named = [slot for slot in last.slots if slot.type in WANTED or slot.type in ("new_name", "new_file_name")]
     targets = [slot for slot in named if slot.type not in PLACES] or named
     if len(targets) != 1 or _is_entangled(earlier, last.start, targets[0]):
         return None

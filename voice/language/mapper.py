@@ -133,6 +133,7 @@ class VoiceCommandMapper:
             return _refused(text, "tooComplex")
         reasons = frozenset(doubt.reason for doubt in reading.doubts)
         about = {"cost": reading.cost, "stray_words": reading.stray_words, "reasons": reasons}
+        about["kept"] = reading.guessed
         result = self._from_reading(text, reading, spoken)
         return result.model_copy(update=about | {"reasons": reasons | result.reasons})
 

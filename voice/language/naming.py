@@ -53,6 +53,8 @@ class Name:
     place: Thing | None = None
     noun_follows: bool = False
     """As in "a config file", where the word may describe the thing rather than name it."""
+    extension: str = ""
+    """What "a Markdown file" gives a new name that has none."""
 
 
 class Naming:
@@ -122,9 +124,19 @@ class Naming:
         if wanted.evident and (kind != wanted.kind if wanted.kind else not (kind == "file" or "/" in text.strip("/"))):
             return None
         quoted = self._sentence.is_quoted(name.start, name.end)
+        if not quoted and self._runs_on(name, text):
+            return None
+        if name.extension and not shown and not quoted:
+            text += name.extension
         if " " in text and not quoted and (not kind or (name.bare and wanted.exists == "either")):
             return None
         return Meaning((_placed(text, name.place, kind, discourse),), 0 if quoted else self.new_name_cost(name))
+
+    def _runs_on(self, name: Name, text: str) -> bool:
+        """Other words have been taken into the name: past a typed comma, or several with no "called" before them."""
+        inner = self._sentence.tokens[name.start : name.end - 1]
+        parted = not self._sentence.spoken and any(token.mark == "," for token in inner)
+        return " " in text and (parted or (name.bare and name.kind is None and text.count(" ") > 1))
 
     def _existing(self, name: Name, wanted: Wanted, discourse: Discourse) -> Meaning | None:
         sentence, tree, kind = self._sentence, discourse.tree, name.kind or wanted.kind
@@ -208,5 +220,5 @@ def _placed(text: str, place: Thing | None, kind: Kind | None, discourse: Discou
         return discourse.at(join_path(discourse.cwd, text), kind)
     path = None if place.path is None else join_path(place.path, text)
     if isinstance(place.value, Constant):
-        return Thing(Constant(value=path), path, kind)
+        return Thing(Constant(value=path or ""), path, kind)  # With no path, the place is still in question.
     return Thing(PathIn(folder=place.value, name=text), path, kind)

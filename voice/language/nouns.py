@@ -99,7 +99,8 @@ class NounReader:
             thing = thing if thing and wanted.kind in (None, thing.kind) else None
         else:
             thing = referent(reference, kind, discourse, wanted.taken)
-        if wanted.exists == "new" and not (thing and reference.to == "thing" and thing.kind == wanted.kind):
+        creatable = thing and reference.to == "thing" and thing.kind == wanted.kind and thing.role != "made"
+        if wanted.exists == "new" and not creatable:
             return None
         heard, span = self._sentence.said(start, match.end), self._sentence.offsets(start, match.end)
         if thing is None:
@@ -126,6 +127,7 @@ class NounReader:
         slot, kind = slots.get("name") or slots["names"], match.settings.get("kind")
         noun_follows = kind is not None and slot.end < (within.start - 1 if within else match.end)
         name = Name(slot.start, slot.end, (start, match.end), kind, slot.type == "bare_name", place, noun_follows)
+        name = replace(name, extension=match.settings.get("extension", ""))
         if slot.name == "name":
             meaning = self._naming.read(name, wanted, discourse)
         else:

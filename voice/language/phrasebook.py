@@ -168,7 +168,8 @@ class Idioms:
 
         self.lexicon = lexicon
         self.separators = compiled((separator.say, separator) for separator in lexicon.separators)
-        self.leading = plain(lexicon.leading)
+        self.leading, self.opening = plain(lexicon.leading), plain([*lexicon.opening, *lexicon.leading])
+        self.fronted_place = plain([lexicon.fronted_place])
         self.closing = compiled(
             [*((say, True) for say in lexicon.courtesy), *((say, False) for say in lexicon.trailing)]
         )

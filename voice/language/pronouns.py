@@ -32,7 +32,10 @@ def referent(reference: Reference, kind: Kind | None, discourse: Discourse, take
             lost = thing.many and isinstance(thing.value, Constant) and not (thing.value.value or thing.members)
             return None if lost else thing
         if thing.many and reference.to == "thing" and right_kind and not reference.role:
-            return None  # "It" doesn't reach back past "them".
+            # "It" doesn't reach back past "them", but a search may have found just one.
+            alone = in_reach and isinstance(thing.value, Constant) and len(thing.value.value or ()) == 1
+            only = member(0, None, discourse) if alone else None
+            return only if only and kind in (None, only.kind) and only.path not in taken else None
     return None
 
 

@@ -48,6 +48,7 @@ whichServer: "On which server: {{ servers | listed('or') }}?"
 # What is written into a sentence, for the answers to those and for a revision.
 warmUp: Could you find 2 things for me in South Africa on Friday at 3 pm, and then tell me about them?
 probe: read {{ name }}
+probeThings: back up {{ name }}
 andThen: and then
 toPlace: to {{ place }}
 usingTool: using the {answer} tool

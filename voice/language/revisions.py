@@ -37,6 +37,15 @@ def takes_back(sentence: Sentence) -> bool:
     return len(sentence) <= _MOST_WORDS and any(mark == "correction" for _, _, mark in _marks(sentence))
 
 
+def may_take_back(sentence: Sentence) -> bool:
+    """Whether it has a "no" or a "sorry" between pauses. In a dictation, that may or may not correct it."""
+    tokens, marks = sentence.tokens, _marks(sentence) if len(sentence) <= _MOST_WORDS else ()
+    return any(
+        mark == "hedge" and at > 0 and end < len(tokens) and tokens[at - 1].mark == tokens[end - 1].mark == ","
+        for at, end, mark in marks
+    )
+
+
 def _marks(sentence: Sentence) -> Iterator[tuple[int, int, Revision]]:
     for at in range(len(sentence)):
         if match := max(sentence.matches(sentence.idioms.revisions, at), key=lambda match: match.end, default=None):
@@ -209,15 +218,8 @@ class Reviser:
             else "plain"
         )
 
-    def _verb_form(self, at: int) -> str | None:
-        """ "Delete", for "delete" or "deleting"."""
-        word = self._words[at]
-        root = word.removesuffix(self._lexicon.gerund)
-        forms = [word] if root == word else [root, f"{root}e", root[:-1]]
-        return next((form for form in forms if form in self._lexicon.verbs), None)
-
     def _ordered(self, at: int, start: int, mark: Revision) -> str | None:
-        verb, sentence = self._verb_form(start), self._sentence
+        verb, sentence = self._lexicon.verb_of(self._words[start]), self._sentence
         if verb is None:
             return None
         opens = at in sentence.past_leading(0) or any(

@@ -19,14 +19,14 @@ Payload = TypeVar("Payload")
 
 _NAME_WORDS, _LIST_WORDS, _SHORT_WORDS = 14, 60, 6
 _REACH = {
-    **dict.fromkeys(["name", "bare_name", "new_name", "place"], _NAME_WORDS),
+    **dict.fromkeys(["name", "bare_name", "new_name", "new_file_name", "place"], _NAME_WORDS),
     **dict.fromkeys(
         ["file_type", "plural_type", "pattern", "prefix", "glob", "file_name", "number", "duration", "size"],
         _SHORT_WORDS,
     ),
     "word": 1,
 }
-_UNBOUNDED = ("text", "program")
+_UNBOUNDED = ("text", "bare_text", "program")
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,9 @@ class Sentence(Utterance):
             at = pending.pop()
             for match in self.matches(self.idioms.closing, at):
                 if match.end not in reached:
-                    reached[match.end] = reached[at] + (0 if match.payload else costs.TRAILING_WORD * (match.end - at))
+                    tag = self.tokens[at - 1].mark == "," and self.tokens[match.end - 1].mark == "?"  # ", would you?"
+                    cost = 0 if match.payload or tag else costs.TRAILING_WORD * (match.end - at)
+                    reached[match.end] = reached[at] + cost
                     pending.append(match.end)
         return reached
 
@@ -116,10 +118,17 @@ class Sentence(Utterance):
         return [joint for joint in found if joint.end < len(self)]
 
     def _past_leading(self, start: int) -> list[int]:
-        reached = [start]
+        reached, leading = [start], self.idioms.leading if start else self.idioms.opening
         for at in reached:
-            reached += sorted({match.end for match in self.matches(self.idioms.leading, at)} - set(reached))
+            reached += sorted({match.end for match in self.matches(leading, at)} - set(reached))
         return reached
+
+    @cached_property
+    def command_openings(self) -> list[int]:
+        """Where the words themselves show that a command may start."""
+        return sorted(
+            {at for start in (0, *(end for _, end in self.separator_spans)) for at in self.past_leading(start)}
+        )
 
     @cached_property
     def separator_spans(self) -> list[tuple[int, int]]:

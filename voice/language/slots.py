@@ -19,6 +19,7 @@ from voice.language.nouns import NounReader, cheapest
 from voice.language.phrasebook import Entry, Use
 from voice.language.pronouns import referent
 from voice.language.sentence import Sentence
+from voice.language.spelling import looks_like_file
 from voice.language.values import READERS
 
 WANTED = {
@@ -39,7 +40,8 @@ WANTED = {
     "any_new_path": Wanted(exists="new", evident=False),
     "maybe": Wanted(exists="unknown", evident=False, nearby=True),
 }
-SLOT_TYPES = {*WANTED, *READERS, "new_name", "loose_name", "paths"}
+NEW_NAMES = ("new_name", "new_file_name", "loose_name")
+SLOT_TYPES = {*WANTED, *READERS, *NEW_NAMES, "paths"}
 PLACES = ("folder", "folders", "adverb")
 
 
@@ -99,7 +101,7 @@ class SlotReader:
 
     def read(self, slot: Slot, discourse: Discourse, clause_end: int, wanted: Wanted | None = None) -> Meaning | None:
         self._sentence.budget.spend(10)
-        if slot.type in ("new_name", "loose_name"):
+        if slot.type in NEW_NAMES:
             return self._new_name(slot)
         if slot.type == "paths":
             return self._paths(slot, discourse)
@@ -125,7 +127,9 @@ class SlotReader:
         """A name that is passed on as it was said. A `loose_name` may be a path."""
         span = slot.start, slot.end
         name, text = Name(*span, span, bare=slot.end - slot.start > 1), self._sentence.name(*span)
-        if ("/" in text and slot.type == "new_name") or not self._naming.is_plausible(name):
+        if slot.type == "new_file_name" and (" " in text or not looks_like_file(text)):
+            return None
+        if ("/" in text and slot.type != "loose_name") or not self._naming.is_plausible(name):
             return None
         return Meaning((Thing(Constant(value=text)),), self._naming.new_name_cost(name))
 

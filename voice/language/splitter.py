@@ -37,6 +37,8 @@ class Reading:
     stray_words: int = 0
     partly: bool = False
     """The router understood some of it, though none of that is among the parts."""
+    guessed: bool = False
+    """It rests on words that were set aside, or that may have been no request."""
     excuse: str = ""
     """Why the router couldn't be tried."""
 
@@ -53,6 +55,8 @@ def best_reading(
     sentence: Sentence, clauses: ClauseReader, opening: Discourse, routing: ClauseReader | None = None
 ) -> Reading:
     """`routing` is slower than `clauses`, so it takes their place only while a reading can still be run."""
+    if not len(sentence):  # A rewording may leave nothing: "am", taken for "um".
+        return Reading(opening, costs.UNKNOWN * 2, doubts=(Doubt("empty", "", (0, 0), answerable=False),))
     reached: defaultdict[int, list[Reading]] = defaultdict(list, {0: [Reading(opening)]})
     finished: list[Reading] = []
     to_beat = math.inf

@@ -29,7 +29,8 @@ def read_text(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: 
     if sentence.is_quoted(start, end):
         return _constant(sentence.tokens[start].text)
     idioms = sentence.idioms
-    if sentence.whole(idioms.vague_texts, start, end):
+    describes = slot.type == "bare_text" and sentence.words[start] in sentence.lexicon.determiners
+    if describes or sentence.whole(idioms.vague_texts, start, end):
         return None
     if sentence.whole(idioms.content_references, start, end):
         if discourse.content is not None:
@@ -174,6 +175,7 @@ def read_pattern(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
 
 READERS: dict[str, Callable[[Sentence, Slot, Discourse, int], Meaning | None]] = {
     "text": read_text,
+    "bare_text": read_text,
     "program": read_program,
     "word": read_word,
     "number": read_number,

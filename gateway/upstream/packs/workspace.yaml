@@ -11,28 +11,42 @@ routed: false
 vocabulary: [list files in a folder and then create, read, rename, append to, copy, back up, run, undo, delete]
 
 rules:
-  show: "(show [me] [a list of]|list [out|of]|give me a list of|display|give me|tell me|let me see)"
-  read: "(read [me|out|back]|show [me]|display|print [out]|open [up]|cat|view|let me see|pull up)"
+  show: "(show [me] [a list of]|list [out|of]|(give|get) me a (list|rundown|listing) of|(take|have) a look at|display|give me|tell me|remind me|<see> [a list of])"
+  see: "((let me|(can|could|may) i) (see|have|get)|see|hear)"
+  have: "(do (i|we) have|have (i|we) got|(i|we) have [got])"
+  read: "(read [me|out|back]|show [me]|display|print [out]|open [up]|cat|view|(let me|(can|could|may) i) (see|hear|read)|see|hear|(pull|bring) up)"
   aloud: "(out|aloud|out loud|back|[out|back] to me)"
-  create: "(create|make [me]|add|set up|start|generate|(i|we) (need|want|would like)|give me)"
-  delete: "(delete|remove|erase|trash|get rid of|throw (away|out)|discard|wipe [out]|rm)"
-  move: "(move|put|relocate|transfer|shift|drop|stick|mv)"
-  copy: "(copy|duplicate|cp|(make|create|put|save) a copy of)"
-  backup: "((make|create|take|save|do) [me] [a] (backup|back up|backups|backup copy))"
-  find: "(find [me]|locate|look for|search for|where are)"
-  to: "([over|back|up|down] (to|into|in to|onto))"
+  create: "(create|make [me]|add|set up|start|generate|whip up|(i|we) [also] (need|want|would like)|give me|(can|could) (i|we) (have|get)|let us have)"
+  delete: "(delete|remove|erase|trash|get rid of|throw (away|out)|discard|wipe [out]|toss [out]|ditch|nuke|rm)"
+  move: "(move|put|relocate|transfer|shift|drop|stick|place|shove|chuck|pop|gather [up]|mv)"
+  copy: "(copy|duplicate|clone|cp|((make|create|give) [me]|put|save|keep|(i|we) (need|want|would like)) a (copy|duplicate) of)"
+  backup: "((make|create|take|save|do|keep|give|(i|we) (need|want|would like)|(can|could) i (have|get)) [me] [a] [quick] (backup|back up|backups|backup copy))"
+  find: "(find [me]|locate|identify|track down|dig (out|up)|look for|search for|where are)"
+  to: "([over|back|up|down|out|across] (to|into|in to|onto))"
   in: "(in|inside|inside of|within|under)"
   destination: "(<to> {folder:folder}|(in|inside|under) {folder:folder}|{adverb:folder})"
-  marker: "((the|a) [new] (line|text|word|words|phrase|string|sentence|message|note|entry) [saying|that says|reading])"
-  jot: "(write [down]|jot [down]|note [down])"
-  saying: "(saying|containing|that says|that contains|with [the (text|content|contents|line|words)]|and (put|write) in it)"
-  all: "(all [of] [the|my]|the|my|any)"
+  marker: "((the|a|another|one more) [new|last|final] (line|text|word|words|phrase|string|sentence|message|note|entry) [saying|that says|reading])"
+  jot: "(write [down]|jot [down]|note [down]|type)"
+  each: "[<marker>|(every|each|all) [(occurrence|occurrences) of]]"
+  tack: "(append|add|write|put|stick|pop|tack [on]|type)"
+  line: "(a [new|last|final]|another|one more) (line|note|entry)"
+  says: "(saying|(that|which) (says|reads)|reading|<marker>)"
+  end: "(at|to|on|onto) the [very] (end|bottom) of"
+  mentions: "([all [the]|any|every|each|the] (mention[s]|occurrence[s]|use[s]|instance[s]) of|[all [the]|any] references to)"
+  sought: "(<marker>|<mentions>)"
+  mention: "(mention[s]|contain[s]|include[s]|use[s]|say[s]|reference[s]|(talk[s] about|refer[s] to) [the])"
+  searched: "({item:path}|[<all>] (<typed>|files)|(every|any|each) file|everything|[the|my|this] (whole|entire) (project|workspace|folder|thing))"
+  over: "((<in>|across|through|throughout|anywhere in) <searched> [{scope}]|{scope}|anywhere)"
+  holders: "([<all>|every|each|a] (file[s]|<typed>) [<in> {folder:path}]|of these [files])"
+  saying: "(saying|containing|that (says|reads|contains)|with [the (text|content|contents|line|words)]|and (put|write) in it)"
+  all: "(all [of] [the|my|these|those]|(each|any) of (the|my|these|those)|the|my|any)"
   is: "[that|which] (is|are|was|were)"
   changed: "[<is>] (changed|modified|edited|touched|updated)"
   typed: "({file_type:patterns} (files|scripts|documents)|{plural_type:patterns}|{glob:patterns} [files])"
   named: >-
     ([<is>] (named|called|matching) {pattern:patterns}|with {pattern:patterns} in (the|their) name[s]|
-    (ending|that end) (in|with) {file_type:patterns}|(starting|beginning|that start) with {prefix:patterns})
+    (ending|that end[s]) (in|with) {file_type:patterns}|with (the|a|an) ({file_type:patterns} extension|extension {file_type:patterns})|
+    (starting|beginning|that start) with {prefix:patterns})
   filter: >-
     ([<is>] older than {duration:older_than_days}|[<is>] newer than {duration:newer_than_days}|
     <changed> (in|within) the (last|past) {duration:newer_than_days}|from the (last|past) {duration:newer_than_days}|
@@ -53,7 +67,7 @@ lists:
   today: {"(today's [(one|ones|file|files)]|[the] (one|ones|those) from today)": {except_today: true}}
   scope:
     "(including|even|with) [the] ignored (ones|files)": {include_ignored: true}
-    "(recursively|everywhere|including subfolders|and [its] subfolders)": {recursive: true}
+    "(recursively|everywhere|including [in|the] subfolders|and [its] subfolders)": {recursive: true}
 
 tools:
   list_directory:
@@ -67,8 +81,9 @@ tools:
     phrases:
       - "<show> [<all>] (files [and folders]|contents|everything) [([that are] <in>|of|from) {folders:path}|{adverb:path}]"
       - "(<show>|ls) [the contents of] {folders:path}"
-      - "[<show>] what (is|files are|do (i|we) have) [left|there] (<in> {folders:path}|{adverb:path})"
-      - "(what|which) files (are there|do (i|we) have) [<in> {folders:path}]"
+      - "[<show>|check] what [else] (is|files are|<have>) [left|there] (<in> {folders:path}|{adverb:path})"
+      - "[<show>] (what|which) files (are there|<have>) [<in> {folders:path}]"
+      - "is there anything (<in> {folder:path}|{adverb:path})"
       - "what does {folder:path} (contain|have [in it])"
       - "(look|take a look|have a look) (<in>|at) {folder:path}"
       - "(ls|list [the] (directory|folder))"
@@ -89,9 +104,10 @@ tools:
     examples: ["read the file notes.txt"]
     phrases:
       - "<read> [the (contents|content|text) of] {files:path} [<aloud>]"
-      - "[<show>] what is [written] (in|inside) {file:path}"
+      - "[<show>|check|read [me]] what is [written] (in|inside) {file:path}"
       - "what does {file:path} (say|contain)"
-      - "(tell|show) me what {file:path} (says|contains)"
+      - "(<show>|read [me]) what (i|we) (wrote|put|have written) in {file:path}"
+      - "(<show>|check|read [me]) what {file:path} (says|contains)"
       - "(look|take a look|have a look) at {file:path}"
       - {say: "<read> (its|the) (contents|content) [<aloud>]", implies: {path: file}}
       - {say: "read [a file]", ask: "Which file?"}
@@ -109,8 +125,8 @@ tools:
       - {say: "(does {maybe:path} exist|is there {maybe:path}|is {maybe:path} there|check for {maybe:path})", test: &exists {field: exists}, cost: 0.2}
       - {say: "is {item:path} empty", test: &empty {field: empty}}
     conditions:
-      - {say: "({maybe:path} [already|still] (exists|exist|is [already|still] (there|here|present)) [already]|there is [already] {maybe:path})", test: *exists}
-      - say: "({maybe:path} (does not [already] exist|is not [already] (there|here|present)|is missing) [yet|already]|there is (no|not) {maybe:path} [yet])"
+      - {say: "({maybe:path} [already|still] (exists|exist|is [already|still] (there|here|present)) [already]|(there is|(i|we) [already] have) [already] {maybe:path})", test: *exists}
+      - say: "({maybe:path} (does not [already] exist|is not [already] (there|here|present)|is missing) [yet|already]|(there is (no|not)|(i|we) do not have) {maybe:path} [yet])"
         test: {field: exists, negate: true}
       - {say: "{item:path} is empty", test: *empty}
       - {say: "{file:path} is ((larger|bigger) than|over) {size:limit}", test: {field: size, operator: ">", slot: limit}}
@@ -128,10 +144,10 @@ tools:
     assigns: {workingDirectory: "{arguments.path}"}
     examples: ["go to src"]
     phrases:
-      - "((go|switch|navigate|head|jump|hop|change [directory|folder]) (<to>|inside|in)|cd [to|into]|enter|open [up]|move into) {folder:path}"
+      - "((go|switch|navigate|head|jump|hop|change [directory|folder]) (<to>|inside|in)|cd [to|into]|enter|open [up]|(move|step|get) into|take me <to>|work in) {folder:path}"
       - "(go|cd) {adverb:path}"
       - "(set|change) the (working|current) (folder|directory) to {folder:path}"
-      - {say: "(go|move|cd) [back] up [(one|a) (level|folder|directory)]", implies: {path: parent}}
+      - {say: "((go|move|cd) [back] up [(one|a) (level|folder|directory)]|(go back|[back] up) (one|a) (level|folder|directory))", implies: {path: parent}}
     asks: go to {{ arguments.path | place }}
     says: Now in {{ result.path | place }}.
 
@@ -143,12 +159,12 @@ tools:
     yields: {things: paths, kindFrom: kind}
     examples: ["find all the log files older than a week"]
     phrases:
-      - "(<find>|<show>|are there) <described>"
-      - "(what|which) <described> (are there|do (i|we) have)"
+      - "(<find>|<show>|are there|do (i|we) have|have (i|we) got) <described>"
+      - "[<show>] (what|which) <described> (are there|<have>) [<in> {folder:path}]"
       - {say: "<find> <plain>", cost: 0.4}
       - {say: "<show> <plain>", cost: 0.4, sets: {recursive: false}}
       - "<find> [a|the] {singular} (named|called) {pattern:patterns} [<in> {folder:path}]"
-      - {say: "(find|locate|where is) [the|my] {file_name:patterns} [<in> {folder:path}]", sets: {kind: any}}
+      - {say: "(find|locate|where is|where did (i|we) (put|leave)) [the|my] {file_name:patterns} [<in> {folder:path}]", sets: {kind: any}}
     groups:
       - "<described>"
       - {say: "<plain>", sets: {recursive: false}}
@@ -165,7 +181,7 @@ tools:
     here: [path]
     examples: ["count the files in src"]
     phrases:
-      - "(count|[tell me] how many) (<described>|<plain>) [(are there|there are|do (i|we) have) [<in> {folder:path}]]"
+      - "(count [up]|[<show>|count|check] how many) (<described>|<plain>) [(are there|there are|<have>) [<in> {folder:path}]]"
       - "how many {plural} does {folder:path} (have|contain)"
     conditions:
       - {say: "there (are|is) (<described>|<plain>)", test: {field: count, operator: ">", value: 0}}
@@ -188,15 +204,20 @@ tools:
     keepsFocus: true
     examples: ["search for the word timer in notes.txt"]
     phrases:
-      - "(search for|grep [for]) [<marker>] {text:text} <in> ({item:path}|[<all>] (<typed>|files)) [{scope}]"
-      - "(search for <marker>|grep [for] [<marker>]) {text:text} [{scope}]"
-      - {say: "search for {text:text} [{scope}]", loose: true}
-      - "(find|look for) <marker> {text:text} [<in> {item:path}]"
-      - {say: "(find|look for) {text:text} <in> {item:path}", cost: 0.5}
-      - "(search [through|in]|look (in|through)) ({item:path}|[<all>] (<typed>|files)) for [<marker>] {text:text}"
-      - "(which|what) (files|<typed>) [<in> {folder:path}] (mention|contain|include|use|say) [<marker>] {text:text}"
-      - "(<find>|<show>) [<all>] (files|<typed>) [<in> {folder:path}] (mentioning|containing|that (mention|contain)) [<marker>] {text:text}"
-      - {say: "does {file:path} (contain|mention) [<marker>] {text:text}", test: &found {field: count, operator: ">", value: 0}}
+      - "([do a] search for|grep [for]) [<sought>] {text:text} <over>"
+      - "(([do a] search for|find [me]|look for) <sought>|<show> <mentions>|grep [for] [<sought>]) {text:text} [<over>]"
+      - {say: "[do a] search for {text:text}", loose: true}
+      - {say: "(find|look for) {text:text} <over>", cost: 0.5}
+      - "((search|grep|scan|check) [through|in]|(look|go) through|look in) <searched> for [<sought>] {text:text}"
+      - "[<show>|find [out]|check] (which|what) [of] <holders> <mention> [<marker>] {text:text}"
+      - "[<show>|find [out]|check] (which|what) [of] <holders> (has|have) (<marker> {text:text}|[<marker>] {text:text} in (it|them))"
+      - "(<find>|<show>|(is|are) there) <holders> (mentioning|containing|(that|which) <mention>) [<marker>] {text:text}"
+      - "(<find>|<show>|(is|are) there) <holders> (with|that (has|have)) (<marker> {text:text}|[<marker>] {text:text} in (it|them))"
+      - "(do|does) (any [of] <holders>|anything [<in> {folder:path}|{adverb:path}]) <mention> [<marker>] {text:text}"
+      - "([<show>|find] where [do|did] (i|we) (mention[ed]|(write|wrote|talk) [about])|where do (i|we) use <marker>) {text:text} [<over>]"
+      - "([<show>|find] where [is|does]|is|does) [<marker>] {text:text} ([is] mentioned|appear[s]|occur[s]) [<over>]"
+      - "is <marker> {text:text} <over>"
+      - {say: "does {file:path} (contain|mention|say|include) [<marker>] {text:text}", test: &found {field: count, operator: ">", value: 0}}
     conditions:
       - {say: "{file:path} (contains|mentions|says|includes|has) [<marker>] {text:text} [in it]", test: *found}
       - say: "{file:path} does not (contain|mention|say|include|have) [<marker>] {text:text} [in it]"
@@ -217,6 +238,7 @@ tools:
     phrases:
       - "(<create>|new) {new_folder:path}"
       - "mkdir {any_new_path:path}"
+      - {say: "(create|make) one", implies: {path: new_folder}}
       - {say: "<create> [<a>] [<fresh>] (folder|directory)", ask: "What should it be called?", then: "called {answer}"}
     asks: create the {{ arguments.path }} folder
     asksMany: create {{ calls | length | counted('folder') }}
@@ -240,15 +262,19 @@ tools:
     examples: ["create a file called todo.txt", "write the text hello to todo.txt"]
     phrases:
       - {say: "(<create>|new|touch) {new_file:path}", sets: {content: ""}}
+      - {say: "(create|make) one", implies: {path: new_file}, sets: {content: "", overwrite: false}}
       - "<create> {new_file:path} <saying> {text:content} [in it|inside]"
+      - "<create> {new_file:path} and [then] put [<marker>] {text:content} (in|inside|into) it"
       - "(write|save) [<marker>] {text:content} (to|into) {file_here_or_new:path}"
+      - "(save|put|write) <marker> {text:content} (as|in|into) {new_file:path}"
       - "(into|to) {file_here_or_new:path} write [<marker>] {text:content}"
       # Writing in a file that exists adds to it: see append_file.
       - "(<jot> [<marker>]|put <marker>) {text:content} in {new_file:path}"
       - "in {new_file:path} <jot> [<marker>] {text:content}"
       - say: "(write|save|append) {exact_file:content} (to|into|in|onto) [the end of] {file_or_new:path}"
-        refuse: Its contents, or just its name? Say "the contents of" or "the text" before the name.
-      - "(overwrite|replace (the (contents|content|text) of|everything in)) {file:path} with [<marker>] {text:content}"
+        refuse: &contents_or_name Its contents, or just its name? Say "the contents of" or "the text" before the name.
+      - "(overwrite|replace (the (contents|content|text) (of|in)|(everything|what is|whatever is) in)) {file:path} with [<marker>] {text:content}"
+      - "((overwrite|rewrite) {file:path} (so [that] it [just|only] says|to say)|(set|change) the (contents|content) of {file:path} to) {text:content}"
       - {say: "(empty [out]|clear [out]|(delete|erase|clear) the (contents|content) of) {file:path}", sets: {content: "", overwrite: true}}
       - {say: "<create> [<a>] [<fresh>] [text] file", ask: "What should it be called?", then: "called {answer}"}
       - {say: "overwrite {file:path}", ask: "With what?", then: "with {answer}", dictated: true}
@@ -269,18 +295,25 @@ tools:
     yields: {thing: path}
     examples: ["add the line buy milk to the end of todo.txt"]
     phrases:
-      - "(append|add|tack on) [<marker>] {text:content} (to|onto) [the (end|bottom) of] {file_or_new:path}"
-      - "(append|add|write|put) [<marker>] {text:content} (at|to) the (end|bottom) of {file_or_new:path}"
-      - "(append|add) [a [new] (line|note|entry)] to {file_or_new:path} (saying|that says|<marker>) {text:content}"
-      - "(<jot> [<marker>]|put <marker>) {text:content} in {file:path}"
+      - "(append|add|tack [on]) [<marker>] {text:content} (to|onto) [the (end|bottom) of] {file_or_new:path}"
+      - "tack [<marker>] {text:content} on to [the (end|bottom) of] {file_or_new:path}"
+      - "<tack> [<marker>] {text:content} (<end>|(as|on) a [new] line (in|to|of|<end>)) {file_or_new:path}"
+      - "((append|add) [<line>] to|(<tack>|make|leave) <line> (in|into|to|<end>)) {file_or_new:path} <says> {text:content}"
+      - {say: "(append|add) <line> <says> {text:content}", implies: {path: file}, cost: 1}
+      - "(<jot> [<marker>]|(put|add|stick) <marker>) {text:content} in {file:path}"
+      - "((put|stick) <marker>|type [<marker>]) {text:content} into {file:path}"
+      # "Put a header in index.html" describes the text, and doesn't give it.
+      - {say: "(put|add) {bare_text:content} (in|into) {file:path}", cost: 1}
+      - {say: "(put|add) {exact_file:content} (in|into) {file:path}", refuse: *contents_or_name}
+      - "(add|put) {text:content} (to|on) {file:path} list"
       - "(write down|jot down|note down) {text:content} (to|into) {file_or_new:path}"
       - "in {file:path} <jot> [<marker>] {text:content}"
-      - "(in|to) {file_or_new:path} (append|add) [<marker>] {text:content}"
-      - say: "(append|add) [a [new] (line|note|entry)] to {file_or_new:path}"
+      - "((in|to) {file_or_new:path} (append|add)|<end> {file_or_new:path} <tack>) [<marker>] {text:content}"
+      - say: "(append|add) [<line>] to {file_or_new:path}"
         ask: What should it say?
         then: saying {answer}
         dictated: true
-      - {say: "append [<marker>] {text:content}", ask: "To which file?", then: "to {answer}"}
+      - {say: "(append [<marker>]|add a [new] line (saying|that says)) {text:content}", ask: "To which file?", then: "to {answer}"}
     asks: add a line to {{ arguments.path }}
     asksMany: add a line to {{ calls | map(attribute='arguments.path') | listed }}
     says: "{{ ('Added a line to %s.' if result.replaced is undefined else 'Created %s with that line.') % result.path }}"
@@ -293,10 +326,13 @@ tools:
     reconcile: *by_call_id
     examples: ["replace tea with coffee in notes.txt"]
     phrases:
-      - "(replace|swap) [<marker>|(every|each|all) [(occurrence|occurrences) of]] {text:old} (with|by|for) {text:new} in {files:path}"
-      - "change <marker> {text:old} to [<marker>] {text:new} in {files:path}"
-      - "in {file:path} (replace [<marker>] {text:old} with|change <marker> {text:old} to) {text:new}"
-      - "replace [<marker>] {text:old} in {file:path} with {text:new}"
+      - "(replace|swap [out]) <each> {text:old} (with|by|for) [<marker>] {text:new} in {files:path}"
+      - "(change|switch|correct) (<marker>|(every|each|all) [(occurrence|occurrences) of]) {text:old} to [<marker>] {text:new} in {files:path}"
+      # "Change the port to 80" describes the text, and doesn't give it.
+      - "(change|switch|correct) {bare_text:old} to {text:new} in {files:path}"
+      - "in {file:path} ((replace|swap) <each> {text:old} (with|for)|(change|switch) (<marker> {text:old}|{bare_text:old}) to) {text:new}"
+      - "replace <each> {text:old} in {file:path} with {text:new}"
+      - "use {text:new} instead of {text:old} in {files:path}"
     asks: replace "{{ arguments.old }}" with "{{ arguments.new }}" in {{ arguments.path }}
     asksMany: replace "{{ calls[0].arguments.old }}" in {{ calls | map(attribute='arguments.path') | listed }}
     says: Replaced "{{ arguments.old }}" in {{ result.count | counted('place') }} in {{ result.path }}.
@@ -380,7 +416,10 @@ tools:
     yields: {thing: path}
     examples: ["rename the file notes.txt to ideas.txt"]
     phrases:
-      - "(rename|change the name of) {item:source} (to|as|into) {new_name:name}"
+      - "(rename|change the name of) {item:source} (to|as|into|so [that] it is called) {new_name:name}"
+      - "give {item:source} (the [new] name {new_name:name}|a new name {new_file_name:name})"
+      - {say: "(rename {file:source}|call {exact_file:source}) {new_file_name:name}", cost: 1}
+      - {say: "change its name to {new_name:name}", implies: {source: item}}
       - {say: "rename {item:source}", ask: "What should it be called?", then: "to {answer}"}
     asks: rename {{ arguments.source }} to {{ arguments.name }}
     says: Renamed {{ result.source }} to {{ result.path | name }}.
