@@ -226,6 +226,11 @@ def test_a_lone_word_that_may_have_been_a_hesitation_is_refused(read):
     assert read("Am.", spoken=True).status == "not_understood"
 
 
+def test_a_stray_dot_makes_no_folder(read):
+    assert read("Create a file called the dot slash x.txt.", spoken=True).plan is None
+    assert shape(read("Create a file called new slash x.txt.", spoken=True).plan.root) == "write_file(, new/x.txt)"
+
+
 def test_the_reply_names_the_part_that_wasnt_understood(read):
     speech = read("list files and then polish the silver and then read a.txt").speech
     assert speech == 'I didn\'t understand "polish the silver", so I did none of it.'

@@ -39,6 +39,7 @@ def made(chat):
         ("Quack cut the notes.", {"back up the notes": 6}, "back up the notes", True),
         ("Quack cut the notes.", {"back up the notes": 12}, "Quack cut the notes.", False),
         ("Back up the notes.", {"delete the notes": 0}, "Back up the notes.", False),
+        ("Move notes.txt.", {"remove notes.txt": 1}, "Move notes.txt.", False),
         ("Honda fat.", {"undo that": 1}, "undo that", False),
         ("Honda fat.", {"undo that": 6}, "Honda fat.", False),  # It couldn't be read back.
         ("Council fat.", {"cancel that": 6}, "cancel that", True),
@@ -155,6 +156,9 @@ async def test_a_repeat_that_was_a_guess_is_read_back(chat):
     ("said", "spoken", "name"),
     [
         ("tasks.txt.xt", True, "tasks.txt"),
+        ("tasks.txt.txt", True, "tasks.txt"),
+        ("tasks.txtxt", True, "tasks.txt"),
+        ("tasks.txt.txt", False, "tasks.txt.txt"),
         ("data.csv.sv", True, "data.csv"),
         ("tasks.txt.xt", False, "tasks.txt.xt"),
         ("logs.tar.gz", True, "logs.tar.gz"),

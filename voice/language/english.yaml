@@ -60,6 +60,8 @@ mishearings:
   deleted: [delete it]
   weight: [wait]
   am: [um]
+  align: [a line]
+  these: [please]
 
 # Separators only propose cuts. `timing` says whether the two sides may overlap.
 separators:
@@ -327,7 +329,7 @@ spelling:
   # How an extension is said, or heard, after a dot.
   extensions:
     {jason: json, jayson: json, pie: py, pi: py, text: txt, sequel: sql, yammel: yml, yamel: yml, markdown: md,
-     temp: tmp, jay s: js, tommel: toml, tuml: toml, tml: toml}
+     temp: tmp, jay s: js, tommel: toml, tuml: toml, tml: toml, nd: md, dxt: txt}
   # Whisper may write "txt" as "txt.xt". These are extensions of their own, so "mjs.js" is as it was said.
   shortExtensions: [js, ts, py, md, sh, gz, xz, db, rb, rs, go, in]
   # What a word may stand for in a name that exists.

@@ -126,6 +126,10 @@ class Naming:
         quoted = self._sentence.is_quoted(name.start, name.end)
         if not quoted and self._runs_on(name, text):
             return None
+        folder = posixpath.dirname(text)
+        garbled = folder.strip("./") and (folder.endswith(".") or looks_like_file(folder))
+        if self._sentence.spoken and garbled and join_path(discourse.cwd, folder) not in discourse.tree:
+            return None  # A stray "dot" would make a folder.
         if name.extension and not shown and not quoted:
             text += name.extension
         if " " in text and not quoted and (not kind or (name.bare and wanted.exists == "either")):

@@ -104,7 +104,9 @@ class Rehearing:
             )
             if has < min(had - _MOST_LOST_SOUNDS, had * _LEAST_KEPT):
                 return False
-        return not self._sense(text).agrees
+        sense = self._sense(text)
+        # "Move memo.txt" lacks a place, but that doesn't make it "remove memo.txt".
+        return not (sense.agrees or (sense.destroys and self._first.kind != "nothing" and not self._first.destroys))
 
     def _cost(self, text: str) -> float:
         return self._found[text] + _oddness(self._sense(text))

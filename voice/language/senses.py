@@ -29,6 +29,7 @@ class Sense:
     cost: float = 0
     stray_words: int = 0
     changes: bool = False
+    destroys: bool = False
     coined: frozenset[str] = frozenset()
     """Words that a change would take as they were heard, with nothing to check them against."""
     new_names: tuple[str, ...] = ()
@@ -58,12 +59,14 @@ def sense_of(result: MultiCommandResult, catalog: Catalog, names: NameIndex) -> 
             or not result.reasons <= set(data()["talk"]),
         )
     meaning = _UNHEARD.sub("", json.dumps([result.status, result.mcp_calls], sort_keys=True).casefold())
+    destroys = any(spec.traits.destructive for spec, _ in calls)
     if result.status == "needs_input":
         return Sense(
             "question",
             meaning,
             cost=result.cost,
             stray_words=result.stray_words,
+            destroys=destroys,
             routed=routed,
             may_go_on="incomplete" in result.reasons,
             addressed=not routed or result.overall_confidence >= _UNSURE_TOOL,
@@ -81,6 +84,7 @@ def sense_of(result: MultiCommandResult, catalog: Catalog, names: NameIndex) -> 
         cost=result.cost,
         stray_words=result.stray_words,
         changes=bool(changes),
+        destroys=destroys,
         coined=frozenset(word for text in unchecked for word in words_of(text)),
         new_names=new_names,
         routed=routed,

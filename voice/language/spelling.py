@@ -12,8 +12,8 @@ from voice.language.tokens import Token
 
 _EXTENSION = re.compile(r"\.[^\W\d]\w{0,11}$|.\.\d[a-z]\w*$", re.IGNORECASE)
 _WORD, _HUMP = re.compile(r"[^\W_]+"), re.compile(r"(?<=[a-z])(?=[A-Z])")
-_ECHOED_EXTENSION = re.compile(r"(\.[a-z]([a-z]{2}))\.\2$")
-"""Whisper may write the last two of three letters twice."""
+_ECHOED_EXTENSION = re.compile(r"(\.([a-z]([a-z]{2})))(\.\2|\.?\3)+$")
+"""Whisper may write three letters, or the last two of them, twice."""
 _MOST_KEYS = 32
 
 
@@ -35,7 +35,7 @@ def written(tokens: Sequence[Token], spelling: Spelling, spoken: bool) -> str:
     if exact := exactly_written(tokens, spelling):
         return exact
     name = _join([token.text.lower() if spoken else token.text for token in tokens], spelling, options=False)
-    if spoken and (echo := _ECHOED_EXTENSION.search(name)) and echo[2] not in spelling.short_extensions:
+    if spoken and (echo := _ECHOED_EXTENSION.search(name)) and echo[4].lstrip(".") not in spelling.short_extensions:
         name = name[: echo.end(1)]
     stem, dot, extension = name.rpartition(".")
     if dot and "/" not in extension and (spoken or len(tokens) > 1):
