@@ -206,7 +206,7 @@ tools:
     phrases:
       - "([do a] search for|grep [for]) [<sought>] {text:text} <over>"
       - "(([do a] search for|find [me]|look for) <sought>|<show> <mentions>|grep [for] [<sought>]) {text:text} [<over>]"
-      - {say: "[do a] search for {text:text}", loose: true}
+      - {say: "search for {text:text}", loose: true}
       - {say: "(find|look for) {text:text} <over>", cost: 0.5}
       - "((search|grep|scan|check) [through|in]|(look|go) through|look in) <searched> for [<sought>] {text:text}"
       - "[<show>|find [out]|check] (which|what) [of] <holders> <mention> [<marker>] {text:text}"
