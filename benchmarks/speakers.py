@@ -12,7 +12,7 @@ from benchmarks.harness import Server, running_server
 from benchmarks.voicing import Voice, connected, speak
 from gateway import settings
 
-SPEAKERS, SECONDS, MOST_REST_SECONDS = (1, 2, 3, 4, 6, 8), 30, 2
+SPEAKERS, SECONDS, MOST_REST_SECONDS = (1, 2, 3, 4, 6, 8, 12, 16), 30, 2
 COMMANDS = [
     "Show the running processes and also show network status.",
     "Find all the log files.",

@@ -69,7 +69,8 @@ async def gateway(tmp_path, database):
 
 
 @pytest.fixture(scope="module")
-async def _shared_gateway(tmp_path_factory):
+async def _shared_gateway(tmp_path_factory, anyio_backend):
+    """Naming the backend lets a test that is not async be the first to ask for it."""
     async with open_gateway(tmp_path_factory.mktemp("gateway")) as opened:
         yield opened
 
