@@ -66,6 +66,13 @@ def test_a_loop_that_stays_is_never_passed_on(recognizer, windows, monkeypatch):
     assert windows == [10, 30]
 
 
+@pytest.mark.parametrize("fruit", [["carrots", "potatoes"], ["potatoes", "apples", "cherries", "oranges"]])
+def test_a_sentence_that_is_like_the_one_before_is_not_left_out(recognizer, fruit):
+    clip = np.concatenate([spoken(f"we will certainly need a large basket of {name},") for name in fruit])
+    text = recognizer.listen(clip, "notes.txt, list.txt, create, delete, folder").text.lower()
+    assert [name for name in fruit if name in text] == fruit
+
+
 def test_speech_longer_than_whispers_window_is_all_there(recognizer):
     fruit = ["apples", "bananas", "cherries", "lemons", "oranges", "peaches", "potatoes"]
     clip = np.concatenate(

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,13 +24,14 @@ from threadpoolctl import threadpool_limits
 from voice.speech.audio import SAMPLE_RATE, Samples, Unintelligible
 from voice.speech.options import SpeechOptions
 from voice.speech.queue import Turn
-from voice.speech.vad import FRAME, VoiceActivity, speech_spans
+from voice.speech.vad import FRAME, Span, VoiceActivity, parted_at_a_pause, speech_spans, voiced_seconds
 
 FULL_WINDOW_SECONDS = 30
 _MARGIN_SECONDS = 2  # Speech that runs to the window's edge is taken to go on.
 _PROMPT_TOKENS = 160
 _MOST_TOKENS = 448
 _TOKENS_A_SECOND, _SPARE_TOKENS = 8, 12
+_LEAST_CLIPPED_SECONDS, _LEAST_CHARACTERS_A_SECOND, _LEAST_GAIN = 2.5, 11, 1.3
 _BEAM, _IDLE_MARKS = 6, re.compile("[A-Z,?!]")
 
 
@@ -47,6 +48,12 @@ class _Encoded:
     states: StorageView
     seconds: float
     window_seconds: int
+
+
+@dataclass(frozen=True)
+class _Piece:
+    encoded: _Encoded
+    decoded: _Decoded
 
 
 @dataclass(frozen=True)
@@ -103,10 +110,13 @@ class Recognizer:
     def listen(self, samples: Samples, vocabulary: str = "", turn: Turn = nullcontext) -> Recording:
         """Its text is empty if nobody spoke. Raises Unintelligible."""
         speech = [probability for _, probability in VoiceActivity().feed(samples)]
-        pieces = (samples[start * FRAME : end * FRAME] for start, end in speech_spans(speech))
-        heard = [self._listen_to_piece(piece, self._hint(vocabulary), turn) for piece in pieces]
-        text = " ".join(self._text(decoded.tokens) for _, decoded in heard)
-        return Recording(text, sum(one.surprise for _, one in heard), self, [encoded for encoded, _ in heard], turn)
+
+        def hear(span: Span) -> _Piece:
+            return self._listen_to_piece(samples[span[0] * FRAME : span[1] * FRAME], self._hint(vocabulary), turn)
+
+        heard = [piece for span in speech_spans(speech) for piece in self._unclipped(hear(span), span, speech, hear)]
+        encoded = [piece.encoded for piece in heard]
+        return Recording(self._joined(heard), sum(piece.decoded.surprise for piece in heard), self, encoded, turn)
 
     def search(self, encoded: _Encoded, vocabulary: str) -> dict[str, float]:
         # Otherwise most of the beam would go to one sentence, with its capitals and commas in several places.
@@ -129,7 +139,30 @@ class Recognizer:
     def _text(self, tokens: list[int]) -> str:
         return str(self._tokenizer.decode(tokens)).strip()
 
-    def _listen_to_piece(self, samples: Samples, prompt: list[int], turn: Turn) -> tuple[_Encoded, _Decoded]:
+    def _joined(self, pieces: Sequence[_Piece]) -> str:
+        return " ".join(self._text(piece.decoded.tokens) for piece in pieces)
+
+    def _unclipped(
+        self, whole: _Piece, span: Span, speech: list[float], hear: Callable[[Span], _Piece]
+    ) -> list[_Piece]:
+        """Whisper may leave out a sentence that is like the one before. Too few words for the speech give that away."""
+        seconds, length = voiced_seconds(speech, span), len(self._joined([whole]))
+        sparse = seconds >= _LEAST_CLIPPED_SECONDS and length < seconds * _LEAST_CHARACTERS_A_SECOND
+        if not sparse or not (halves := parted_at_a_pause(speech, span)):
+            return [whole]
+        try:
+            pieces = [hear(half) for half in halves]
+        except Unintelligible:
+            return [whole]
+        if len(self._joined(pieces)) < length * _LEAST_GAIN:  # A slow speaker.
+            return [whole]
+        return [
+            one
+            for piece, half in zip(pieces, halves, strict=True)
+            for one in self._unclipped(piece, half, speech, hear)
+        ]
+
+    def _listen_to_piece(self, samples: Samples, prompt: list[int], turn: Turn) -> _Piece:
         attempts = [(FULL_WINDOW_SECONDS, prompt)]
         short = max(self._window, math.ceil(len(samples) / SAMPLE_RATE) + _MARGIN_SECONDS)
         if short < FULL_WINDOW_SECONDS:
@@ -144,7 +177,7 @@ class Recognizer:
             with turn():
                 (decoded,) = self._decode(encoded, hint)
             if decoded.trusted:
-                return encoded, decoded
+                return _Piece(encoded, decoded)
         raise Unintelligible
 
     def _encode(self, samples: Samples, window_seconds: int) -> _Encoded:

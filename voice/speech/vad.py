@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 from faster_whisper.vad import get_vad_model
 
@@ -14,6 +16,8 @@ _CONTEXT = 64
 _PADDING_FRAMES = round(0.5 / FRAME_SECONDS)
 _LEAST_VOICED_FRAMES = 2
 _LONGEST_SPAN_SECONDS = 28
+_LEAST_PAUSE_FRAMES = round(0.2 / FRAME_SECONDS)
+Span = tuple[int, int]
 
 
 class VoiceActivity:
@@ -36,9 +40,9 @@ class VoiceActivity:
         return list(zip(windows[:, _CONTEXT:], map(float, probabilities.ravel()), strict=True))
 
 
-def speech_spans(speech: list[float]) -> list[tuple[int, int]]:
+def speech_spans(speech: list[float]) -> list[Span]:
     """Frame ranges that hold all the speech, each short enough for Whisper, and cut where it is quietest."""
-    voiced = [frame for frame, probability in enumerate(speech) if probability >= SPEECH_PROBABILITY]
+    voiced = _voiced(speech, (0, len(speech)))
     if len(voiced) < _LEAST_VOICED_FRAMES:
         return []
     longest = int(_LONGEST_SPAN_SECONDS / FRAME_SECONDS)
@@ -52,3 +56,18 @@ def speech_spans(speech: list[float]) -> list[tuple[int, int]]:
         spans.append((start, min(floor, last + 1 + _PADDING_FRAMES)))
         voiced = [frame for frame in voiced if frame >= floor]
     return spans
+
+
+def voiced_seconds(speech: list[float], span: Span) -> float:
+    return len(_voiced(speech, span)) * FRAME_SECONDS
+
+
+def parted_at_a_pause(speech: list[float], span: Span) -> tuple[Span, Span] | None:
+    """The span's two sides of its longest pause, if it has one."""
+    last, resumed = max(pairwise(_voiced(speech, span)), key=lambda pair: pair[1] - pair[0], default=(0, 0))
+    middle = (last + resumed) // 2
+    return ((span[0], middle), (middle, span[1])) if resumed - last > _LEAST_PAUSE_FRAMES else None
+
+
+def _voiced(speech: list[float], span: Span) -> list[int]:
+    return [frame for frame, chance in enumerate(speech[slice(*span)], span[0]) if chance >= SPEECH_PROBABILITY]
