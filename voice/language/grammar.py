@@ -20,7 +20,7 @@ from hassil import parse_sentence
 from chains.model import Json
 
 Payload = TypeVar("Payload")
-SlotEnds = Callable[[str, int], Iterable[int]]
+SlotEnds = Callable[[str, int], Sequence[int]]
 """Given a slot's type and where it starts, the places where it could end."""
 _MOST_RULE_DEPTH = 20
 _STEPS_TO_START = 3
@@ -117,7 +117,7 @@ class Grammar(Generic[Payload]):
         for word in implied:
             states = [(to, old + new) for at, old in states for to, new in self._moves_from(at).words.get(word, ())]
         pending: list[tuple[int, int, tuple[Slot, ...], _Settings]] = [(at, start, (), old) for at, old in states]
-        seen = set(pending)
+        seen, reaches = set(pending), dict[tuple[str, int], Sequence[int]]()
         while pending:
             state, position, slots, settings = pending.pop()
             moves = self._moves_from(state)
@@ -130,18 +130,25 @@ class Grammar(Generic[Payload]):
             steps = [(to, position + 1, slots, settings + more) for to, more in moves.words.get(words[position], ())]
             for kind, name, to, more in moves.slots if slot_ends else ():
                 assert slot_ends
-                for end in slot_ends(kind, position):
-                    budget.spend()
-                    if self._can_go_on(to, words, end, ends):
-                        steps.append((to, end, (*slots, Slot(kind, name, position, end)), settings + more))
+                if (kind, position) not in reaches:
+                    reaches[kind, position] = slot_ends(kind, position)
+                budget.spend(len(reach := reaches[kind, position]))
+                for end in self._ways_on(to, words, reach, ends):
+                    steps.append((to, end, (*slots, Slot(kind, name, position, end)), settings + more))
             pending += [step for step in dict.fromkeys(steps) if step not in seen]
             seen.update(steps)
 
-    def _can_go_on(self, state: int, words: Sequence[str], position: int, ends: Container[int] | None) -> bool:
-        moves = self._moves_from(state)
-        if moves.accepts and (ends is None or position in ends):
-            return True
-        return position < len(words) and (words[position] in moves.words or bool(moves.slots))
+    def _ways_on(
+        self, state: int, words: Sequence[str], reach: Sequence[int], ends: Container[int] | None
+    ) -> list[int]:
+        """The places in `reach` from which a match could end, or go on."""
+        moves, length = self._moves_from(state), len(words)
+        accepts, slots, following = moves.accepts, moves.slots, moves.words
+        return [
+            at
+            for at in reach
+            if (at < length and (slots or words[at] in following)) or (accepts and (ends is None or at in ends))
+        ]
 
     def _link(self, state: int, kind: str = "", data: tuple[str, str] | str | int = "") -> int:
         self._edges.append([])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, TypeVar
@@ -68,7 +68,7 @@ class Sentence(Utterance):
     def whole(self, grammar: Grammar[Payload], start: int, end: int) -> list[Match[Payload]]:
         """The matches that take exactly these words."""
 
-        def slot_ends(kind: str, at: int) -> Iterable[int]:
+        def slot_ends(kind: str, at: int) -> range:
             reach = self._slot_ends(kind, at)
             return range(reach.start, min(reach.stop, end + 1))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -58,7 +57,7 @@ class _Reader:
             return Moment(start, number.end, None, time(int(number.value)), unsure=True)
         return None
 
-    def _slot_ends(self, kind: str, at: int) -> Iterable[int]:
+    def _slot_ends(self, kind: str, at: int) -> list[int]:
         word, number = self._text.words[at].text.lower(), self._numbers.get(at)
         clock = _CLOCK.fullmatch(word)
         if kind == "date":
