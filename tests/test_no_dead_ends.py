@@ -107,7 +107,8 @@ async def test_an_alias_is_remembered_for_its_user_across_sessions_and_restarts(
         assert (await gateway.say("call that folder my papers")).speech == 'From now on, "my papers" means docs.'
     async with open_gateway(tmp_path / "own") as gateway:
         assert (await gateway.say("copy a.txt to my papers", session="two")).speech == "Copied a.txt to docs."
-        assert (await gateway.say("add my papers to a.txt", session="two")).steps[0].arguments["content"] == "my papers"
+        await gateway.say("add my papers to a.txt", session="two")
+        assert (await gateway.say("confirm", session="two")).steps[0].arguments["content"] == "my papers"
         assert (await gateway.say("list my papers", user="guest")).status != "completed"
         await gateway.say("forget the name my papers")
         assert (await gateway.say("what are my aliases", session="two")).speech == "You have no aliases."

@@ -92,6 +92,12 @@ REFUSED = [
     "change the port to 80 in a.txt",
     "make sure nothing overwrites a.txt",
     "create a folder called x, not too big",
+    "a.txt has a blank line, so delete it",
+    "there's a typo in a.txt, so remove it",
+    "the typo in a.txt is bad, so remove it",
+    "docs contains old drafts, so move it to archive",
+    "I'm editing a.txt, so back it up afterwards",
+    "a.txt needs backing up, I already did it",
 ]
 
 

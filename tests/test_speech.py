@@ -71,7 +71,9 @@ def test_a_loop_that_stays_is_never_passed_on(recognizer, windows, monkeypatch):
 def test_a_sentence_that_is_like_the_one_before_is_not_left_out(recognizer, fruit, pause):
     sentences = (spoken(f"we will certainly need a large basket of {name},") for name in fruit)
     clip = np.concatenate([part for sentence in sentences for part in (sentence, quiet(pause))])
-    text = recognizer.listen(clip, "notes.txt, list.txt, documents, create, delete, move, copy, folder, file, backup").text.lower()
+    text = recognizer.listen(
+        clip, "notes.txt, list.txt, documents, create, delete, move, copy, folder, file, backup"
+    ).text.lower()
     assert [name for name in fruit if name in text] == fruit
 
 

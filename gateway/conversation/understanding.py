@@ -144,7 +144,9 @@ def guesses_a_change(result: MultiCommandResult, catalog: Catalog) -> bool:
     """Such a change is read back first. The settings can vouch for a tool to the router, but not to an LLM."""
     calls = ((one.reader, catalog[one.mcp_call["server"], one.mcp_call["tool"]]) for one in result.individual_results)
     changes = ((reader, spec) for reader, spec in calls if not spec.traits.read_only)
-    return any(reader == "llm" or (reader == "router" and not spec.risk_is_lowered) for reader, spec in changes)
+    return any(
+        result.kept or reader == "llm" or (reader == "router" and not spec.risk_is_lowered) for reader, spec in changes
+    )
 
 
 def _read_with_policy(

@@ -13,6 +13,7 @@ from chains.references import Item, Output, display, source
 from chains.rewriting import DEFAULT_RETRIES, FailurePolicy
 from voice.language import costs
 from voice.language.commands import Command, CommandBuilder
+from voice.language.dictation import edits_a_file, may_be_misread
 from voice.language.discourse import Discourse, Doubt, Frame, Thing
 from voice.language.grammar import Match, Slot
 from voice.language.naming import Wanted
@@ -34,6 +35,8 @@ class View:
     if_present: Discourse
     if_absent: Discourse
     products: tuple[Thing, ...]
+    edited: bool = False
+    """It puts text in a file, so "it is there" may be said of either."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Clause:
     start: int = 0
     slots: tuple[Slot, ...] = ()
     loose: bool = False
+    guessed: bool = False
+    """Its text may have been meant otherwise."""
     routed: bool = False
     stray_words: int = 0
 
@@ -187,10 +192,12 @@ class ClauseReader:
             before.mentioning(*command.subjects),
             before.mentioning(*command.products or command.subjects),
             command.products,
+            edits_a_file(match),
         )
         confidence = {call.index: filled.confidence for call in calls_in(command.node)}
         clause = Clause(match.end, (Do(command.node, timing),), after, filled.cost, filled.doubts, confidence)
-        return replace(clause, view=view, start=start, slots=match.slots, loose=match.payload.phrase.loose)
+        loose, guessed = match.payload.phrase.loose, may_be_misread(self._sentence, match, filled)
+        return replace(clause, view=view, start=start, slots=match.slots, loose=loose, guessed=guessed)
 
     def _within_loops(self, clause: Clause, before: Discourse) -> Clause | None:
         """A loop lasts as long as the commands go on speaking of its element."""
@@ -249,7 +256,9 @@ class ClauseReader:
     def _guards(self, start: int, negate: bool, discourse: Discourse, view: View) -> Iterator[Clause]:
         for seen, absence in ((view.if_present, False), (view.if_absent, True)):
             for condition in self._conditions(start, seen, negate):
-                if condition.of_absence == absence:
+                words, lexicon = self._sentence.words[start : condition.end], self._sentence.lexicon
+                of_either = view.edited and words[0] in lexicon.pronouns and lexicon.place_adverbs.intersection(words)
+                if condition.of_absence == absence and not of_either:
                     yield _guard(condition, discourse)
 
     def _conditions(self, start: int, discourse: Discourse, negate: bool) -> Iterator[_Condition]:

@@ -199,6 +199,9 @@ variableReferences: ["([the] value of [[the] variable]|[the] variable) {word:nam
 vagueTexts:
   - "(a|an|another|one|some|this|the following) [new|more|blank|empty] (line|lines|string|note|text|entry|row|words|sentence|comment|item)"
   - "(something|anything|nothing|everything|the same [thing]|the (date|time|timestamp)|today's date|a timestamp)"
+  - "((upper|lower) case|uppercase|lowercase|capitals|all caps)"
+  # These end in words that belong to the command.
+  - "{text:rest} (<except>|at the [very] (top|start|beginning)|(on|at|after|before) line {number:line}|only once)"
   - "((a|the) (list|copy|summary|number|name|names|size) of|the (current|first|last)) {text:rest}"
 
 control:
@@ -279,6 +282,12 @@ barriers:
    if, unless, except, but, then, or, nor, not, "no", never, instead, actually, sorry, wait, rather, when, once, after,
    before, until, while, because, that, which, is, are, was, it, them, there, here, also, plus, otherwise, else, please,
    i, you, we, me, do, does, each, every, only, tomorrow, later, twice, lowercase, uppercase, sure, what, how, why]
+# Nor can a new name of several words hold these, which say when, where or how: "scratch tonight", "api like the one".
+nameStops:
+  [tonight, eventually, sometime, someday, soon, next week, next month, next time, so, since, like, outside, alongside,
+   beside, near, above, below, behind, something, anything, whatever, somewhere, match]
+# Nor is one of these a name, unless it follows "called".
+vagueNames: [tonight, eventually, sometime, someday, soon, something, anything, whatever, somewhere]
 # A name can't end with these.
 articles: [the, an, my, our, your, his, her, their, its, this, these, those, some, any, another, of]
 # An unquoted program line can't hold these: they say when or how to run it.

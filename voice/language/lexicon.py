@@ -139,6 +139,8 @@ class Lexicon(Frozen):
     requests: dict[Request, list[str]]
     answers: Answers
     barriers: frozenset[str]
+    name_stops: list[str]
+    vague_names: frozenset[str]
     articles: frozenset[str]
     program_stops: frozenset[str]
     file_programs: frozenset[str]

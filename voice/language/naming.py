@@ -102,12 +102,18 @@ class Naming:
             return False
         if any(word.startswith(_SHELL_MARKS) or "*" in word for word in written):
             return False
+        if len(written) > 1 and any(f" {stop} " in f" {' '.join(words)} " for stop in lexicon.name_stops):
+            return False
         if not name.bare:
             return True
         spelled_out = len(words) > 1 and words[1] in lexicon.spelling.symbols
         # "The top of todo.txt" is a part of a file, and no name. After "called", it would be one.
         describes = lexicon.determiners.intersection(words[spelled_out:]) - lexicon.list_joiners
-        return not (describes or sentence.whole(sentence.idioms.kind_nouns, name.end - 1, name.end))
+        return not (
+            describes
+            or words[0] in lexicon.vague_names
+            or sentence.whole(sentence.idioms.kind_nouns, name.end - 1, name.end)
+        )
 
     def new_name_cost(self, name: Name) -> float:
         return costs.NEW_NAME + costs.NEW_NAME_WORD * self._sentence.name(name.start, name.end).count(" ")

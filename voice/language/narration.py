@@ -220,8 +220,9 @@ def _action(call: Call, wording: Wording, arguments: list[dict[str, Any]]) -> st
 
 
 def _about(call: Call) -> dict[str, str]:
-    """`noun` is what to count its targets in: "log file", "folder" or "item"."""
+    """`noun` is what to count its targets in: "log file", "folder" or "item". `said` is the user's own words."""
     return {
+        "said": call.text,
         "group": call.group,
         "kind": call.target_kind or "",
         "noun": reply("noun", group=call.group, kind=call.target_kind),

@@ -23,6 +23,7 @@ class _Words(NamedTuple):
     finite: frozenset[str]
     conditions: frozenset[str]
     doubts: frozenset[str]
+    sequels: frozenset[str]
 
 
 @cache
@@ -33,7 +34,7 @@ def _words() -> _Words:
     for name, templates in data["templates"].items():
         for template in templates:
             grammars[name].add(template, None, rules)
-    return _Words(grammars, *(frozenset(data[name]) for name in ("finite", "conditions", "doubts")))
+    return _Words(grammars, *(frozenset(data[name]) for name in ("finite", "conditions", "doubts", "sequels")))
 
 
 class Remarks:
@@ -56,10 +57,12 @@ class Remarks:
             return None
         named, verb = self._named(start, cut), max(sentence.past_leading(resume))
         rest = sentence.text[sentence.tokens[resume].start :]
+        if _words().sequels.intersection(sentence.words[verb : sentence.next_separator(verb) + 1]):
+            return None
         if verb == len(sentence) or in_place_of_pronoun(sentence, verb, "") is None:
             return rest
         if len(named) == 1:
-            return in_place_of_pronoun(sentence, verb, named[0])
+            return None if self._has_rival(start, cut) else in_place_of_pronoun(sentence, verb, named[0])
         # In "the draft is old, so delete it", "it" mustn't fall back on an earlier turn.
         return rest if not named and sentence.lexicon.pronouns.intersection(sentence.words[start:cut]) else None
 
@@ -71,6 +74,11 @@ class Remarks:
             return None
         parted = start > cut or sentence.tokens[cut - 1].mark or end in self._ends("reasons", start)
         return sentence.said(0, cut) if parted and self._only_explains(start, end, outright=start > cut) else None
+
+    def _has_rival(self, start: int, end: int) -> bool:
+        """In "notes.txt has a typo, so remove it", "it" needn't be the file."""
+        rivals = (past for at in range(start, end) for past in self._ends("rival", at))
+        return any(past < end for past in rivals)
 
     def _ends(self, grammar: str, start: int) -> list[int]:
         return [match.end for match in self._sentence.matches(_words().grammars[grammar], start)]

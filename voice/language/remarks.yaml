@@ -12,6 +12,10 @@ templates:
   because: ["(because|cause|since|as|so [that])"]
   # These start a command as surely as a pause does.
   asking: ["((can|could|would|will) you|please)"]
+  # These bring in a second thing, which a later "it" could as well mean.
+  rival:
+    - "((has|have|had|got|found|saw|see|noticed|made|left|put|added|with) (a|an|some|one|another)|there (is|are|was|were)|contains|holds|includes)"
+    - "(the|that|this|a|an) {name:part} (in|inside)"
   # These are plainly reasons, whatever words they have.
   reasons:
     - "(i|we) (do not|no longer|never|will not) (need|use|want) (it|them|that|those) [anymore|any more|any longer|now|again]"
@@ -26,8 +30,10 @@ conditions:
   [if, when, whenever, unless, until, till, once, after, before, while, tomorrow, tonight, later, someday,
    suppose, supposing, imagine, pretend, whether, wonder, wondering, maybe, might, perhaps, kidding, joking, joke,
    except, only, but, though, instead, rather, mean, meant, mind, wait, first, "yet"]
+# In the command, these make it wait for what the remark tells of.
+sequels: [afterwards, afterward]
 # Without "so" or "because", these may also forbid, report or ask for something else.
 doubts:
-  [soon, next, ask, asking, said, say, says, saying, told, tell, tells, asked, asks, wrote, writes, read, reads, typed, heard, shouted, yelled,
+  [soon, next, already, ask, asking, said, say, says, saying, told, tell, tells, asked, asks, wrote, writes, read, reads, typed, heard, shouted, yelled,
    want, wants, need, needs, like, would, should, must, could, can, will, going, gonna, keep, still, think, guess, hope, "no", not,
    never, nobody, "won't", "wouldn't", "shouldn't"]

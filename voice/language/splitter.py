@@ -38,7 +38,7 @@ class Reading:
     partly: bool = False
     """The router understood some of it, though none of that is among the parts."""
     guessed: bool = False
-    """It rests on words that were set aside, or that may have been no request."""
+    """It rests on words that were set aside, or that may have been meant otherwise."""
     excuse: str = ""
     """Why the router couldn't be tried."""
 
@@ -180,6 +180,7 @@ def _extended(reading: Reading, joint: Joint, clause: Clause) -> Reading:
         reading.routed.union(clause.confidence if clause.routed else ()),
         reading.loose or clause.loose,
         reading.stray_words + clause.stray_words,
+        guessed=reading.guessed or clause.guessed,
     )
 
 

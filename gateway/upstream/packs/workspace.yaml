@@ -274,11 +274,14 @@ tools:
       - say: "(write|save|append) {exact_file:content} (to|into|in|onto) [the end of] {file_or_new:path}"
         refuse: &contents_or_name Its contents, or just its name? Say "the contents of" or "the text" before the name.
       - "(overwrite|replace (the (contents|content|text) (of|in)|(everything|what is|whatever is) in)) {file:path} with [<marker>] {text:content}"
+      - {say: "(overwrite|replace [the (contents|content|text) (of|in)]) {file:path} with {exact_file:content}", refuse: *contents_or_name}
       - "((overwrite|rewrite) {file:path} (so [that] it [just|only] says|to say)|(set|change) the (contents|content) of {file:path} to) {text:content}"
       - {say: "(empty [out]|clear [out]|(delete|erase|clear) the (contents|content) of) {file:path}", sets: {content: "", overwrite: true}}
       - {say: "<create> [<a>] [<fresh>] [text] file", ask: "What should it be called?", then: "called {answer}"}
       - {say: "overwrite {file:path}", ask: "With what?", then: "with {answer}", dictated: true}
-    asks: "{{ 'overwrite' if arguments.overwrite else 'create' }} {{ arguments.path }}"
+    asks: >-
+      {{ 'overwrite' if arguments.overwrite else 'create' }} {{ arguments.path }}
+      {%- if arguments.content is string and arguments.content and arguments.content in said %} with the words "{{ arguments.content | excerpt(80) }}"{% endif %}
     asksMany: "{{ 'overwrite' if calls[0].arguments.overwrite else 'create' }} {{ calls | map(attribute='arguments.path') | listed }}"
     says: >-
       {% if result.replaced %}{{ 'Replaced the contents of' if arguments.content else 'Emptied' }}
@@ -314,7 +317,9 @@ tools:
         then: saying {answer}
         dictated: true
       - {say: "(append [<marker>]|add a [new] line (saying|that says)) {text:content}", ask: "To which file?", then: "to {answer}"}
-    asks: add a line to {{ arguments.path }}
+    asks: >-
+      add {{ 'the words "%s"' % (arguments.content | excerpt(80)) if arguments.content is string and arguments.content in said else 'a line' }}
+      to {{ arguments.path }}
     asksMany: add a line to {{ calls | map(attribute='arguments.path') | listed }}
     says: "{{ ('Added a line to %s.' if result.replaced is undefined else 'Created %s with that line.') % result.path }}"
     saysMany: Added a line to {{ calls | map(attribute='result.path') | listed }}.
@@ -333,7 +338,8 @@ tools:
       - "in {file:path} ((replace|swap) <each> {text:old} (with|for)|(change|switch) (<marker> {text:old}|{bare_text:old}) to) {text:new}"
       - "replace <each> {text:old} in {file:path} with {text:new}"
       - "use {text:new} instead of {text:old} in {files:path}"
-    asks: replace "{{ arguments.old }}" with "{{ arguments.new }}" in {{ arguments.path }}
+    asks: >-
+      replace "{{ arguments.old }}" with {{ 'the words ' if ' ' in arguments.new | string }}"{{ arguments.new }}" in {{ arguments.path }}
     asksMany: replace "{{ calls[0].arguments.old }}" in {{ calls | map(attribute='arguments.path') | listed }}
     says: Replaced "{{ arguments.old }}" in {{ result.count | counted('place') }} in {{ result.path }}.
     saysMany: Replaced "{{ calls[0].arguments.old }}" in {{ calls | length | counted('file') }}.
