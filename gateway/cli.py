@@ -14,6 +14,7 @@ from gateway.commands.common import (
     lasting_objects,
     plain_errors,
     print_version,
+    share_memory_pools,
     write_any_character,
 )
 
@@ -55,6 +56,7 @@ def serve(
     for_clients: Annotated[bool, typer.Option("--for-mcp-clients", hidden=True)] = False,
 ) -> None:
     """Serve the page, REST, the voice WebSocket, Socket.IO and /mcp."""
+    share_memory_pools()
     with plain_errors() as redactor:
         with lasting_objects():
             import anyio

@@ -27,6 +27,7 @@ McpConfig = Annotated[
     typer.Option(metavar="FILE", help="An MCP config of Claude, Cursor, Windsurf or VS Code. It can be repeated."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+_M_ARENA_MAX = -8
 
 
 def group(description: str) -> typer.Typer:
@@ -79,6 +80,15 @@ def lasting_objects() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def share_memory_pools() -> None:
+    """glibc gives each thread a pool of its own, and every one would keep what speech once needed there."""
+    if sys.platform == "linux" and "MALLOC_ARENA_MAX" not in os.environ:
+        import ctypes
+
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+            mallopt(_M_ARENA_MAX, 2)
 
 
 def fail(message: str) -> typer.Exit:
