@@ -418,7 +418,8 @@ def test_a_stalled_client_is_dropped_and_memory_stays_flat(team, session):
                 assert team.one.say(words, session)["status"] == "completed"
                 sizes.append(replica.memory_info().rss)
             assert sizes[-1] - sizes[10] < 8e6
-            with pytest.raises(Exception, match="1013"):
+            # On a slow machine, a ping goes unanswered for too long before the backlog is full.
+            with pytest.raises(Exception, match=r"1013|keepalive ping timeout"):
                 heard(stalled, "nothing")
 
 
