@@ -13,9 +13,10 @@ from chains.references import Item, Output, display, source
 from chains.rewriting import DEFAULT_RETRIES, FailurePolicy
 from voice.language import costs
 from voice.language.commands import Command, CommandBuilder
-from voice.language.dictation import edits_a_file, may_be_misread
+from voice.language.dictation import edits_a_file, may_be_misread, misdescribed
 from voice.language.discourse import Discourse, Doubt, Frame, Thing
 from voice.language.grammar import Match, Slot
+from voice.language.lexicon import Outcome
 from voice.language.naming import Wanted
 from voice.language.parts import Close, Do, Each, If, OnFail, OnlyIf, Otherwise, Part
 from voice.language.phrasebook import Entry, Use
@@ -152,6 +153,8 @@ class ClauseReader:
                 )
             if refusal := match.payload.phrase.refuse:
                 filled = replace(filled, doubts=(Doubt("incomplete", "", (0, 0), answerable=False, ask=refusal),))
+            elif reason := misdescribed(sentence, match, filled):
+                filled = replace(filled, doubts=(Doubt(reason, "", (0, 0), answerable=False),))
             if match.end not in best or filled.cost < best[match.end][1].cost:
                 best[match.end] = match, filled
             rivals.add(match, filled)
@@ -189,8 +192,8 @@ class ClauseReader:
             after = replace(after, answer=None)
         before = replace(discourse, next_index=after.next_index, success=None, answer=None)
         view = View(
-            before.mentioning(*command.subjects),
-            before.mentioning(*command.products or command.subjects),
+            before.mentioning(*command.subjects, *command.others),
+            before.mentioning(*command.products or command.subjects, *command.others),
             command.products,
             edits_a_file(match),
         )
@@ -221,7 +224,7 @@ class ClauseReader:
     def openers(self, start: int, discourse: Discourse, view: View | None, expecting: bool) -> Iterator[Clause]:
         """`view` is there when a command has just ended. `expecting` says that a block has just been opened."""
         for match in self._sentence.matches(self._sentence.idioms.control, start):
-            if match.payload in ("if", "unless"):
+            if match.payload in ("if", "unless") or (match.payload == "orIf" and discourse.frames):
                 negate = match.payload == "unless"
                 made = {thing.path for thing in view.products} if view else set()
                 for condition in self._conditions(match.end, discourse, negate):
@@ -229,7 +232,7 @@ class ClauseReader:
                     pointless = condition.of_existence and made.intersection(condition.checked)
                     clause = self._branch(condition, discourse, expecting)
                     yield replace(clause, cost=clause.cost + costs.QUESTION * bool(pointless))
-                if view:
+                if view and match.payload != "orIf":
                     yield from self._guards(match.end, negate, discourse, view)
             elif match.payload == "otherwise" and not expecting:
                 yield from self._otherwise(match.end, discourse)
@@ -286,6 +289,8 @@ class ClauseReader:
         for match in sentence.matches(sentence.idioms.outcomes, start, sentence.clause_ends):
             about, cost = match.payload.about, 0.0
             predicate = discourse.answer if about == "answer" and discourse.answer else discourse.success
+            if not self._may_follow(match.payload, discourse):
+                continue
             if about == "content":
                 text = self._slots.read(match.slots[0], discourse, match.end)
                 if not (text and discourse.content) or text.doubt or text.things[0].lookup:
@@ -308,8 +313,14 @@ class ClauseReader:
                 after = replace(_assuming(command.after, command.subjects), answer=command.answer)
                 said = negated(command.answer) if test.negate else command.answer
                 paths, cost = tuple(thing.path for thing in command.subjects), filled.cost + self._overrun(phrase.slots)
-                existence = any(slot.type == "maybe" for slot in phrase.slots)
+                existence = "maybe" in (*(slot.type for slot in phrase.slots), *phrase.payload.phrase.implies.values())
                 yield _Condition(phrase.end, (command.node,), said, after, cost, filled.doubts, False, paths, existence)
+
+    def _may_follow(self, outcome: Outcome, discourse: Discourse) -> bool:
+        if outcome.follows == "program":
+            catalog = self._sentence.phrasebook.catalog
+            return any(catalog[call.server, call.tool].traits.program for call in discourse.calls[-1:])
+        return outcome.follows == "anything" or discourse.answer is not None
 
     def _overrun(self, slots: tuple[Slot, ...]) -> float:
         """Nothing marks where a condition's text ends and its command starts, so a verb in it is suspect."""

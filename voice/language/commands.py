@@ -26,6 +26,8 @@ class Command:
     products: tuple[Thing, ...]
     answer: Predicate | None = None
     """What makes its result a yes, if it is a check. Any "not" in the words is left to the caller."""
+    others: tuple[Thing, ...] = ()
+    """What else it names, such as where to."""
 
 
 class CommandBuilder:
@@ -65,6 +67,10 @@ class CommandBuilder:
         variants = [fixed | {subject: one} for one in slots[subject]] if subject else [fixed]
         focus = _gathered([self._act(match, things, subject, group) for things in variants])
         self.discourse = self.discourse.mentioning(*focus, *(fixed[name] for name in nouns if name != subject))
+        if not nouns:  # After "run ls", "that text" is no longer a file's.
+            self.discourse = replace(
+                self.discourse, things=tuple(replace(t, read=False) for t in self.discourse.things)
+            )
 
         if entry.given and (
             entry.phrase.gathers or not nouns
@@ -86,6 +92,7 @@ class CommandBuilder:
             tuple(slots.get(subject, ())),
             tuple(self._products),
             success if test else None,
+            tuple(fixed[name] for name in nouns if name != subject),
         )
 
     def _act(self, match: Match[Entry], things: dict[str, Thing], subject: str, group: str) -> list[Thing]:
@@ -110,7 +117,7 @@ class CommandBuilder:
         traits, yields = entry.spec.traits, entry.wording.yields
         known = {name: thing.value.value for name, thing in things.items() if isinstance(thing.value, Constant)}
         known |= {name: thing.path for name, thing in things.items() if thing.path}
-        focus = [target] if target else []
+        focus = [replace(target, read=bool(yields.content and traits.read_only))] if target else []
         if traits.produces:
             focus = self._produce(entry, traits.produces, call, things, known)
         for path in (known[name] for name in traits.removes if name in known):

@@ -26,11 +26,27 @@ def edits_a_file(match: Match[Entry]) -> bool:
     return bool(match.payload.spec.traits.changes) and not types.isdisjoint(_TEXT_TYPES) and "new_file" not in types
 
 
+def misdescribed(sentence: Sentence, match: Match[Entry], filled: Filled) -> str | None:
+    """The reply that refuses an edit whose words name a place in the file, or a character."""
+    if not edits_a_file(match):
+        return None
+    texts, words = _texts(match), sentence.words
+    for slot in (slot for slot in texts if _is_loose(sentence, slot, filled)):
+        if len(texts) > 1 and _names_characters(words[slot.start : slot.end]) and not _is_cued(sentence, slot):
+            return "namesCharacters"
+        placed = not _words()["placings"].isdisjoint(words[slot.start + 1 : slot.end - 1])
+        if len(texts) == 1 and placed and slot.end < match.end and words[slot.end] in _words()["insides"]:
+            return "namesPosition"
+    return None
+
+
 def may_be_misread(sentence: Sentence, match: Match[Entry], filled: Filled) -> bool:
     changed = (filled.arguments.get(name) for name in match.payload.spec.traits.changes)
     paths = [thing.path or "" for meaning in changed if meaning for thing in meaning.things]
-    texts = [slot for slot in match.slots if slot.type in _TEXT_TYPES]
+    texts = _texts(match)
     loose = [slot for slot in texts if paths and _is_loose(sentence, slot, filled)]
+    if any(slot.end == match.end and _may_end_elsewhere(sentence, slot) for slot in loose):
+        return True
     if len(texts) > 1:
         joiners = _words()["joiners"] | sentence.lexicon.barriers
         return any(
@@ -38,8 +54,26 @@ def may_be_misread(sentence: Sentence, match: Match[Entry], filled: Filled) -> b
             for slot in loose
             for words in [sentence.words[slot.start : slot.end]]
         )
+    if any(slot.type == "bare_text" for slot in loose) and not edits_a_file(match):
+        return True  # "Save changes in new.txt".
     in_a_program = any(posixpath.splitext(path)[1][1:] in _words()["programFiles"] for path in paths)
     return any(_describes(sentence, slot) or (in_a_program and _is_prose(sentence, slot)) for slot in loose)
+
+
+def _texts(match: Match[Entry]) -> list[Slot]:
+    return [slot for slot in match.slots if slot.type in _TEXT_TYPES]
+
+
+def _names_characters(words: list[str]) -> bool:
+    return words[-1] in _words()["characters"] and _words()["characterLeads"].issuperset(words[:-1])
+
+
+def _may_end_elsewhere(sentence: Sentence, slot: Slot) -> bool:
+    """With nothing to close it, "if you can" may be a part of it, and "after lunch" may not."""
+    cut_short = not sentence.tokens[slot.end - 1].mark and any(sentence.closings(slot.end).values())
+    inner = sentence.words[slot.start + 1 : slot.end - 1]
+    runs_on = not (_words()["placings"] | _words()["timings"]).isdisjoint(inner)
+    return cut_short or (runs_on and not _is_cued(sentence, slot))
 
 
 def _is_loose(sentence: Sentence, slot: Slot, filled: Filled) -> bool:
@@ -59,4 +93,6 @@ def _describes(sentence: Sentence, slot: Slot) -> bool:
 
 
 def _is_prose(sentence: Sentence, slot: Slot) -> bool:
+    if sentence.words[slot.start - 1] in _words()["behaviours"]:
+        return True
     return not _is_cued(sentence, slot) and sentence.said(slot.start, slot.end).replace(" ", "").isalpha()

@@ -10,3 +10,15 @@ partOf: [of, from]
 programFiles: [py, js, mjs, jsx, ts, tsx, go, rs, java, kt, c, h, cpp, cs, rb, php, swift, sh, html, css, sql]
 # Where a command has two texts, one of these in either may really part them, or start a remark.
 joiners: [so, like, by, and, back, tonight, everywhere]
+# In such a file, these may say what it is to do: "create load.py that reads a.txt".
+behaviours: [reads, reading]
+# One of `placings` before one of `insides` says where in the file: "add hello after foo in a.txt".
+placings: [after, before, above, below, beneath, underneath, between]
+insides: [in, inside]
+# At the end of a command, these may say when to act.
+timings: [when, whenever, until, while]
+# "Replace tabs with spaces" names characters, and gives no words.
+characters:
+  [tabs, spaces, whitespace, newlines, commas, semicolons, colons, periods, dots, dashes, hyphens, underscores, slashes,
+   backslashes, quotes, apostrophes, brackets, parentheses, pipes]
+characterLeads: [the, all, single, double, curly, square, trailing, leading, two, four, "2", "4"]

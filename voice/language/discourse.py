@@ -45,6 +45,8 @@ class Thing:
     """Another path that "it" could as well mean."""
     age: int = 0
     """How many turns ago it was spoken of."""
+    read: bool = False
+    """Its text has just been told."""
 
     @staticmethod
     def of(members: Sequence[Thing]) -> Thing:
@@ -90,6 +92,7 @@ class Remembered(Frozen):
     role: str = ""
     rival: str | None = None
     age: int = 0
+    read: bool = False
 
 
 class Memory(Frozen):
@@ -137,7 +140,8 @@ class Discourse:
         for old in memory.things:
             path = None if old.many else old.paths[0]
             value = Constant(value=list(old.paths) if old.many else path)
-            things.append(Thing(value, path, old.kind, old.many, role=old.role, rival=old.rival, age=old.age + 1))
+            thing = Thing(value, path, old.kind, old.many, role=old.role, rival=old.rival, age=old.age + 1)
+            things.append(replace(thing, read=old.read))
         return Discourse(Tree(names), context, tuple(things))
 
     @property

@@ -22,6 +22,14 @@ contractions:
   let's: let us
   lets: let us
   gimme: give me
+  wanna: want to
+  we'll: we will
+  it'd: it would
+  you'd: you would
+  haven't: have not
+  hasn't: has not
+  pls: please
+  plz: please
   isn't: is not
   isnt: is not
   aren't: are not
@@ -65,16 +73,19 @@ mishearings:
 
 # Separators only propose cuts. `timing` says whether the two sides may overlap.
 separators:
-  - {say: "([oh] and|plus|as well as)", timing: and}
-  - {say: "[and] also", timing: together}
-  - {say: "[and] (at the same time|meanwhile|in parallel|simultaneously|in the meantime)", timing: together}
-  - {say: "[and] while (you are at it|you do that|that runs|that is running)", timing: together}
-  - {say: "[and] then [also]"}
-  - {say: "[and] [then] (after that|afterwards|afterward|following that|after which|next|followed by)"}
-  - {say: "[and] [then] (finally|lastly|last of all|to finish)"}
-  - {say: "[and] (once|when|after) (that is|it is|you are) (done|finished|complete) [then]"}
-  - {say: "[and] (once|when|after) (that|it) (finishes|completes) [then]"}
-  - {say: "[and] (second|secondly|third|thirdly|now)", weak: true}
+  - {say: "(<and>|plus|as well as)", timing: and}
+  - {say: "[<and>|oh] also", timing: together}
+  - {say: "<and> (additionally|in addition|on top of that|one (more|last) thing)", timing: and}
+  - {say: "[<and>] (at the same time|meanwhile|in parallel|simultaneously|concurrently|in the meantime|alongside that)", timing: together}
+  - {say: "[<and>] while ((you|we) are (at it|doing that|there)|you do that|(that|it) (runs|happens|is (running|going [on]|happening)))", timing: together}
+  - {say: "([<and>] then [also]|and only then|and (subsequently|from there|last))"}
+  - {say: "[<and>] [then] ([right|straight|just] after that|(right|straight) after|afterwards|afterward|following that|after which|next [up]|followed by)"}
+  - {say: "[<and>] [then] (finally|lastly|last of all|last but not least|to (finish [up|off]|wrap [it|things] up)|(as|for) (a|the) (last|final) step)"}
+  - {say: "[<and>] [then] <once> ((that|it|this) is [all] (done|finished|complete|through|sorted|over|in place|out of the way|taken care of)|done|finished) [then]"}
+  - {say: "[<and>] [then] <once> (you|we) (are (done|finished) [with that]|have (done (that|so|it)|finished [that])|(do|did|finish) that) [then]"}
+  - {say: "[<and>] [then] (with that (done|finished|sorted|out of the way)|having done that)"}
+  - {say: "[<and>] [then] <once> (that|it) (finishes|completes|has finished) [then]"}
+  - {say: "[and] (second|secondly|third|thirdly|fourth|now|step (two|three|four|2|3|4))", weak: true}
   - {say: "(or else|or failing that|or if that (fails|does not work))", fallback: true}
   - {say: "[and|but] [then] (either way|in any case|in either case|regardless)", closes: true}
 
@@ -82,39 +93,54 @@ separators:
 opening:
   - "(actually|sorry|wait|hang on|anyway|great|good|cool|nice|perfect|thanks|thank you|listen|one (more|last) thing|by the way|before i forget|while i (remember|think of it))"
   - "(ugh|ooh|argh|yikes|fine|like|aha|whoops|phew|gosh|oh (dear|wait|right)|excuse me|hello|good (morning|afternoon|evening)|(let me|let us) (see|think))"
+  - "(awesome|excellent|brilliant|lovely|wonderful|sweet|super|neat|got it|gotcha|i see|makes sense|very (good|nice)|good (job|stuff)|nice (one|work)|all good|yep|yup|yo|morning|shoot|damn|darn|oh (shoot|yeah))"
+  - "([that|it|this] (looks|sounds) (good|great|fine|right)|that is (good|great|fine|better|perfect|the one))"
+  - "(quick (one|question|thing|favor|favour)|(two|three|a couple of|a few) [quick] things|do (these|the following|this|both) [things])"
 # Words that can stand before a command, or after one, and change nothing.
 leading:
-  - "(please|okay|ok|alright|all right|right|so|well|oh|oh no|oops|hey|hi|yeah|yes|now|just|first|first of all|quickly)"
+  - "(please|okay|ok|alright|all right|right|so|well|oh|oh no|oops|hey|hi|yeah|yes|now|just|first [of all|off|up]|firstly|first things first|step (one|1)|to (start [off|with]|begin [with])|for starters|quickly)"
   - "[hey] (saychain|say chain)"
-  - "((can|could|would|will) you|(can|could) we) [maybe|possibly|kindly|also]"
-  - "(i|we) [also|just] (want|need|would like|would love) [you] to"
+  - "((can|could|would|will) (you|u)|(can|could|shall) we) [maybe|perhaps|possibly|kindly|also]"
+  - "(i|we) ([also|just] (want|need|would like|would love) [you]|(will|am going to) need you) to"
+  - "(is there any (chance|way) you (could|can)|any chance you (could|can)|it would (be (great|good|nice|helpful)|help) if you could|(how|what) about (you|we)|help me|(do not forget|remember) to)"
   - "(i (was wondering|wonder) if you could|do you think you could|would you be able to|why do not (you|we))"
   - "(is it possible (to|for you to)|i would (be grateful|appreciate it) if you (could|would)|be so (good|kind) as to|i should like [you] to|[i] request you to|you (can|may))"
   - "([just] to be safe|just in case)"
-  - "(let us|go ahead and|try to|(be|make) sure (to|you)|kindly|do me a (favor|favour) [and]|when you get a (chance|second|moment))"
-courtesy: ["(please|thanks [a lot|so much|very much]|thank you [very much|so much]|cheers)"]
+  - "(let us|go ahead [and]|go and|try (to|and)|(be|make) sure (to|you)|kindly|do me a (favor|favour) [and]|when you get a (chance|second|moment))"
+courtesy: ["(please|thanks [a lot|so much|very much]|thank you [very much|so much]|cheers|thx)"]
 trailing:
-  - "(if you (do not mind|would)|(would|will|could|can) you|when you get a (chance|second|moment)|while you are at it)"
+  - "(if you (do not mind|would|could|can)|(would|will|could|can) you|when you get a (chance|second|moment)|while you are (at it|there)|no (rush|hurry))"
   - "(for me|for us|now|right now|[real] quick|quickly|too|as well|instead|again|first)"
-  - "(that is all|just in case|[just] to be safe)"
-  - "(in parallel|at the same time|at once|one by one|1 by 1|one at a time|afterwards)"
+  - "(that is all|just in case|[just] to be safe|for safekeeping)"
+  - "(in parallel|[both|all] (at the same time|at once)|simultaneously|in one go|one by one|1 by 1|one at a time|one after (another|the other)|in turn|individually|afterwards)"
 
 rules:
-  redo: "(make (it|that)|(call|name) it)"
+  and: "([oh] and)"
+  once: "(once|when|after|as soon as)"
+  redo: "[let us] (make (it|that)|(call|name) it)"
   except: "(except [for]|but not|apart from|other than|excluding)"
   the: "(the|my|our|that|this|those|these)"
   a: "(a|an|another|one|one more)"
   fresh: "([brand] new [empty|blank]|empty|blank)"
-  called: "(called|named|titled|(with|by|under) the name [of]|(that|which) is (called|named)|[and] (call|name) (it|the copy))"
-  inside: "(in|inside|inside of|within|under|from)"
+  called: "(called|named|titled|(with|by|under) the name [of]|(that|which) is (called|named)|[and] [let us] (call|name) (it|the (copy|duplicate|clone|new one))|(calling|naming) it)"
+  inside: "(in|inside|inside of|within|under|from|out of)"
   within: "([(that|which) is] <inside> {place:within}|{adverb:within})"
   that: "(that|it|this|they|those|all that|that command|the command)"
+  deed: "(one|thing|bit|step|change|command|chain|action|edit|operation)"
   # Names the server that a command is for. "In git" could end a commit message, so it needs the word "server".
   on_server: "((on|in|with|from|to) [the|my] <this_server> server|(using|via) [the|my] <this_server> [server|one])"
   on_failure: "([even] if {failing} (fails|fail|goes wrong|does not work)|on (failure|error|errors))"
-  regret: "[no] (no|wait|never mind|scratch that|my (bad|mistake)|i [have] changed my mind|i did not mean (that|it|to [do that])|that (was|is) (wrong|a mistake|not right)) [so|just|please|(can|could) you]"
-  last_thing: "((the|my|that|your) (last|previous) (one|thing|step|change|command|chain|action|edit) [(i|you|we) (did|made)]|what (i|you|we) just did)"
+  rue: >-
+    (no|nope|nah|wait|hold on|hang on|oops|whoops|sorry|actually|never mind|scratch that|my (bad|mistake)|on second thought[s]|
+    i [have] changed my mind|i did not (mean|want) (that|it|to [do that])|i (should not|shouldn't) have done that|i made a mistake|
+    (i|we) [still|actually] (need|needed|wanted|(was|were) using) (that [one|file|folder]|it|those|them) [after all]|
+    [that (was|is) the] wrong (one|file|folder|name|place)|(bad idea|that (was|is) (wrong|a mistake|a bad idea|not (right|it|what i (wanted|meant)))))
+  regret: "<rue> [<rue> [<rue>]] [so|just|please|(can|could) you|let us]"
+  last_thing: >-
+    ((the|my|that|your) (last|previous|latest|most recent) <deed> [(i|you|we) (did|made)]|what (i|you|we) [just] did|
+    that [last] (<deed>|rename|move|copy|delete|deletion|replacement|append|overwrite|backup))
   retry: "(retry [it|that]|try [it|that] again) [[up to] ({number:times} [more] (time|times)|{times})]"
+  as_before: "[to] (the way|how|as|where|what) (it was|they were|things were) [before]"
 
 lists:
   failing:
@@ -124,6 +150,8 @@ lists:
     {first: {position: 0}, second: {position: 1}, third: {position: 2}, fourth: {position: 3}, fifth: {position: 4},
      sixth: {position: 5}, seventh: {position: 6}, eighth: {position: 7}, last: {position: -1}}
   times: {once: {times: 1}, twice: {times: 2}}
+  # It stands for "a file" or "a folder", whichever was spoken of last.
+  another: {"([the] one|another [one]|one more|a (second|third|fourth) [one])": {alike: true}}
   noun:
     "([text] file|document|script)": {kind: file}
     "(folder|directory|dir|subfolder|sub folder|subdirectory)": {kind: folder}
@@ -148,21 +176,24 @@ names:
   - "[<the>|<a>] [<fresh>] {noun} {bare_name:name} [<within>]"
   - "[<the>|<a>] [<fresh>] {typed_noun} [<within>] <called> {name:name} [<within>]"
   - "[<the>|<a>] [<fresh>] {noun} [<within>] <called> {name:name} [<within>]"
-  - "[<the>|both|some|two|three|four|five|six] [<fresh>] {nouns} [called|named] {names:names} [<within>]"
+  - "{another} (called|named) {name:name} [<within>]"
+  - "[<the>|both|some|two|three|four|five|six|a couple of|a few] [<fresh>] {nouns} [called|named] {names:names} [<within>]"
   - "[<the>|both] [<fresh>] {names:names} {nouns} [<within>]"
 
 # `to` is what the words point at; `role` narrows it to what the last commands made or started from.
 references:
-  - {say: "(it|that|this|that one|this one)", to: thing}
+  - {say: "(it|that|this|that one|this one|(the|that) same one)", to: thing}
   - {say: "(that|this|the|the same|that same) {noun}", to: thing, far: true}
-  - {say: "the ({noun}|one) [that] (i|we|you) [just] (made|created)", to: thing, role: made, far: true}
-  - {say: "the new ({noun}|one)", to: thing, role: made, far: true}
-  - {say: "the (copy|backup)", to: thing, role: made}
+  - {say: "(the|that) [new] ({noun}|one) [that] (i|we|you) [have] [just] (made|created|set up)", to: thing, role: made, far: true}
+  - {say: "((the|that) ({noun}|one) [that]|what) (i|we|you) just (read|opened|showed me|looked at)", to: read}
+  - {say: "(the|that|this) (new|newly (made|created)) ({noun}|one)", to: thing, role: made, far: true}
+  - {say: "(the|that) [new] (copy|backup|duplicate|clone)", to: thing, role: made}
   - {say: "the {position} (one|{noun}) [of (them|those)]", to: member, far: true}
   - {say: "the original [{noun}]", to: thing, role: original}
   - {say: "([all of|both of|each of] (them|those|these)|them (all|both)|both|each [one]|every one)", to: things}
-  - {say: "([all] (those|these)|both) {nouns}", to: things}
-  - {say: "([over|in] there|the same place)", to: place}
+  - {say: "([all [of]|each of|both of] (those|these)|both) {nouns}", to: things}
+  - {say: "([all] the ({nouns}|ones) [that]|what|whatever|everything) you [just] (found|find)", to: things}
+  - {say: "([over|in] there|(the|that) same (place|spot|location))", to: place}
   - {say: "([over|in] here|this (folder|directory)|[the] (current|working|current working) (folder|directory))", to: here}
   - {say: "([the] parent (folder|directory)|the (folder|directory) above)", to: parent}
   - {say: "([the|my|this] (workspace|project) [root|folder]|the (root|top|top level) [folder|directory])", to: root}
@@ -173,17 +204,33 @@ frontedPlace: "([over] in|inside [of]|within|under) {folder:place}"
 
 # Words after which a sentence is rewritten, if it can't be read as it stands.
 revisions:
-  correction: "(([oh] no (wait|hang on|hold on|sorry|i mean|make that)|wait no|actually no|no actually|or rather|[sorry|actually] i (mean|meant)|[no] scratch that|(no|sorry) not that one) [<redo>]|actually <redo>)"
+  correction: >-
+    (([oh] no (wait|hang on|hold on|sorry|i mean|make that)|wait no|actually no|no actually|or rather|(oops|whoops) no|
+    [sorry|actually|oops|whoops|wait|hang on] i (mean|meant [to say])|[no|actually|wait] (scratch|strike) that|(no|sorry) not that one|
+    [actually|no] on second thought[s]) [<redo>]|(actually|wait|sorry|oops) <redo>)
   # These correct a part of a command only after a pause.
-  hedge: "(no|sorry|actually|make that)"
-  before: "[but] before [you|we]"
+  hedge: "(no [no]|actually|wait|rather)"
+  # With no pause, these still may, and the change is then read back.
+  slip: "((sorry|oops|whoops|my (bad|mistake)) [no|wrong (one|file|folder|name)]|make that|or actually|no not that)"
+  # These drop a command for the one that follows, which is read back.
+  recant: "(actually|no|wait) [no] (never mind [that]|forget (it|that)|do not [do that|(delete|remove|move|copy|rename) (it|them|that)] just)"
+  before: "[but] (before [you|we]|prior to)"
   after: "[but] [only] after [you|we]"
+  # Before "backed up" or "backing up".
+  having: "[but] [only] <once> you (have [first|finished]|are (done|finished))"
   butFirst: "but (first|before that|before you do [that])"
   but: but
   except: <except>
 firsts: [first, beforehand]
 gerund: ing
 participles: {ied: y, ed: ""}
+irregulars: {made: make, written: write, thrown: throw, taken: take, got: get, gotten: get, shown: show, found: find, gone: go}
+# Beside one of these, "sorry" is an apology, and corrects nothing.
+apologies:
+  before: [am, is, are, was, were, be, so, very, really, say, says, said, saying, feel, not, than]
+  after: [for, about, that, i, we, you, if, but]
+# "Make a.py delete b.txt" says what a.py is to do.
+causatives: [make]
 pronouns: [it, them, that, those]
 # After a correction, these narrow the command and don't replace a part of it.
 narrowers: [just, only]
@@ -194,6 +241,7 @@ dictationCues: [saying, says, containing]
 contentReferences:
   - "(it|that|this|them)"
   - "(its|that|the|those|the same|their) (content|contents|text|output|result|results|list)"
+  - "what you [just] read"
 variableReferences: ["([the] value of [[the] variable]|[the] variable) {word:name}"]
 # These describe text without giving it.
 vagueTexts:
@@ -205,22 +253,28 @@ vagueTexts:
   - "((a|the) (list|copy|summary|number|name|names|size) of|the (current|first|last)) {text:rest}"
 
 control:
-  if: "[but] [only] (if|in case|provided [that]|as long as|assuming)"
+  if: "[but] [only] (if|in case|(provided|providing|assuming) [that]|(as|so) long as|on [the] condition that|in the event that)"
+  # Only inside another condition.
+  orIf: or if
   unless: "(unless|except if)"
-  check: "(check|see|find out|tell me|verify|test) [to see] (if|whether|that)"
-  otherwise: "[but] (otherwise|else|or else|if not|failing that)"
-  each: "((for|with) {set:items}|(go|loop|run) (through|over) {set:items})"
+  check: "(check|see|find out|tell me|let me know|verify|test) [to see] (if|whether|that)"
+  otherwise: "([but|or] (otherwise|else|if not)|[but] failing that)"
+  each: "((for|with) {set:items}|(go|loop|run|iterate|work|walk) (through|over) {set:items})"
   then: "(then|and|do)"
 
 # Conditions on what came just before. `about` is the last command's success, the last check's answer, or its text.
 outcomes:
   - {say: "(successful|<that> (works|worked|succeeds|succeeded|passes|passed|pass|succeed))", about: success}
   - {say: "<that> (is|was|are|were) (successful|okay|ok|fine)", about: success}
-  - {say: "<that> (goes|went) (well|through|okay|ok)", about: success}
+  - {say: "(<that>|all|everything) (goes|went|runs|ran|works|worked|finishes|exits) (well|through|okay|ok|fine|cleanly|successfully|without (error|errors))", about: success}
+  - {say: "(<that> comes back (clean|okay|ok)|there (is|are|was|were) no error[s])", about: success, follows: program}
+  - {say: "(<that> ((errors|errored) out|breaks|crashes|(goes|went) wrong|(exits with|gives|throws|returns) an error)|there (is|are|was|were) [an|any] error[s])", about: success, negate: true, follows: program}
   - {say: "(unsuccessful|not successful|<that> (fails|failed|fail|errors))", about: success, negate: true}
-  - {say: "<that> (does|did|do) not (work|succeed|pass)", about: success, negate: true}
+  - {say: "<that> (does|did|do) not (work|succeed|pass|go through)", about: success, negate: true}
   - {say: "(so|yes|(it|they|there) (does|do|is|are|did|has) [one|any])", about: answer}
   - {say: "(it|they|there) (does|do|is|are|did|has) not [one|any]", about: answer, negate: true}
+  - {say: "(i|we) do", about: answer, follows: check}
+  - {say: "(i|we) (do|have) not", about: answer, negate: true, follows: check}
   - {say: "(its|the|that) (output|result) (contains|includes|mentions|says|has) {text:text}", about: content}
   - {say: "(its|the|that) (output|result) does not (contain|include|mention|say) {text:text}", about: content, negate: true}
 
@@ -248,10 +302,11 @@ requests:
     - "[no] do not [confirm|do (it|that)]"
     - "[no] neither [one|of them|of those]"
   undo:
-    - "[<regret>] undo [that|it|this|again|that again|one more|that one|<last_thing>]"
-    - "[<regret>] (take (that|it) back|revert (that|it)|roll (that|it) back|put it back [(the way|how|as) it was]|reverse that)"
+    - "[<regret>] undo [that|it|this|again|that again|one more [time|<deed>]|once more|another [one]|last|<last_thing>]"
+    - "[<regret>] ((take|roll|change|bring|switch) (that|it|this) back|(revert|reverse|rewind) (that|it|this)|back (that|it) out|revert|roll back)"
+    - "[<regret>] (put (it|that|them|things) back|(put|change|set) (it|that|them|things|everything) back <as_before>|go back <as_before>)"
     - "[<regret>] (take back|revert|roll back|reverse) <last_thing>"
-    - "undo (everything|it all|the chain)"
+    - "[<regret>] ((undo|revert|roll back) (everything|it all|all [of] that|the [whole] chain|the whole thing)|roll (it all|all [of] that|the whole thing) back)"
   redo: ["redo [that|it|this|again]"]
   repeat: ["(do (that|it|the same [thing]) (again|once more|one more time)|(run|try) (that|it) again|same again|repeat the last command)"]
   sayAgain: ["(repeat [that|it|the question]|say (that|it) again|say again|come again|pardon [me]|what did you say|what was that)"]
@@ -287,13 +342,13 @@ nameStops:
   [tonight, eventually, sometime, someday, soon, next week, next month, next time, so, since, like, outside, alongside,
    beside, near, above, below, behind, something, anything, whatever, somewhere, match]
 # Nor is one of these a name, unless it follows "called".
-vagueNames: [tonight, eventually, sometime, someday, soon, something, anything, whatever, somewhere]
+vagueNames: [tonight, eventually, sometime, someday, soon, something, anything, nothing, whatever, somewhere, already]
 # A name can't end with these.
 articles: [the, an, my, our, your, his, her, their, its, this, these, those, some, any, another, of]
 # An unquoted program line can't hold these: they say when or how to run it.
 programStops:
   [in, inside, when, whenever, once, twice, times, again, later, tomorrow, tonight, after, before, until, while, every,
-   without, instead, kidding, maybe, because, but]
+   without, instead, kidding, maybe, because, but, faster, slower, quicker, better, properly, smoothly, along]
 # Whisper writes these onto the name of the file that they are given.
 filePrograms: [touch, cat, python, node, pytest, bash]
 # A program can't start with these, and a name can only hold them after "called".
@@ -302,7 +357,7 @@ determiners:
    new, empty, blank, and, of, out, up, "off", over, away, through, by, down]
 # In dictation that runs to the end of a command, these suggest that the command goes on.
 qualifiers:
-  ["(if|unless|except|otherwise|but first|but not|but only|before that)",
+  ["(if|unless|except|otherwise|but first|but not|but only|before that)", "(once|as soon as|as long as) {name:happening}",
    "(no (wait|hang on|hold on|sorry)|wait no|actually no|or rather|i mean|never mind|scratch that|cancel that)"]
 
 # After a separator, one of these begins another command, even if no tool can do it.
@@ -317,7 +372,8 @@ verbs:
    remove, rename, replace, reset, resize, restart, restore, revert, rewrite, run, save, say, scan, schedule, search, see,
    send, set, share, show, shut, sign, sort, split, start, stop, submit, summarise, summarize, switch, sync, tag, take,
    tell, text, throw, touch, translate, trash, turn, undo, uninstall, unzip, update, upgrade, upload, validate, verify,
-   wait, wipe, write, zip]
+   wait, wipe, write, zip,
+   chuck, ditch, jot, nuke, pop, relocate, shove, stick, swap, tack, toss, tuck]
 # Some phrases start with these too ("we need a folder"), but far more stories do.
 speakers: [i, we]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
@@ -18,6 +19,7 @@ from voice.language.remarks import Remarks
 from voice.language.rephrasings import Rephrasing, rephrasings, without_fillers
 from voice.language.replies import reply
 from voice.language.revisions import Reviser, may_take_back, takes_back
+from voice.language.rewordings import Reworder
 from voice.language.routed import RoutingClauseReader
 from voice.language.routing.router import Router
 from voice.language.sentence import Sentence
@@ -26,7 +28,8 @@ from voice.language.splitter import Reading, best_reading
 from voice.language.tokens import QUOTE_PAIRS
 
 _MOST_MENDED, _MOST_ALTERNATIVES, _MOST_REVISIONS = 3, 8, 3
-_MOST_INDIRECT_WORDS, _MOST_REPHRASINGS = 60, 8
+_MOST_INDIRECT_WORDS, _MOST_REPHRASINGS = 60, 12
+_MOST_REWORDINGS, _BEST_REWORDINGS = 10, 2
 
 
 class Interpreter:
@@ -44,9 +47,9 @@ class Interpreter:
             reading = replace(reading, guessed=True)
         if revisions and (reading.doubts or corrects or unsure):
             revised = Reviser(sentence, lambda words: self.read(sentence.reworded(words))).revised()
-            better = self.understood(sentence.reworded(revised), revisions - 1, routes) if revised else None
-            if better and not better[1].refused:
-                return better[0], replace(better[1], guessed=unsure or better[1].guessed)
+            better = self.understood(sentence.reworded(revised.text), revisions - 1, routes) if revised else None
+            if revised and better and not better[1].refused:
+                return better[0], replace(better[1], guessed=unsure or revised.guessed or better[1].guessed)
         if sentence.spoken and not corrects:
             sentence, reading = self._reconsidered(sentence, reading)
         plain = self._rephrased(sentence, revisions - 1) if revisions and (reading.doubts or corrects) else None
@@ -64,7 +67,9 @@ class Interpreter:
             return None
         plainer = rephrasings(sentence, lambda words: self.read(sentence.reworded(words)))
         shorter = Remarks(sentence, self._opening.tree.snapshot.by_name).set_aside()
-        for words, guessed in chain(plainer, (Rephrasing(one, True) for one in shorter), without_fillers(sentence)):
+        reworded = self._reworded(sentence)
+        others = chain(plainer, reworded, (Rephrasing(one, True) for one in shorter), without_fillers(sentence))
+        for words, guessed in others:
             if next(self._tries) >= _MOST_REPHRASINGS:
                 break
             text, reading = self.understood(sentence.reworded(words), revisions, routes=False)
@@ -74,6 +79,17 @@ class Interpreter:
                 cost = reading.cost + costs.REMARK * guessed
                 return text, replace(reading, cost=cost, guessed=guessed or reading.guessed)
         return None
+
+    def _reworded(self, sentence: Sentence) -> Iterator[Rephrasing]:
+        """The few that read best. One that only trades a refusal for a question about a name is no better."""
+        tried = islice(Reworder(sentence).rewordings(), _MOST_REWORDINGS)
+        readings = sorted(
+            ((one, self.read(sentence.reworded(one.text))) for one in tried), key=lambda pair: pair[1].cost
+        )
+        for one, reading in readings[:_BEST_REWORDINGS]:
+            asks = not reading.refused and any(doubt.reason != "which" for doubt in reading.doubts)
+            if not asks and all(text in sentence.text for text in _dictated(reading) if " " in text):
+                yield one
 
     def read(self, sentence: Sentence, routing: RoutingClauseReader | None = None) -> Reading:
         return best_reading(sentence, ClauseReader(sentence, self._slots(sentence)), self._opening, routing)
@@ -117,10 +133,10 @@ class Interpreter:
 def _rewrites_dictation(mended: Sentence, reading: Reading, heard: Sentence) -> bool:
     """Any words will do as dictation, so that they read better is no sign that they were said."""
     new = Counter(mended.words) - Counter(heard.words)
+    written = (value.casefold() for value in _dictated(reading))
+    return any(new.keys() & value.split() and value not in heard.text.casefold() for value in written)
+
+
+def _dictated(reading: Reading) -> Iterator[str]:
     values = (value for call in reading.discourse.calls for value in constants(call.arguments).values())
-    written = (
-        value for value in values if isinstance(value, str) and value not in reading.discourse.tree.snapshot.kinds
-    )
-    return any(
-        new.keys() & value.casefold().split() and value.casefold() not in heard.text.casefold() for value in written
-    )
+    return (value for value in values if isinstance(value, str) and value not in reading.discourse.tree.snapshot.kinds)

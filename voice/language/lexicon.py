@@ -29,8 +29,8 @@ Request = Literal[
     "stopAllowing",
     "stopAllowingAll",
 ]
-Control = Literal["if", "unless", "check", "otherwise", "each", "then"]
-Revision = Literal["correction", "hedge", "before", "after", "butFirst", "but", "except"]
+Control = Literal["if", "orIf", "unless", "check", "otherwise", "each", "then"]
+Revision = Literal["correction", "hedge", "slip", "recant", "before", "after", "having", "butFirst", "but", "except"]
 
 
 class Separator(Frozen):
@@ -46,7 +46,7 @@ class Separator(Frozen):
 
 class Reference(Frozen):
     say: str
-    to: Literal["thing", "things", "member", "place", "here", "parent", "root"]
+    to: Literal["thing", "things", "member", "read", "place", "here", "parent", "root"]
     role: str = ""
     far: bool = False
     """It may reach back past the last turn."""
@@ -56,6 +56,8 @@ class Outcome(Frozen):
     say: str
     about: Literal["success", "answer", "content"]
     negate: bool = False
+    follows: Literal["anything", "program", "check"] = "anything"
+    """After any other command, "if there are errors" or "if we do" could be about something else."""
 
 
 class FailureRule(Frozen):
@@ -125,6 +127,9 @@ class Lexicon(Frozen):
     firsts: frozenset[str]
     gerund: str
     participles: dict[str, str]
+    irregulars: dict[str, str]
+    apologies: dict[Literal["before", "after"], frozenset[str]]
+    causatives: frozenset[str]
     pronouns: frozenset[str]
     narrowers: frozenset[str]
     stand_ins: StandIns
@@ -158,6 +163,8 @@ class Lexicon(Frozen):
 
     def verb_of(self, word: str, passive: bool = False) -> str | None:
         """ "Delete", for "delete" or "deleting". If `passive`, for "deleted" too."""
+        if passive and word in self.irregulars:
+            return self.irregulars[word]
         endings = {self.gerund: "", **(self.participles if passive else {})}
         roots = (word.removesuffix(ending) + instead for ending, instead in endings.items() if word.endswith(ending))
         forms = [word, *(form for root in roots for form in (root, f"{root}e", root[:-1]))]

@@ -244,9 +244,6 @@ def _focus(discourse: Discourse) -> Focus:
             paths = value.value
         # One that has no paths is kept too, so that "it" and "them" can't reach past it to something older.
         many = thing.many or not paths
-        things.append(
-            Remembered(
-                paths=tuple(paths), kind=thing.kind, many=many, role=thing.role, rival=thing.rival, age=thing.age
-            )
-        )
+        known = {"kind": thing.kind, "role": thing.role, "rival": thing.rival, "age": thing.age, "read": thing.read}
+        things.append(Remembered(paths=tuple(paths), many=many, **known))
     return Focus(memory=Memory(things=tuple(things)), found_by=found_by)

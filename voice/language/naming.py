@@ -109,11 +109,11 @@ class Naming:
         spelled_out = len(words) > 1 and words[1] in lexicon.spelling.symbols
         # "The top of todo.txt" is a part of a file, and no name. After "called", it would be one.
         describes = lexicon.determiners.intersection(words[spelled_out:]) - lexicon.list_joiners
-        return not (
-            describes
-            or words[0] in lexicon.vague_names
-            or sentence.whole(sentence.idioms.kind_nouns, name.end - 1, name.end)
+        # In "a scripts folder", the first noun is the name.
+        is_noun = sentence.whole(sentence.idioms.kind_nouns, name.end - 1, name.end) and not (
+            name.noun_follows and name.kind == "folder" and len(words) == 1 and words[0].endswith("s")
         )
+        return not (describes or words[0] in lexicon.vague_names or is_noun)
 
     def new_name_cost(self, name: Name) -> float:
         return costs.NEW_NAME + costs.NEW_NAME_WORD * self._sentence.name(name.start, name.end).count(" ")

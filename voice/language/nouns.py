@@ -64,7 +64,9 @@ class NounReader:
             if sentence.has_exception(cut - 1, cut):
                 return  # In "the logs except a and b", b is a second exception, never a second target.
             separate = resume > cut or before.mark == "," or before.quoted or looks_like_file(before.word)
-            if separate and resume < end and sentence.hidden_command(cut - 1, end) != resume:
+            # In "delete a.txt there", the place is no second target.
+            says_where = sentence.words[cut] in sentence.lexicon.place_adverbs
+            if separate and not says_where and resume < end and sentence.hidden_command(cut - 1, end) != resume:
                 yield cut, resume
 
     def _read_one(
@@ -91,7 +93,7 @@ class NounReader:
 
     def _pointed_at(self, match: Match[Reference], start: int, wanted: Wanted, discourse: Discourse) -> Meaning | None:
         reference, said = match.payload, match.settings.get("kind")
-        kind: Kind | None = said or (wanted.kind if reference.to in ("thing", "things", "member") else "folder")
+        kind: Kind | None = said or (wanted.kind if reference.to in ("thing", "things", "member", "read") else "folder")
         if wanted.exact or (wanted.kind and kind != wanted.kind) or (reference.to == "things" and not wanted.many):
             return None
         if reference.to == "member":
@@ -125,6 +127,9 @@ class NounReader:
             return None
         place = container.things[0] if container else place
         slot, kind = slots.get("name") or slots["names"], match.settings.get("kind")
+        if match.settings.get("alike") and wanted.exists == "new":
+            named_a_file = looks_like_file(self._sentence.name(slot.start, slot.end))
+            kind = None if named_a_file else next((thing.kind for thing in discourse.things), None)
         noun_follows = kind is not None and slot.end < (within.start - 1 if within else match.end)
         name = Name(slot.start, slot.end, (start, match.end), kind, slot.type == "bare_name", place, noun_follows)
         name = replace(name, extension=match.settings.get("extension", ""))

@@ -38,7 +38,7 @@ class Phrase(Frozen):
     gathers: str | None = None
     """A slot whose several targets make one list for `builds`, and so one call."""
     implies: dict[str, str] = Field(default_factory=dict)
-    """Arguments that stand for "it", each with its slot type; or for the folder above, with `parent`."""
+    """Arguments that stand for "it", each with its slot type, `parent` for the folder above, or `just_read`."""
     cost: float = 0
     """Makes it lose to another phrase that fits as well."""
     loose: bool = False

@@ -20,6 +20,8 @@ def referent(reference: Reference, kind: Kind | None, discourse: Discourse, take
             return discourse.at(".", "folder")
         case "parent":
             return discourse.at(".." if discourse.cwd == "." else posixpath.dirname(discourse.cwd) or ".", "folder")
+        case "read":
+            return next((thing for thing in discourse.things if thing.read and thing.path not in taken), None)
         case "place":
             kind = "folder"
     for thing in discourse.things:

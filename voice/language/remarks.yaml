@@ -21,6 +21,7 @@ templates:
     - "(i|we) (do not|no longer|never|will not) (need|use|want) (it|them|that|those) [anymore|any more|any longer|now|again]"
     - "(i|we) (do not want|would hate) to lose {name:thing}"
     - "(nobody|no one) (needs|uses) (it|them) [anymore|any more]"
+    - "(it|that|this|they|those|these) [one|file|folder] can go"
     - "(it|that|they) (is|are) (not|no longer) (needed|used) [anymore|any more]"
 
 finite: [is, are, was, were, has, have, had, got, gets, keeps, went, came, looks, look, seems, seem, does, did, takes]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -58,9 +58,8 @@ def rephrasings(sentence: Sentence, read: Callable[[str], Reading]) -> Iterator[
             for command in _PLAIN[match.payload](sentence, match, topic):
                 # "Take a break and add it to todo.txt" has no topic, and "Sam said a.txt should go" is no opinion.
                 if match.payload in ("gerund", "wish") or _names_things(read(reply("probeThings", name=topic))):
-                    yield Rephrasing(
-                        sentence.text[: sentence.tokens[start].start] + command, match.payload == "opinion"
-                    )
+                    guessed = match.payload in ("opinion", "contrast")
+                    yield Rephrasing(sentence.text[: sentence.tokens[start].start] + command, guessed)
 
 
 def without_fillers(sentence: Sentence) -> Iterator[Rephrasing]:
@@ -93,10 +92,11 @@ def in_place_of_pronoun(sentence: Sentence, start: int, topic: str) -> str | Non
 
 def _may_be_topic(sentence: Sentence, slot: Slot) -> bool:
     words, lexicon = sentence.words[slot.start : slot.end], sentence.lexicon
-    return (
-        _words().negations.isdisjoint(words)
-        and words[0] not in lexicon.barriers - lexicon.pronouns - lexicon.determiners
-    )
+    return not negates(words) and words[0] not in lexicon.barriers - lexicon.pronouns - lexicon.determiners
+
+
+def negates(words: Iterable[str]) -> bool:
+    return not _words().negations.isdisjoint(words)
 
 
 def _after(sentence: Sentence, end: int) -> str:
@@ -106,6 +106,17 @@ def _after(sentence: Sentence, end: int) -> str:
 def _from_gerund(sentence: Sentence, match: Match[str], topic: str) -> Iterator[str]:
     if verb := sentence.lexicon.verb_of(sentence.words[match.end]):
         yield verb + _after(sentence, match.end + 1)
+        yield verb + _without_gerunds(sentence, match.end + 1)
+
+
+def _without_gerunds(sentence: Sentence, start: int) -> str:
+    """The text from there on, with "and then delete" for each "and then deleting"."""
+    text = sentence.text
+    pauses = (at + 1 for at, token in enumerate(sentence.tokens) if token.mark)
+    for at in sorted({*sentence.command_openings, *pauses} & set(range(start, len(sentence))), reverse=True):
+        if verb := sentence.lexicon.verb_of(sentence.words[at]):
+            text = text[: sentence.tokens[at].start] + verb + text[sentence.tokens[at].end :]
+    return text[sentence.tokens[start - 1].end :]
 
 
 def _from_topic(sentence: Sentence, match: Match[str], topic: str) -> Iterator[str]:
@@ -126,7 +137,13 @@ def _from_passive(sentence: Sentence, match: Match[str], topic: str) -> Iterator
         yield f"{verb} {topic}{_after(sentence, match.end + 1)}"
 
 
-_PLAIN = {"gerund": _from_gerund, "topic": _from_topic, "wish": _from_passive, "opinion": _from_passive}
+_PLAIN = {
+    "gerund": _from_gerund,
+    "topic": _from_topic,
+    "contrast": _from_topic,
+    "wish": _from_passive,
+    "opinion": _from_passive,
+}
 
 
 def _names_things(probe: Reading) -> bool:

@@ -6,6 +6,8 @@ frames:
     - "[take|grab|pick up|[as] for|about|you know] {name:topic} [and] [then]"
     - "(i|we) (do not|no longer) (need|want|use) {name:topic} [anymore|any more|any longer|after all]"
     - "(i am|we are) (done|finished) with {name:topic}"
+  # The same, after a command that is not to be done. A change is read back.
+  contrast: ["(instead of|rather than) (deleting|removing|moving|copying|renaming) {name:topic}", "do not (delete|remove|move|copy|rename) {name:topic} just"]
   # Before "deleting".
   gerund: ["((would|do) you mind|how about|(start|begin|finish) by) [just]"]
   # Before "deleted".
@@ -34,6 +36,8 @@ negations: [not, "no", never, nothing, none, nobody, neither, nor, "won't", "wou
 # Words that add nothing. After "the", as in "the simply folder", one may be a name, and only `emphases` go.
 fillers:
   - "(just|simply|quickly|really|basically|actually|please|kindly|you know|kind of|sort of|currently|both [of])"
-  - "(sitting|lying [around]|at the moment|right now|from now on|for me|for us|file by file|one by one)"
-  - "and ((everything|all [that is]) (in|inside) it|[all] its contents)"
+  - "(sitting|(lying|hanging|floating|kicking) (around|about)|lying|at the moment|right now|from now on|for me|for us|file by file|one by one)"
+  - "(entirely|completely|altogether|for good|[that] you (can find|find|see)|wherever they are)"
+  - "(and|along with|including|with) ((everything|all [that is]|whatever is) (in it|inside [it])|[all [of]] its contents)"
+  - "(contents and all)"
 emphases: [whole, entire]

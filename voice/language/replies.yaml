@@ -27,6 +27,8 @@ invalid: "{{ problems | join(' ') }} I did none of it."
 noReferent: >-
   I don't know what "{{ doubt.heard }}" should apply to.
 unclearCorrection: I couldn't tell what you took back, so I did nothing. Please say the whole command again.
+namesPosition: I can only add text at the end of a file. If all of those words are the text, put them in quotes.
+namesCharacters: I replace words, as they are given. For characters, type them in quotes.
 reported: That didn't sound like a request, so I did nothing.
 qualifier: >-
   I can't honour "{{ doubt.heard | excerpt(120) }}", so I did none of it.

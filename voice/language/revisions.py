@@ -12,6 +12,7 @@ from chains.plan import calls_in
 from voice.language.grammar import Slot
 from voice.language.lexicon import Revision
 from voice.language.parts import Do
+from voice.language.rephrasings import Rephrasing
 from voice.language.replies import reply
 from voice.language.sentence import Sentence
 from voice.language.slots import PLACES, WANTED
@@ -38,12 +39,22 @@ def takes_back(sentence: Sentence) -> bool:
 
 
 def may_take_back(sentence: Sentence) -> bool:
-    """Whether it has a "no" or a "sorry" between pauses. In a dictation, that may or may not correct it."""
+    """Whether it has a "sorry", or a "no" between pauses. In a dictation, that may or may not correct it."""
     tokens, marks = sentence.tokens, _marks(sentence) if len(sentence) <= _MOST_WORDS else ()
     return any(
-        mark == "hedge" and at > 0 and end < len(tokens) and tokens[at - 1].mark == tokens[end - 1].mark == ","
+        (mark in ("hedge", "slip") and tokens[at - 1].mark == tokens[end - 1].mark == ",")
+        or (mark == "slip" and _is_slip(sentence, at, end))
         for at, end, mark in marks
+        if at > 0 and end < len(tokens)
     )
+
+
+def _is_slip(sentence: Sentence, at: int, end: int) -> bool:
+    """Not so in "add say sorry to Sam", nor where a command or its text only starts."""
+    words, apologies = sentence.words, sentence.lexicon.apologies
+    opens = at in sentence.command_openings or at - 1 in sentence.command_openings
+    alone = words[end] in sentence.lexicon.barriers and words[end] not in words[:at]
+    return not (opens or alone or words[at - 1] in apologies["before"] or words[end] in apologies["after"])
 
 
 def _marks(sentence: Sentence) -> Iterator[tuple[int, int, Revision]]:
@@ -57,21 +68,24 @@ class Reviser:
         self._sentence, self._read = sentence, read
         self._words, self._lexicon = sentence.words, sentence.lexicon
 
-    def revised(self) -> str | None:
+    def revised(self) -> Rephrasing | None:
         """With its first revision carried out."""
         size = len(self._sentence)
         for at, end, mark in _marks(self._sentence) if size <= _MOST_WORDS else ():
-            text = None
-            if mark in ("correction", "hedge") and at > 0 and end < size:
-                text = self._corrected(at, end, mark == "correction")
-            elif mark in ("before", "after") and end < size:
+            text, guessed = None, False
+            if mark in ("correction", "hedge", "slip") and at > 0 and end < size:
+                text = self._corrected(at, end, mark)
+                guessed = mark != "correction" and not (self._sentence.tokens[at - 1].mark or self._is_verb(end))
+            elif mark == "recant" and at > 0 and end < size:
+                text, guessed = self._recanted(at, end), True
+            elif mark in ("before", "after", "having") and end < size:
                 text = self._ordered(at, end, mark)
             elif mark in ("butFirst", "but") and at > 0 and end < size:
                 text = self._brought_forward(at, end, mark == "but")
             elif mark == "except" and at > 0 and end < size:
                 text = self._excepted(at)
             if text or mark == "correction":
-                return text
+                return Rephrasing(text, guessed) if text else None
         return None
 
     def _said(self, start: int, end: int) -> str:
@@ -118,7 +132,7 @@ class Reviser:
         for at in range(start, end):
             word = self._words[at]
             agrees = len(things) == 1 and (word in known.plural) == about.several
-            if word in known.things and agrees and at - start < _PRONOUN_REACH:
+            if word in known.things and agrees and at - start < _PRONOUN_REACH + (self._words[at - 1] == "of"):
                 parts.append(self._said(things[0].start, things[0].end))
             elif word in known.places and len(places) == 1:
                 parts.append(reply("toPlace", place=self._said(places[0].start, places[0].end)))
@@ -132,8 +146,8 @@ class Reviser:
     def _points_back(self, command: _Command) -> bool:
         return bool(self._lexicon.stand_ins.things.intersection(self._words[command.start : command.end]))
 
-    def _corrected(self, at: int, resume: int, certain: bool) -> str | None:
-        command = self._command_before(at)
+    def _corrected(self, at: int, resume: int, mark: Revision) -> str | None:
+        command, certain = self._command_before(at), mark == "correction"
         if command is None:
             return None
         start = max(self._sentence.past_leading(resume))
@@ -145,15 +159,47 @@ class Reviser:
             restates = self._words[start] == self._words[command.start] or self._has_stand_in(start, end)
             if not certain and (not restates or any(at == past for _, past in self._sentence.separator_spans)):
                 return None
-            again = self._resolved(start, end, command) if self._has_stand_in(start, end) else self._said(start, end)
-            return self._with(command.start, end, again) if again else None
+            return self._restated(command, start, end)
         if self._is_no_value(resume, end):
             return None
-        span = self._replaced(command, resume, end) if certain or self._sentence.tokens[at - 1].mark else None
+        marked = certain or self._sentence.tokens[at - 1].mark or self._plainly_corrects(at, resume, end, mark)
+        span = self._replaced(command, resume, end) if marked else None
         if span is None:
             return None
         first, last, fragment_end = span
         return self._with(first, fragment_end, self._said(resume, fragment_end), self._said(last, at))
+
+    def _restated(self, command: _Command, start: int, end: int) -> str | None:
+        again = self._resolved(start, end, command) if self._has_stand_in(start, end) else self._said(start, end)
+        if not again:
+            return None
+        # "Copy a.txt to docs, no wait, move it" keeps its place.
+        places = [self._said(slot.start, slot.end) for slot in command.slots[1:] if slot.type in PLACES]
+        if len(places) == 1 and [doubt.reason for doubt in self._read(again).doubts] == ["incomplete"]:
+            stop = next(at for at in range(start + 1, end + 1) if end in self._sentence.closings(at))
+            placed = f"{self._resolved(start, stop, command)} {reply('toPlace', place=places[0])}"
+            again = again if self._read(placed).doubts else placed
+        return self._with(command.start, end, again)
+
+    def _recanted(self, at: int, resume: int) -> str | None:
+        """Only one command for one: "never mind" may drop them all, and "don't just" may ask for more."""
+        sentence, command = self._sentence, self._command_before(at)
+        start = max(sentence.past_leading(resume))
+        if command is None or command.start not in sentence.past_leading(0) or not self._is_verb(start):
+            return None
+        goes_on = self._command_end(start) < len(sentence) or any(token.mark for token in sentence.tokens[start:-1])
+        return None if goes_on else self._restated(command, start, len(sentence))
+
+    def _plainly_corrects(self, at: int, start: int, end: int, mark: Revision) -> bool:
+        """With no pause, "no" must come before a name, or before "to" said again: not so in "no older than a week"."""
+        if mark == "slip":
+            return _is_slip(self._sentence, at, start)
+        echoes = self._words[start] in self._lexicon.barriers and self._words[start] in self._words[:at]
+        names = self._shape(start, start + 1) == "file" or (end == start + 1 and self._is_there(start, end))
+        return echoes or names
+
+    def _is_there(self, start: int, end: int) -> bool:
+        return not self._read(reply("probeThings", name=self._said(start, end))).doubts
 
     def _is_no_value(self, start: int, end: int) -> bool:
         """ "No wait, stop" and "no wait, just a.txt" give nothing to put in another word's place."""
@@ -219,7 +265,7 @@ class Reviser:
         )
 
     def _ordered(self, at: int, start: int, mark: Revision) -> str | None:
-        verb, sentence = self._lexicon.verb_of(self._words[start]), self._sentence
+        verb, sentence = self._lexicon.verb_of(self._words[start], passive=mark == "having"), self._sentence
         if verb is None:
             return None
         opens = at in sentence.past_leading(0) or any(
@@ -238,7 +284,7 @@ class Reviser:
                 other._is_verb(second)
                 and self._words[start + cut - at - 1] not in self._lexicon.barriers - self._lexicon.stand_ins.things
             ):
-                if mark == "after":
+                if mark != "before":
                     return other._with(cut, cut, reply("andThen"))
                 return other._swapped(other._command_before(cut), second, other._command_end(second))
         return None

@@ -107,13 +107,22 @@ class SlotReader:
             return self._paths(slot, discourse)
         if is_listed(slot.type):
             return read_listed(self._sentence, slot, discourse)
-        if slot.type == "text" and (text := cheapest(self._looked_up("texts", slot.start, slot.end, discourse, None))):
+        if slot.type in ("text", "bare_text") and (text := self._text_to_look_up(slot, discourse)):
             return text
         if slot.type in READERS:
             return READERS[slot.type](self._sentence, slot, discourse, clause_end)
         meaning = self._nouns.read(slot.start, slot.end, wanted or WANTED[slot.type], discourse)
         lone = meaning and len(meaning.things) == 1 and not meaning.things[0].many
         return None if slot.type == "set" and lone else meaning
+
+    def _text_to_look_up(self, slot: Slot, discourse: Discourse) -> Meaning | None:
+        sentence, span = self._sentence, (slot.start, slot.end)
+        found = cheapest(self._looked_up("texts", *span, discourse, None))
+        if found is None or not sentence.whole(sentence.idioms.content_references, *span):
+            return found
+        # A text that this sentence has read comes before a file from the turn before. "Put that in" may be a move.
+        lone = slot.type == "bare_text" and slot.end - slot.start == 1
+        return None if found.doubt or lone or discourse.content is not None else found
 
     def _paths(self, slot: Slot, discourse: Discourse) -> Meaning | None:
         """Things that exist, as one list for one argument."""
@@ -174,7 +183,8 @@ def _implied(kind: str, wanted: Wanted, discourse: Discourse, heard: str) -> Mea
     latest = next((thing for thing in discourse.things if thing.path not in wanted.taken), None)
     several = latest is not None and latest.many and wanted.many
     reference = Reference(say="", to="parent" if kind == "parent" else "things" if several else "thing")
-    if thing := referent(reference, wanted.kind, discourse, wanted.taken):
+    thing = referent(reference, wanted.kind, discourse, wanted.taken)
+    if thing and (kind != "just_read" or (thing.read and thing is latest)):
         return Meaning(thing.members or (thing,), costs.GROUP)
     doubt = Doubt("noReferent", heard, (0, 0), answerable=False)
     return Meaning((Thing(Constant(value="")),), costs.NOT_FOUND, 0, doubt)

@@ -125,7 +125,8 @@ def _clauses_after(
         yield from ((clause, outside) for clause in clauses.failure_rules(start, outside.discourse))
     abrupt = costs.NO_SEPARATOR if position and not separator and not reading.expecting else 0
     timing = separator.timing if separator else "after"
-    for clause in clauses.commands(start, outside.discourse, timing):
+    causative = abrupt and last and _is_causative(last, sentence)
+    for clause in () if causative else clauses.commands(start, outside.discourse, timing):
         yield replace(clause, cost=clause.cost + abrupt), outside
     word, lexicon = sentence.words[start], sentence.lexicon
     if separator and not separator.weak and outside.discourse.verb and word not in lexicon.verbs | lexicon.barriers:
@@ -141,6 +142,18 @@ def _clauses_after(
             for clause in clauses.openers(start, reading.discourse, None, False)
             if _is_otherwise(clause)
         )
+
+
+def _is_causative(clause: Clause, sentence: Sentence) -> bool:
+    """Whether a verb straight after it is what its file is to do: "make a.py print the date"."""
+    if len(clause.slots) != 1 or sentence.tokens[clause.end - 1].mark:
+        return False
+    words, lexicon = sentence.words[clause.start : clause.end], sentence.lexicon
+    named_outright = any(
+        any(sentence.matches(sentence.idioms.kind_nouns, at)) for at in range(clause.start, clause.end)
+    )
+    follows = sentence.words[clause.end] in lexicon.verbs - lexicon.causatives
+    return words[0] in lexicon.causatives and follows and not named_outright
 
 
 def _is_otherwise(clause: Clause) -> bool:

@@ -29,10 +29,14 @@ def read_text(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: 
     if sentence.is_quoted(start, end):
         return _constant(sentence.tokens[start].text)
     idioms = sentence.idioms
+    refers = sentence.whole(idioms.content_references, start, end)
+    if refers and discourse.content is not None and (slot.type == "text" or end - start > 1):
+        return Meaning((Thing(discourse.content),))
     describes = slot.type == "bare_text" and sentence.words[start] in sentence.lexicon.determiners
-    if describes or sentence.whole(idioms.vague_texts, start, end):
+    of_a_file = end - start == 2 and looks_like_file(owner_in(sentence.words[start]))
+    if describes or of_a_file or sentence.whole(idioms.vague_texts, start, end):
         return None
-    if sentence.whole(idioms.content_references, start, end):
+    if refers:
         if discourse.content is not None:
             return Meaning((Thing(discourse.content),))
         doubt = Doubt("noContent", sentence.said(start, end), sentence.offsets(start, end), dictated=True)
@@ -44,6 +48,17 @@ def read_text(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: 
     kept = mark if mark == "!" or (mark == "?" and end < clause_end) else ""
     cost = _dictation_cost(end - start) + _swallowing_cost(sentence, start, end, clause_end)
     return _constant(sentence.said(start, end) + kept, cost)
+
+
+def owner_in(word: str) -> str:
+    """ "a.txt", for "a.txt's"."""
+    return word[:-2] if word.endswith(("'s", "’s")) else ""
+
+
+def read_term(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: int) -> Meaning | None:
+    """One word, or a quotation, exactly as given."""
+    vague = sentence.words[slot.start] in sentence.lexicon.determiners | sentence.lexicon.barriers
+    return None if vague else _constant(sentence.tokens[slot.start].text, costs.DICTATED_WORD)
 
 
 def _dictation_cost(words: int) -> float:
@@ -80,6 +95,8 @@ def read_program(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
         return None
     if sentence.has_qualifier(start, end) or lexicon.program_stops.intersection(sentence.words[start:end]):
         return None
+    if any(end in sentence.closings(at) for at in range(start + 1, end - 1)):
+        return None  # "For me" is no part of it.
     by_ear = sentence.spoken or any(token.word in lexicon.spelling.symbols for token in tokens)
     line = command_line(tokens, lexicon.spelling) if by_ear else sentence.said(start, end)
     if (
@@ -176,6 +193,7 @@ def read_pattern(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
 READERS: dict[str, Callable[[Sentence, Slot, Discourse, int], Meaning | None]] = {
     "text": read_text,
     "bare_text": read_text,
+    "term": read_term,
     "program": read_program,
     "word": read_word,
     "number": read_number,

@@ -10,7 +10,7 @@ tools:
     reads: []
     assigns: {variable: "{arguments.name}", value: "{arguments.value}"}
     phrases:
-      - "(set [the] [variable] {word:name} to|let {word:name} be) {item:value}"
+      - "(set [the|a] [variable [called|named]] {word:name} [equal] to|let {word:name} be|define {word:name} as) {item:value}"
       - {say: "set [the] variable {word:name} to {text:value}", cost: 0.3}
     asks: set {{ arguments.name }}
     says: Set {{ arguments.name }} to {{ arguments.value | excerpt(80) | sentence }}

@@ -11,59 +11,77 @@ routed: false
 vocabulary: [list files in a folder and then create, read, rename, append to, copy, back up, run, undo, delete]
 
 rules:
-  show: "(show [me] [a list of]|list [out|of]|(give|get) me a (list|rundown|listing) of|(take|have) a look at|display|give me|tell me|remind me|<see> [a list of])"
+  show: "(show [me] [a list of]|list [out|of]|((give|get) me|(can|could) i (get|have)) a [quick|full|directory] (list|rundown|listing|overview) (of|for)|(take|have) a [quick] (look|peek) at|display|enumerate|give me|tell me|remind me|<see> [a list of])"
+  # Before a question.
+  tell: "(<show>|check|find out|[let me|do you] know|i am curious|i wonder|(run|walk) me through|read [me|out])"
+  peek: "([let me] (look|peek|glance|(take|have) a [quick] (look|peek|glance)) (<in>|at|into))"
+  hold: "(contain[s]|hold[s]|(has|have|got|has got) [in it|inside [it]])"
+  kept: "((is|are) [stored|kept|saved]|live[s]|sit[s])"
+  around: "(there|here|in here|present|around)"
   see: "((let me|(can|could|may) i) (see|have|get)|see|hear)"
-  have: "(do (i|we) have|have (i|we) got|(i|we) have [got])"
-  read: "(read [me|out|back]|show [me]|display|print [out]|open [up]|cat|view|(let me|(can|could|may) i) (see|hear|read)|see|hear|(pull|bring) up)"
+  have: "(do (i|we) (have|keep)|have (i|we) got|(i|we) (have [got]|got|keep))"
+  read: "(read [me] [out|back|aloud|through|over]|show [me]|display|print [out]|open [up]|cat|view|(let me|(can|could|may) i) (see|hear|read)|see|hear|(pull|bring) up|spit out)"
   aloud: "(out|aloud|out loud|back|[out|back] to me)"
-  create: "(create|make [me]|add|set up|start|generate|whip up|(i|we) [also] (need|want|would like)|give me|(can|could) (i|we) (have|get)|let us have)"
-  delete: "(delete|remove|erase|trash|get rid of|throw (away|out)|discard|wipe [out]|toss [out]|ditch|nuke|rm)"
-  move: "(move|put|relocate|transfer|shift|drop|stick|place|shove|chuck|pop|gather [up]|mv)"
-  copy: "(copy|duplicate|clone|cp|((make|create|give) [me]|put|save|keep|(i|we) (need|want|would like)) a (copy|duplicate) of)"
-  backup: "((make|create|take|save|do|keep|give|(i|we) (need|want|would like)|(can|could) i (have|get)) [me] [a] [quick] (backup|back up|backups|backup copy))"
-  find: "(find [me]|locate|identify|track down|dig (out|up)|look for|search for|where are)"
-  to: "([over|back|up|down|out|across] (to|into|in to|onto))"
+  level: "(one|a) (level|folder|directory)"
+  create: "((create|make) [me]|add|set up|set (me|us) up with|generate|(whip|knock|spin) up|(i|we) [also|will] (need|want|would like|could use)|give (me|us)|(can|could) (i|we) (have|get)|let us have)"
+  delete: "(delete|remove|erase|trash|get rid of|(throw|toss|chuck) (away|out)|discard|wipe [out]|ditch|nuke|rm|dispose of|do away with|(blow|clear|sweep) away)"
+  move: "((move|shift) [over]|put|relocate|transfer|drop|stick|place|shove|chuck|pop|drag|slide|tuck|throw|toss|mv)"
+  # Before "a copy of" or "a backup of".
+  obtain: "((make|create|give|get|grab) [me|us]|take|do|put|save|keep|leave|stick|pop|place|stash|store|(i|we) (need|want|would like)|(can|could) (i|we) (have|get)|let us have)"
+  copy: "(copy [over|across]|duplicate|clone|replicate|cp|<obtain> (a [second|new|fresh]|another|an extra) (copy|duplicate|clone) of|<obtain> (copies|duplicates) of|drop a copy of)"
+  backup: "(<obtain> [a] [quick|fresh] (backup|back up|back-up|backups|(backup|safety) (copy|copies)))"
+  find: "(find [me]|locate|identify|(track|hunt) down|dig (out|up)|round up|(look|hunt) [around] for|search for|where are)"
+  to: "([[on] over|back|up|down|out|across] (to|into|in to|onto))"
   in: "(in|inside|inside of|within|under)"
-  destination: "(<to> {folder:folder}|(in|inside|under) {folder:folder}|{adverb:folder})"
+  destination: "(<to> {folder:folder}|[away] (in|inside [of]|under) {folder:folder}|{adverb:folder})"
   marker: "((the|a|another|one more) [new|last|final] (line|text|word|words|phrase|string|sentence|message|note|entry) [saying|that says|reading])"
   jot: "(write [down]|jot [down]|note [down]|type)"
-  each: "[<marker>|(every|each|all) [(occurrence|occurrences) of]]"
-  tack: "(append|add|write|put|stick|pop|tack [on]|type)"
+  each: "[<marker>|(every|each|all [the]|any) [(occurrence[s]|instance[s]|mention[s]|use[s]) of [<marker>]]]"
+  throughout: "([everywhere] (in|inside|within)|throughout|across)"
+  tack: "(append|add|write|put|stick|pop|tack [on]|type|insert|throw|slap|jot [down])"
   line: "(a [new|last|final]|another|one more) (line|note|entry)"
   says: "(saying|(that|which) (says|reads)|reading|<marker>)"
-  end: "(at|to|on|onto) the [very] (end|bottom) of"
+  end: "(at|to|on|onto|on to) the [very] (end|bottom) of"
+  lastly: "(as (a [new]|the [new] (last|final)) line|on a (new line|line of its own)|(at|on) the [very] (end|bottom))"
   mentions: "([all [the]|any|every|each|the] (mention[s]|occurrence[s]|use[s]|instance[s]) of|[all [the]|any] references to)"
   sought: "(<marker>|<mentions>)"
   mention: "(mention[s]|contain[s]|include[s]|use[s]|say[s]|reference[s]|(talk[s] about|refer[s] to) [the])"
   searched: "({item:path}|[<all>] (<typed>|files)|(every|any|each) file|everything|[the|my|this] (whole|entire) (project|workspace|folder|thing))"
   over: "((<in>|across|through|throughout|anywhere in) <searched> [{scope}]|{scope}|anywhere)"
   holders: "([<all>|every|each|a] (file[s]|<typed>) [<in> {folder:path}]|of these [files])"
-  saying: "(saying|containing|that (says|reads|contains)|with [the (text|content|contents|line|words)]|and (put|write) in it)"
-  all: "(all [of] [the|my|these|those]|(each|any) of (the|my|these|those)|the|my|any)"
+  saying: >-
+    (saying|reading|(containing|holding|with) [<marker>|the (content|contents)]|(that|which) [just] (says|reads|contains)|
+    whose (content|contents|text) (is|are)|and (put|write) in it|[and] (have it|make it|it should) (say|read))
+  all: "(all [of] [the|my|our|these|those]|(each [one]|every one|any) of (the|my|our|these|those)|the|my|our|any)"
+  every: "([each and] every [single|last]|each)"
   is: "[that|which] (is|are|was|were)"
   changed: "[<is>] (changed|modified|edited|touched|updated)"
   typed: "({file_type:patterns} (files|scripts|documents)|{plural_type:patterns}|{glob:patterns} [files])"
   named: >-
     ([<is>] (named|called|matching) {pattern:patterns}|with {pattern:patterns} in (the|their) name[s]|
-    (ending|that end[s]) (in|with) {file_type:patterns}|with (the|a|an) ({file_type:patterns} extension|extension {file_type:patterns})|
-    (starting|beginning|that start) with {prefix:patterns})
+    ([that|which] end[s]|ending|whose name[s] end[s]) (in|with) {file_type:patterns}|of type {file_type:patterns}|
+    with (the|a|an) ({file_type:patterns} extension|extension {file_type:patterns})|
+    (starting|beginning|(that|which|whose name[s]) (start[s]|begin[s])) with {prefix:patterns})
   filter: >-
     ([<is>] older than {duration:older_than_days}|[<is>] newer than {duration:newer_than_days}|
     <changed> (in|within) the (last|past) {duration:newer_than_days}|from the (last|past) {duration:newer_than_days}|
     [<is>] ((larger|bigger) than|over) {size:larger_than}|[<is>] (smaller than|under) {size:smaller_than}|
-    {scope}|[<is>] (<in>|from) {folders:path}|[<is>] {adverb:path})
+    {scope}|[<is>] (<in>|from|out of|of) {folders:path}|[<is>] {adverb:path})
   filters: "[<filter> [[and] <filter> [[and] <filter>]]] [<exception>]"
   exception: >-
     (<except>|but) ({paths:except_paths}|[the|any] ({file_type:except_patterns} (files|ones)|{plural_type:except_patterns})|
     [the] (ones|those|files) <in> {paths:except_paths}|{today})
   # Sets that are described by name reach into subfolders. "The files in src" doesn't.
-  described: "([<all>] (<typed>|{plural} <named>)|(each|every) ({file_type:patterns} (file|script)|{singular} <named>)) <filters>"
-  plain: "([<all>] {plural}|(each|every) {singular}|{everything}) <filters>"
+  described: >-
+    ([<all>] (<typed>|{plural} <named>)|<every> {file_type:patterns} [file|script]|any {file_type:patterns} [file]|
+    (<every>|any) {singular} <named>|{anything} <named>) <filters>
+  plain: "([<all>] {plural}|<every> {singular}|{everything}) <filters>"
 
 lists:
   plural: {"files": {kind: file}, "(folders|directories|subfolders|subdirectories)": {kind: folder}}
   singular: {"file": {kind: file}, "(folder|directory|subfolder|subdirectory)": {kind: folder}}
   everything: {"everything": {kind: any}}
+  anything: {"(everything|anything)": {kind: file}}
   today: {"(today's [(one|ones|file|files)]|[the] (one|ones|those) from today)": {except_today: true}}
   scope:
     "(including|even|with) [the] ignored (ones|files)": {include_ignored: true}
@@ -79,13 +97,15 @@ tools:
     keepsFocus: true
     examples: ["list the files in src"]
     phrases:
-      - "<show> [<all>] (files [and folders]|contents|everything) [([that are] <in>|of|from) {folders:path}|{adverb:path}]"
-      - "(<show>|ls) [the contents of] {folders:path}"
-      - "[<show>|check] what [else] (is|files are|<have>) [left|there] (<in> {folders:path}|{adverb:path})"
-      - "[<show>] (what|which) files (are there|<have>) [<in> {folders:path}]"
+      - "<show> [<all>] (files [and folders]|contents|everything|stuff|items) [([that are] <in>|of|from) {folders:path}|{adverb:path}]"
+      - "(<show>|ls|browse|what (is|are) the contents of) [the contents of|inside] {folders:path}"
+      - "[<tell>] what [else] (<kept>|<have>) [left|there] (<in> {folders:path}|{adverb:path})"
+      - "[<tell>] (what|which) files [and folders] (are there|<have>|exist) [<in> {folders:path}|{adverb:path}]"
+      - "[<tell>] (what|which) files [and folders] <kept> [left] (<in> {folders:path}|{adverb:path})"
       - "is there anything (<in> {folder:path}|{adverb:path})"
-      - "what does {folder:path} (contain|have [in it])"
-      - "(look|take a look|have a look) (<in>|at) {folder:path}"
+      - "[<tell>] (what|(what|which) files) [does|is|has] {folder:path} <hold>"
+      - {say: "<tell> what is inside", implies: {path: folder}, cost: 0.2}
+      - "<peek> {folder:path}"
       - "(ls|list [the] (directory|folder))"
       - {say: "<show> its (files|contents)", implies: {path: folder}}
     asks: list {{ arguments.path | place }}
@@ -103,15 +123,19 @@ tools:
     yields: {content: content}
     examples: ["read the file notes.txt"]
     phrases:
-      - "<read> [the (contents|content|text) of] {files:path} [<aloud>]"
-      - "[<show>|check|read [me]] what is [written] (in|inside) {file:path}"
-      - "what does {file:path} (say|contain)"
-      - "(<show>|read [me]) what (i|we) (wrote|put|have written) in {file:path}"
-      - "(<show>|check|read [me]) what {file:path} (says|contains)"
-      - "(look|take a look|have a look) at {file:path}"
+      - "<read> [the [whole|full|entire] (contents|content|text) (of|in|inside)] {files:path} [<aloud>]"
+      - "(<show>|what (is|are)) the (contents|content|text) (of|in) {files:path}"
+      - "[<tell>] what (is [written|stored|saved]|<have> [written]|[does] it say[s]) (in|inside [of]) {file:path}"
+      - "[<tell>] what [does|is|has] {file:path} (say[s]|<hold>)"
+      - "[<tell>] what ((i|we) (wrote|put|have written)|did (i|we) (write|put)) [down] in {file:path}"
+      - "<peek> {file:path}"
       - {say: "<read> (its|the) (contents|content) [<aloud>]", implies: {path: file}}
       - {say: "read [a file]", ask: "Which file?"}
-    texts: ["[the] (contents|content|text) (of|from|in) {file:path}"]
+    texts:
+      - "([the] (contents|content|text) (of|from|in)|(what is|whatever is|everything) in) {file:path}"
+      - "what {file:path} says"
+      - {say: "its (contents|content|text)", implies: {path: file}}
+      - {say: "(that|(that|this|the|the same) (contents|content|text)|what you [just] read)", implies: {path: just_read}}
     asks: read {{ arguments.path }}
     says: >-
       {% if result.content.strip() %}{{ result.path }} says: {{ result.content | excerpt | sentence }}
@@ -122,16 +146,33 @@ tools:
     readOnly: true
     reads: [path]
     phrases:
-      - {say: "(does {maybe:path} exist|is there {maybe:path}|is {maybe:path} there|check for {maybe:path})", test: &exists {field: exists}, cost: 0.2}
+      - say: "(does {maybe:path} [still|already] exist|is there [still|already] {maybe:path} [here|yet]|is {maybe:path} [still|already] <around>|check for {maybe:path})"
+        test: &exists {field: exists}
+        cost: 0.2
       - {say: "is {item:path} empty", test: &empty {field: empty}}
     conditions:
-      - {say: "({maybe:path} [already|still] (exists|exist|is [already|still] (there|here|present)) [already]|(there is|(i|we) [already] have) [already] {maybe:path})", test: *exists}
-      - say: "({maybe:path} (does not [already] exist|is not [already] (there|here|present)|is missing) [yet|already]|(there is (no|not)|(i|we) do not have) {maybe:path} [yet])"
-        test: {field: exists, negate: true}
-      - {say: "{item:path} is empty", test: *empty}
+      - say: >-
+          ({maybe:path} [already|still] (exists|[does|happens to] exist|is [already|still] <around>) [already]|
+          (there is|there happens to be|(i|we) [already|still] have [got]) [already|still] {maybe:path} [already]|you [can] (find|see) {maybe:path})
+        test: *exists
+      - say: "((there is|(i|we) [already] have [got]) [already] one|one [already] (exists|is there)) [already]"
+        implies: {path: maybe}
+        test: *exists
+        cost: -0.1
+      - say: "((there is not|(i|we) do not [already] have) [already] one|there is none|one does not [already] exist) [yet|already]"
+        implies: {path: maybe}
+        test: &absent {field: exists, negate: true}
+        cost: -0.1
+      - say: >-
+          ({maybe:path} (does not [already|yet] exist|is not [already] <around>|is (missing|absent|gone)|has not been (created|made))|no {maybe:path} exists|
+          (there is (no|not)|(i|we) (do not [already] have|have (no|not got))|you (can|do) not (find|see)) {maybe:path}) [yet|already]
+        test: *absent
+      - say: "({item:path} (is [still|completely]|turns out to be) empty|{item:path} has nothing in it|there is nothing [left] <in> {item:path})"
+        test: *empty
       - {say: "{file:path} is ((larger|bigger) than|over) {size:limit}", test: {field: size, operator: ">", slot: limit}}
       - {say: "{file:path} is (smaller than|under) {size:limit}", test: {field: size, operator: "<", slot: limit}}
-      - {say: "{item:path} is not empty", test: {field: empty, negate: true}}
+      - say: "({item:path} (is not empty|has (anything|something) in it)|there is (anything|something) [left] <in> {item:path})"
+        test: {field: empty, negate: true}
     asks: check for {{ arguments.path }}
     says: >-
       {% if not result.exists %}{{ result.path }} doesn't exist.
@@ -144,10 +185,17 @@ tools:
     assigns: {workingDirectory: "{arguments.path}"}
     examples: ["go to src"]
     phrases:
-      - "((go|switch|navigate|head|jump|hop|change [directory|folder]) (<to>|inside|in)|cd [to|into]|enter|open [up]|(move|step|get) into|take me <to>|work in) {folder:path}"
-      - "(go|cd) {adverb:path}"
+      - "((go [on]|switch|navigate|head|jump|hop|step|dive|change [directory|directories|folder|folders]) (<to>|inside|in)|cd [to|into]|enter|open [up]|(move|get|pop|drop) into|(take|move|bring) (me|us) <to>|return to|work (in|inside|from|out of)) {folder:path}"
+      - {say: "(move [over] to|put me in) {folder:path}", cost: 0.3}
+      - {say: "(go|hop|step|head|jump) (in|inside)", implies: {path: folder}, cost: 0.3}
+      - "make {folder:path} (the|my|our) (working|current|current working) (folder|directory)"
+      - "(go|cd|head|switch) {adverb:path}"
       - "(set|change) the (working|current) (folder|directory) to {folder:path}"
-      - {say: "((go|move|cd) [back] up [(one|a) (level|folder|directory)]|(go back|[back] up) (one|a) (level|folder|directory))", implies: {path: parent}}
+      - say: >-
+          ((go|move|cd|head|step|come|pop|hop|jump|navigate|take me) ([back] (up|out) [one|<level>]|back <level>|<level> (up|back|higher))|
+          (back up|up|back out) <level>|back out|(back out|(go|head|step|move) [back] (up|out) [<level>]) to the parent [folder|directory]|
+          (leave|exit|(step|get|go|back|come) out of) (this|the current) (folder|directory))
+        implies: {path: parent}
     asks: go to {{ arguments.path | place }}
     says: Now in {{ result.path | place }}.
 
@@ -159,12 +207,20 @@ tools:
     yields: {things: paths, kindFrom: kind}
     examples: ["find all the log files older than a week"]
     phrases:
-      - "(<find>|<show>|are there|do (i|we) have|have (i|we) got) <described>"
-      - "[<show>] (what|which) <described> (are there|<have>) [<in> {folder:path}]"
+      - "(<find>|<show>|get me|(are|is) there|do (i|we) have|have (i|we) got) <described> [around|anywhere|(i|we) have]"
+      - "[<tell>] which files (<named>|are <typed>) <filters>"
+      - "[<tell>] (what|which) <described> (are there|there are|exist|<have>|<kept>) [<in> {folder:path}|{adverb:path}]"
       - {say: "<find> <plain>", cost: 0.4}
       - {say: "<show> <plain>", cost: 0.4, sets: {recursive: false}}
       - "<find> [a|the] {singular} (named|called) {pattern:patterns} [<in> {folder:path}]"
-      - {say: "(find|locate|where is|where did (i|we) (put|leave)) [the|my] {file_name:patterns} [<in> {folder:path}]", sets: {kind: any}}
+      - say: >-
+          (find [me]|locate|(track|hunt) down|dig (out|up)|(look|hunt) for|where (is|can i find|did (i|we) (put|leave|save)))
+          [the|my] [file] {file_name:patterns} [file] [<in> {folder:path}]
+        sets: {kind: any}
+      - say: >-
+          [<tell>] (where [is|does|did|has] [the|my] {file_name:patterns} (is [located]|located|live[s]|go|gone|went|end[ed] up)|
+          (which|what) (folder|directory) (is [the|my] {file_name:patterns} in|(has|holds|contains) {file_name:patterns}))
+        sets: {kind: any}
     groups:
       - "<described>"
       - {say: "<plain>", sets: {recursive: false}}
@@ -181,8 +237,11 @@ tools:
     here: [path]
     examples: ["count the files in src"]
     phrases:
-      - "(count [up]|[<show>|count|check] how many) (<described>|<plain>) [(are there|there are|<have>) [<in> {folder:path}]]"
-      - "how many {plural} does {folder:path} (have|contain)"
+      - >-
+        (count [up]|tally [up]|(<tell>|get [me]|do|what is) (a|the) [quick|total] (count|tally|number) of|[<tell>|count] how many) (<described>|<plain>)
+        [[in total] (are there|there are|<have>|exist|<kept>) [<in> {folder:path}|{adverb:path}]] [in total|altogether]
+      - {say: "(<tell>|get [me]|do|what is) (a|the) file count (in|of|for|on) {folder:path}", sets: {kind: file}}
+      - "[<tell>|count] how many ({plural}|<typed>) [does|has] {folder:path} <hold>"
     conditions:
       - {say: "there (are|is) (<described>|<plain>)", test: {field: count, operator: ">", value: 0}}
       - {say: "there (are|is) (no|not) (<described>|<plain>)", test: {field: count, operator: ">", value: 0, negate: true}}
@@ -204,23 +263,31 @@ tools:
     keepsFocus: true
     examples: ["search for the word timer in notes.txt"]
     phrases:
-      - "([do a] search for|grep [for]) [<sought>] {text:text} <over>"
-      - "(([do a] search for|find [me]|look for) <sought>|<show> <mentions>|grep [for] [<sought>]) {text:text} [<over>]"
+      - "([do a [text]] search for|grep [for]|(hunt|scan) for) [<sought>] {text:text} <over>"
+      - "(([do a] search for|<find>) <sought>|(<show>|(is|are) there) <mentions>|(grep [for]|do a text search for) [<sought>]) {text:text} [<over>]"
       - {say: "search for {text:text}", loose: true}
       - {say: "(find|look for) {text:text} <over>", cost: 0.5}
-      - "((search|grep|scan|check) [through|in]|(look|go) through|look in) <searched> for [<sought>] {text:text}"
-      - "[<show>|find [out]|check] (which|what) [of] <holders> <mention> [<marker>] {text:text}"
-      - "[<show>|find [out]|check] (which|what) [of] <holders> (has|have) (<marker> {text:text}|[<marker>] {text:text} in (it|them))"
-      - "(<find>|<show>|(is|are) there) <holders> (mentioning|containing|(that|which) <mention>) [<marker>] {text:text}"
+      - "((search|grep|scan|check) [through|in|inside]|(look|go|hunt|comb|dig) through|look (in|inside)) <searched> for [<sought>] {text:text}"
+      - "[<tell>|find] (which|what) [of] <holders> [still] <mention> [<marker>] {text:text}"
+      - "[<tell>|find] (which|what) [of] <holders> [still] (has|have) (<marker> {text:text}|[<marker>] {text:text} in (it|them))"
+      - "(<find>|<show>|(is|are) there) (<holders>|anything|everything) (mentioning|containing|(that|which) <mention>) [<marker>] {text:text}"
       - "(<find>|<show>|(is|are) there) <holders> (with|that (has|have)) (<marker> {text:text}|[<marker>] {text:text} in (it|them))"
-      - "(do|does) (any [of] <holders>|anything [<in> {folder:path}|{adverb:path}]) <mention> [<marker>] {text:text}"
-      - "([<show>|find] where [do|did] (i|we) (mention[ed]|(write|wrote|talk) [about])|where do (i|we) use <marker>) {text:text} [<over>]"
-      - "([<show>|find] where [is|does]|is|does) [<marker>] {text:text} ([is] mentioned|appear[s]|occur[s]) [<over>]"
+      - "(do|does|(see|check) (if|whether)) (any [of] <holders>|anything [<in> {folder:path}|{adverb:path}]) <mention> [<marker>] {text:text}"
+      - "([<tell>|find] where [do|did] (i|we) (mention[ed]|(write|wrote|talk) [about]|refer to)|where do (i|we) use <marker>) {text:text} [<over>]"
+      - {say: "[<tell>|find] (where|everywhere) ([do|did] (i|we) (use|call|reference|import) {term:text}|[is] {term:text} [is|gets] (used|referenced)) [<over>]", loose: true}
+      - "([<tell>|find] (where|everywhere) [is|does]|is|does) [<marker>] {text:text} ([is] mentioned|appear[s]|occur[s]) [<over>]"
+      - "[<tell>|find] (where|everywhere) [does] (<marker> {text:text}|{term:text}) (show[s]|come[s]|turn[s]|crop[s]) up [<over>]"
       - "is <marker> {text:text} <over>"
       - {say: "does {file:path} (contain|mention|say|include) [<marker>] {text:text}", test: &found {field: count, operator: ">", value: 0}}
     conditions:
-      - {say: "{file:path} (contains|mentions|says|includes|has) [<marker>] {text:text} [in it]", test: *found}
-      - say: "{file:path} does not (contain|mention|say|include|have) [<marker>] {text:text} [in it]"
+      - {say: "{file:path} [still|already] (contains|mentions|says|includes|has|talks about) [<sought>] {text:text} [in it] [anywhere|somewhere]", test: *found}
+      - say: "([<marker>] {text:text} (appears|shows up|is mentioned)|<marker> {text:text} is|you (find|see) <marker> {text:text}|there is (a|any) mention of {text:text}) [anywhere] in {file:path}"
+        test: *found
+        cost: 0.3
+      - say: "([<marker>] {text:text} (does not appear|is not mentioned)|<marker> {text:text} is not|there is no mention of {text:text}) [anywhere] in {file:path}"
+        test: {field: count, operator: ">", value: 0, negate: true}
+        cost: 0.3
+      - say: "{file:path} does not [already|yet] (contain|mention|say|include|have) [<marker>] {text:text} [in it] [yet|already|anywhere]"
         test: {field: count, operator: ">", value: 0, negate: true}
     asks: search {{ arguments.path | place }}
     says: >-
@@ -261,21 +328,22 @@ tools:
     whenExisting: {overwrite: true}
     examples: ["create a file called todo.txt", "write the text hello to todo.txt"]
     phrases:
-      - {say: "(<create>|new|touch) {new_file:path}", sets: {content: ""}}
+      - {say: "(<create>|new|touch) {new_file:path} [with nothing in it|and leave it (empty|blank)]", sets: {content: ""}}
       - {say: "(create|make) one", implies: {path: new_file}, sets: {content: "", overwrite: false}}
-      - "<create> {new_file:path} <saying> {text:content} [in it|inside]"
+      - "(<create>|new|write) {new_file:path} <saying> {text:content} [in it|inside [it]|as its (content|contents|text)]"
       - "<create> {new_file:path} and [then] put [<marker>] {text:content} (in|inside|into) it"
       - "(write|save) [<marker>] {text:content} (to|into) {file_here_or_new:path}"
-      - "(save|put|write) <marker> {text:content} (as|in|into) {new_file:path}"
+      - "(save|put|write|store) <marker> {text:content} (as|in|into) {new_file:path}"
+      - {say: "((put|stick|save|store|paste|dump) {bare_text:content} (in|into)|save {bare_text:content} as) {new_file:path}", cost: 1.2}
       - "(into|to) {file_here_or_new:path} write [<marker>] {text:content}"
       # Writing in a file that exists adds to it: see append_file.
       - "(<jot> [<marker>]|put <marker>) {text:content} in {new_file:path}"
       - "in {new_file:path} <jot> [<marker>] {text:content}"
-      - say: "(write|save|append) {exact_file:content} (to|into|in|onto) [the end of] {file_or_new:path}"
+      - say: "(write|save|append|put|stick|store|paste|dump) {exact_file:content} (to|into|in|onto) [the end of] {file_or_new:path}"
         refuse: &contents_or_name Its contents, or just its name? Say "the contents of" or "the text" before the name.
-      - "(overwrite|replace (the (contents|content|text) (of|in)|(everything|what is|whatever is) in)) {file:path} with [<marker>] {text:content}"
+      - "(overwrite|(overwrite|replace) (([all] the [whole|entire]) (contents|content|text) (of|in)|(everything|what is|whatever is) in|(the whole|all) of)) {file:path} with [<marker>] {text:content}"
       - {say: "(overwrite|replace [the (contents|content|text) (of|in)]) {file:path} with {exact_file:content}", refuse: *contents_or_name}
-      - "((overwrite|rewrite) {file:path} (so [that] it [just|only] says|to say)|(set|change) the (contents|content) of {file:path} to) {text:content}"
+      - "((overwrite|rewrite) {file:path} (so [that] (it [just|only] (says|reads|contains)|all it says is)|to [just|only] (say|read))|make {file:path} ((just|only) say|say (just|only))|(set|change) the (contents|content) of {file:path} to) {text:content}"
       - {say: "(empty [out]|clear [out]|(delete|erase|clear) the (contents|content) of) {file:path}", sets: {content: "", overwrite: true}}
       - {say: "<create> [<a>] [<fresh>] [text] file", ask: "What should it be called?", then: "called {answer}"}
       - {say: "overwrite {file:path}", ask: "With what?", then: "with {answer}", dictated: true}
@@ -300,19 +368,21 @@ tools:
     phrases:
       - "(append|add|tack [on]) [<marker>] {text:content} (to|onto) [the (end|bottom) of] {file_or_new:path}"
       - "tack [<marker>] {text:content} on to [the (end|bottom) of] {file_or_new:path}"
-      - "<tack> [<marker>] {text:content} (<end>|(as|on) a [new] line (in|to|of|<end>)) {file_or_new:path}"
+      - "<tack> [<marker>] {text:content} (<end>|<lastly> (in|to|of|<end>)) {file_or_new:path}"
+      - "<tack> [<marker>] {text:content} (to|in|into|onto) {file:path} <lastly>"
+      - "append {file:path} with [<marker>] {text:content}"
       - "((append|add) [<line>] to|(<tack>|make|leave) <line> (in|into|to|<end>)) {file_or_new:path} <says> {text:content}"
       - {say: "(append|add) <line> <says> {text:content}", implies: {path: file}, cost: 1}
       - "(<jot> [<marker>]|(put|add|stick) <marker>) {text:content} in {file:path}"
-      - "((put|stick) <marker>|type [<marker>]) {text:content} into {file:path}"
+      - "((put|stick|pop|insert) <marker>|type [<marker>]) {text:content} (in|into) {file:path}"
       # "Put a header in index.html" describes the text, and doesn't give it.
-      - {say: "(put|add) {bare_text:content} (in|into) {file:path}", cost: 1}
-      - {say: "(put|add) {exact_file:content} (in|into) {file:path}", refuse: *contents_or_name}
+      - {say: "(put|add|stick|pop|paste) {bare_text:content} (in|into) {file:path}", cost: 1}
+      - {say: "(put|add|pop) {exact_file:content} (in|into) {file:path}", refuse: *contents_or_name}
       - "(add|put) {text:content} (to|on) {file:path} list"
       - "(write down|jot down|note down) {text:content} (to|into) {file_or_new:path}"
       - "in {file:path} <jot> [<marker>] {text:content}"
-      - "((in|to) {file_or_new:path} (append|add)|<end> {file_or_new:path} <tack>) [<marker>] {text:content}"
-      - say: "(append|add) [<line>] to {file_or_new:path}"
+      - "((in|to|onto) {file_or_new:path} (append|add)|<end> {file_or_new:path} <tack>) [<marker>] {text:content}"
+      - say: "(append|add) [<line>|something|some text] to [the (end|bottom) of] {file_or_new:path}"
         ask: What should it say?
         then: saying {answer}
         dictated: true
@@ -331,13 +401,17 @@ tools:
     reconcile: *by_call_id
     examples: ["replace tea with coffee in notes.txt"]
     phrases:
-      - "(replace|swap [out]) <each> {text:old} (with|by|for) [<marker>] {text:new} in {files:path}"
-      - "(change|switch|correct) (<marker>|(every|each|all) [(occurrence|occurrences) of]) {text:old} to [<marker>] {text:new} in {files:path}"
+      - "([find and|search and] replace|swap [out]|switch out) <each> {text:old} (with|by|for) [<marker>] {text:new} <throughout> {files:path}"
+      - "substitute [<marker>] {text:new} for <each> {text:old} <throughout> {files:path}"
+      - "(change|switch|correct|turn) (<marker>|(every|each|all [the]) [(occurrence[s]|instance[s]|mention[s]|use[s]) of [<marker>]]) {text:old} (to|into) [<marker>] {text:new} <throughout> {files:path}"
       # "Change the port to 80" describes the text, and doesn't give it.
-      - "(change|switch|correct) {bare_text:old} to {text:new} in {files:path}"
-      - "in {file:path} ((replace|swap) <each> {text:old} (with|for)|(change|switch) (<marker> {text:old}|{bare_text:old}) to) {text:new}"
-      - "replace <each> {text:old} in {file:path} with {text:new}"
+      - "(change|switch|correct|swap) {bare_text:old} (to|into) {text:new} <throughout> {files:path}"
+      - {say: "(change|switch|correct) (<marker> {text:old}|{bare_text:old}) in {file:path} to [<marker>] {text:new}", cost: 0.3}
+      - "<throughout> {file:path} ((replace|swap [out]|switch out) <each> {text:old} (with|for|by)|(change|switch) ((<marker>|every) {text:old}|{bare_text:old}) (to|into)) [<marker>] {text:new}"
+      - "(replace|swap [out]) <each> {text:old} in {file:path} (with|for) [<marker>] {text:new}"
+      - "(find|look for) <each> {text:old} in {file:path} and (replace (it|them) with|change (it|them) to|swap (it|them) for) {text:new}"
       - "use {text:new} instead of {text:old} in {files:path}"
+      - "make {file:path} say {text:new} instead of {text:old}"
     asks: >-
       replace "{{ arguments.old }}" with {{ 'the words ' if ' ' in arguments.new | string }}"{{ arguments.new }}" in {{ arguments.path }}
     asksMany: replace "{{ calls[0].arguments.old }}" in {{ calls | map(attribute='arguments.path') | listed }}
@@ -356,6 +430,8 @@ tools:
       - "<copy> {items:source} (<to> {folder:folder}|{adverb:folder})"
       - {say: "<copy> {items:source} <in> {folder:folder}", cost: 0.3}
       - "<copy> {item:source} <to> {new_path:destination}"
+      - "<obtain> (a copy|copies) of {items:source} and <move> (it|them|the copy|the copies) <destination>"
+      - "(create|make) {new_file:destination} (as|from) a (copy|duplicate) of {file:source}"
       - "save {item:source} as {any_new_path:destination}"
       - "<copy> {item:source} (as|<called>) {any_new_path:destination}"
       - {say: "<copy> {items:source}", ask: "Where to?", then: "to {answer}"}
@@ -378,7 +454,7 @@ tools:
     keepsFocus: true
     examples: ["back up the file notes.txt"]
     phrases:
-      - "((back up|backup|<backup> (of|for)) {items:source}|back {items:source} up) [<to> {folder:folder}|{adverb:folder}]"
+      - "((back up|backup|back-up|<backup> (of|for|on)) {items:source}|back {items:source} up|give {items:source} a backup) [<to> {folder:folder}|{adverb:folder}]"
       - {say: "((back up|backup|<backup> (of|for)) {items:source}|back {items:source} up) <in> {folder:folder}", cost: 0.3}
       - say: "<backup> [with (that|its|the same) (content|contents)] [(<to>|<in>) {folder:folder}|{adverb:folder}]"
         implies: {source: items}
@@ -401,6 +477,7 @@ tools:
     examples: ["move the file notes.txt to the docs folder"]
     phrases:
       - "<move> {items:source} <destination>"
+      - "(gather [up]|collect) {items:source} <to> {folder:folder}"
       - {say: "(move|mv|rename) {item:source} <to> {new_path:destination}", cost: 0.2}
       - {say: "move {items:source} up [(one|a) (level|folder|directory)]", implies: {folder: parent}}
       - {say: "move {items:source}", ask: "Where to?", then: "to {answer}"}
@@ -422,7 +499,7 @@ tools:
     yields: {thing: path}
     examples: ["rename the file notes.txt to ideas.txt"]
     phrases:
-      - "(rename|change the name of) {item:source} (to|as|into|so [that] it is called) {new_name:name}"
+      - "(rename|retitle|relabel|(change|switch|update) the (name|filename|file name) (of|on|from)) {item:source} ([over] to [be]|as|into|so [that] it is (called|named)|[and] (call|name) it) {new_name:name}"
       - "give {item:source} (the [new] name {new_name:name}|a new name {new_file_name:name})"
       - {say: "(rename {file:source}|call {exact_file:source}) {new_file_name:name}", cost: 1}
       - {say: "change its name to {new_name:name}", implies: {source: item}}
@@ -439,7 +516,7 @@ tools:
     examples: ["delete the file notes.txt", "delete all the log files older than a week"]
     phrases:
       - "<delete> {items:path}"
-      - "(throw {items:path} (away|out)|(move|send|put) {items:path} (to|in|into) the (trash|bin))"
+      - "((throw|toss|chuck) {items:path} (away|out)|(blow|clear) {items:path} away|(<move>|send) {items:path} (to|in|into) the (trash|bin|recycle bin))"
       - {say: "delete", ask: "What should I delete?"}
     asks: "delete {{ 'the %s folder' % arguments.path if kind == 'folder' else arguments.path }}"
     asksMany: >-
@@ -472,7 +549,8 @@ tools:
     yields: {content: content}
     examples: ["run git status"]
     phrases:
-      - "(run|execute) [the (command|program|script)] {program:command} [in {folder:directory}|{adverb:directory}]"
+      - "(run|execute) [(the|this) [following] [shell|terminal] (command|program|script)|the following] {program:command} [in {folder:directory}|{adverb:directory}|(in|from) (the|a) (terminal|shell)]"
+      - "(launch|fire off|kick off) the [shell] command {program:command}"
       - "(run|execute|npm run) {named_task:command} [script|target|task]"
       - {say: "(make|create|generate|do|file) {named_task:command}", cost: 0.6}
       - {say: "{named_task:command} [the project]", cost: 0.4}
@@ -563,8 +641,9 @@ tools:
     phrases:
       - "(check [on]|<show>|get|report|what is|how is) [the|my] [free|available|remaining] (disk|disc) (space|usage)"
       - "(check|<show>) [the|my] (free|available) space"
-      - "[check|<show>] how much [free] [disk|disc] (space|storage) [is|do (i|we) have|i have] [there] [left|free|available] [on (the|my) (disk|drive)]"
-      - "how full is (the|my) (disk|drive)"
+      - "[<tell>] how much [free] ([disk|disc] (space|storage)|disk) [is|do (i|we) have|(i|we) have] [there] [left|free|available] [on (the|my) (disk|drive)]"
+      - "[<tell>] how much room (is [there]|<have>) [left] on (the|my) (disk|drive)"
+      - "(how full is|check [on]) (the|my) (disk|drive)"
     asks: check the disk
     says: "{{ result.free | size }} free, of {{ result.total | size }}."
 

@@ -1,0 +1,103 @@
+# Other ways to put a command. They are tried only on a sentence that can't be read as it stands, so they can use words
+# that are names as often as verbs ("bin", "file"). The new words must then be read whole, and any dictation unchanged.
+#
+# One starts where a command can, unless it is `anywhere`. If `final`, it ends the sentence. A `guess` is read back.
+# No slot reaches into another command. The types of slot:
+#   things     a noun phrase          command    words that start with a verb
+#   file_name  "a.txt"                verb       one verb
+#   owner      "a.txt's"              doing      "deleting", which gives "delete"
+#   label      "a.txt:"               echo       "deleted", if "delete" was said before
+#   set        any words, which are read afterwards
+#   outright   things with no pronoun or place: "scrap that" takes a command back, and "toss a.txt in docs" is a move
+
+rules:
+  into: "([over] (to|into|onto)|in|inside [of]|under)"
+  each: "(each [of the]|every|all [of] the)"
+  new: "(a|an|another) [<fresh>]"
+  put: "(put|place|drop|stick|pop|add)"
+
+rewordings:
+  # Verbs
+  - {say: "(bin|zap|axe|purge|destroy) {things:x}", means: "delete {x}", guess: true}
+  - {say: "(scrap|lose|chuck|toss|kill off) {outright:x}", means: "delete {x}", guess: true}
+  - {say: "(chuck|toss) it", means: delete it, guess: true, final: true}
+  - {say: "(clear|clean|sweep) out (every|each|any) {things:x}", means: "delete every {x}", guess: true}
+  - {say: "(clear|clean|sweep) out all {things:x}", means: "delete all {x}", guess: true}
+  - {say: "(clear|clean|sweep) out the {things:x} files", means: "delete the {x} files", guess: true}
+  - {say: "(start|build) [me] (a|an|another|new) {things:x}", means: "create a {x}"}
+  - {say: "{things:x} (can|has to|have to|needs to|need to|must) go", means: "delete {x}", guess: true, final: true}
+  - {say: "(file|stash|park|stow) {things:x} [away] <into> {things:y}", means: "move {x} to {y}"}
+  - {say: "(send|get|bring|take|pull|sweep) {things:x} [over] (to|into) {things:y}", means: "move {x} to {y}", guess: true}
+  - {say: "{things:x} (goes|go) (in|into|under) {things:y}", means: "move {x} to {y}", guess: true}
+  - {say: "send a copy of", means: copy}
+  - {say: "copy {text:x} (and|but) (keep|leave) the original[s] [where (it is|they are)|in place|alone]", means: "copy {x}"}
+  - {say: "(snapshot|(take|make) a snapshot of|(keep|make) a spare copy of) {things:x}", means: "back up {x}", guess: true}
+  - {say: "{things:x} (needs|need|could use) (a backup|backups)", means: "back up {x}", guess: true}
+  - {say: "{things:y} (needs|could use) a copy of {things:x}", means: "copy {x} to {y}", guess: true}
+  - {say: "(dump|output|check [out]|go over) {file_name:x}", means: "read {x}"}
+  - {say: "(check [out]|inspect|anything in) {things:x} (folder|directory)", means: "list {x} folder"}
+  - {say: "(change|switch) {file_name:x} (to|into) {file_name:y}", means: "rename {x} to {y}", guess: true}
+  - {say: "name {file_name:x} {file_name:y}", means: "rename {x} to {y}"}
+  - {say: "(call|name|rename) the {things:x} (folder|directory) {word:y}", means: "rename the {x} folder to {y}", guess: true}
+  - {say: "(do (i|we) [still|already] have|have (i|we) [still] got) {file_name:x}", means: "is there {x}"}
+  - {say: "(do (i|we) [still|already] have|have (i|we) [still] got) (a|an) {things:x}", means: "is there a {x}"}
+  - {say: "[got] any {things:x} files", means: "find the {x} files"}
+  - {say: "(there should be|write|open [up]) a new", means: create a new}
+  - {say: "(make sure|ensure) [that] there is (a|an) {things:x}", means: "create a {x} if it does not exist"}
+  - {say: "(make sure|ensure) [that] {things:x} exists", means: "create {x} if it does not exist"}
+  - {say: "(make sure|ensure) [that] {things:x} (is|are|gets|get) backed up", means: "back up {x}"}
+
+  # Words before the verb
+  - {say: "(go|like|try [just]) {verb:v}", means: "{v}"}
+  - {say: "(try|mind|(start|begin|finish|end|wrap) [off|up|out] (by|with)) {doing:v}", means: "{v}"}
+  - {say: "((i|we) (should|ought to|must|have [got] to|(had|would) better)|better|you should|[it is] time to) {verb:v}", means: "{v}", guess: true}
+  - {say: "(one by one|one at a time|in turn) {verb:v}", means: "{v}"}
+  - {say: "followed by {doing:v}", means: "and then {v}", anywhere: true}
+  - {say: "only {command:c} if", means: "{c} only if"}
+
+  # Places
+  - {say: "<put> <new> (file|document) {things:x} <into> {things:y}", means: "create a file {x} in {y}"}
+  - {say: "<put> <new> (file|document) (called|named) {name:x} <into> {things:y}", means: "create a file called {x} in {y}"}
+  - {say: "<put> <new> (folder|directory|subfolder) (called|named) {name:x} <into> {things:y}", means: "create a folder called {x} in {y}"}
+  - {say: "<put> <new> {name:x} (folder|directory|subfolder) <into> {things:y}", means: "create a folder called {x} in {y}"}
+  - {say: "<put> (a new|an empty|a blank) {file_name:x} <into> {things:y}", means: "create {x} in {y}"}
+  - {say: "<put> <new> {word:kind} [here] (called|named) {name:x} [here|in here]", means: "create a {kind} called {x}"}
+  - {say: "{command:c} <into> a [brand] new (folder|directory) [called|named] {name:y}", means: "create a folder called {y} and then {c} there"}
+  - {say: "{command:c} <into> a [brand] new {name:y} (folder|directory)", means: "create a folder called {y} and then {c} there"}
+  - {say: "(into|to) {things:y} {command:c}", means: "{c} to {y}", final: true}
+  - {say: "(from|out of) {things:y} {verb:v} {things:x} (to|into) {things:z}", means: "{v} {x} from {y} to {z}", final: true}
+  - {say: "{verb:v} {file_name:x} (to|into) {things:z} from {things:y}", means: "{v} {x} from {y} to {z}"}
+  - {say: "copy {things:x} (to|into) [both] {things:y} and [also] [to|into] {things:z}", means: "copy {x} to {y} and copy {x} to {z}", guess: true}
+  - {say: "(put|move|drop|stick) {things:x} inside", means: "move {x} there", final: true}
+  - {say: "(in|inside) (it|that|there) (a|an) {things:x}", means: "create a {x} there", guess: true}
+  - {say: "(create|make) {things:y} (with|containing) (a|an) [empty|blank] file [called|named] {file_name:x} [in it|inside [it]]", means: "create {y} and then create {x} in it"}
+  - {say: "(edit|go through|open [up]) {file_name:x} and [then] {command:c}", means: "in {x} {c}"}
+  - {say: "(add|append) [this|the following|a [new] line|this line] to {label:x}", means: "to {x} add"}
+
+  # Loops
+  - {say: "(in|inside [of]|within|under) <each> {set:set} {command:c}", means: "for each {set} {c} in it", final: true}
+  - {say: "(create|make|add) {things:x} (in|inside [of]|under|to) <each> {set:set}", means: "for each {set} create {x} in it", final: true}
+  - {say: "copy {things:x} <into> <each> {set:set}", means: "for each {set} copy {x} into it", final: true}
+  - {say: "(put|drop|place) a copy of {things:x} <into> <each> {set:set}", means: "for each {set} copy {x} into it", final: true}
+  - {say: "give <each> {set:set} (a|an|its own) {things:x}", means: "for each {set} create a {x} in it", final: true}
+  - {say: "(go|look|work) through {things:y} and {verb:v}", means: "in {y} {v}"}
+  - {say: "(go|loop|work) (through|over) {set:set} {doing:v}", means: "for {set} {v}"}
+
+  # Order and overlap
+  - {say: "while you {command:a} {command:b}", means: "{a} and also {b}"}
+  - {say: "while [you are] {doing:v} {things:x} {command:b}", means: "{v} {x} and also {b}"}
+  - {say: "{command:a} (while|at the same time as) you [also] {verb:v}", means: "{a} and also {v}"}
+  - {say: "{command:a} (while|at the same time as) [you are] [also] {doing:v}", means: "{a} and also {v}"}
+  - {say: "<once> (it is|that is|they are) {echo:v} [up|over]", means: then}
+  - {say: "<once> (it is|that is|they are) {echo:v} [up|over]", means: then, anywhere: true, guess: true}
+
+  # Conditions
+  - {say: "should {things:x} exist", means: "if {x} exists"}
+  - {say: "(on (failure|error)|should (it|that) fail)", means: if that fails}
+  - {say: "(on success|should (it|that) (work|succeed))", means: if that works}
+  - {say: "or {command:c} if (not|it (does|is) not)", means: "otherwise {c}", anywhere: true, final: true}
+  - {say: "(look|check) for {things:x} and if (you find (it|one)|it is there|there is one)", means: "if {x} exists"}
+
+  # Whose
+  - {say: "{owner:x} name", means: "the name of {x}", anywhere: true}
+  - {say: "{owner:x} (contents|content|text)", means: "the contents of {x}", anywhere: true}
