@@ -26,18 +26,43 @@ SAME = {
     "create a folder called x and then move a.txt there": ["move a.txt into a new folder called x"],
     "create x.md": ["create x.md with nothing in it"],
     "add hi to a.txt": ["add hi to a.txt on a new line", "append a.txt with hi"],
+    'add "lights on" to a.txt': ["add lights on to the bottom of a.txt"],
     "write the contents of a.txt to x.txt": ["write a.txt's contents to x.txt"],
     "replace tea with milk in a.txt": [
         "substitute milk for tea throughout a.txt",
         "find tea in a.txt and swap it for milk",
     ],
-    "run ls": ["run ls for me", "run ls in the terminal"],
+    "run ls": ["run ls for me please", "run ls right now", "in the terminal run ls", "run ls and show me the output"],
+    "create a folder called x in docs": ["add a separate folder called x to docs", "add a subfolder x to docs"],
+    "copy a.txt to docs/c.txt": ["copy a.txt into docs and name the copy c.txt"],
+    "move everything in docs to archive": ["move the contents of docs to archive"],
+    "move docs/guide.md to the workspace": ["move guide.md up a level"],
+    "create x.md saying hi": ["create x.md with hi as the content"],
+    # Where a name ends
+    "create a folder called x": ["create a folder called x right away", "feel free to make a folder called x okay"],
+    "create a folder called x then read a.txt": ["create a folder called x read a.txt"],
+    "rename docs to manual then delete the log files": ["rename docs to manual delete the log files"],
+    'create a folder called "nightly run logs"': ["create a folder called nightly run logs"],
+    'create "my back up plan.txt"': ["create a file called my back up plan.txt"],
+    'create a folder called "taxes 2031"': ["create a folder called taxes twenty thirty-one"],
+    "create budget-2019.csv": ["create budget dash twenty nineteen dot csv"],
+    'create a folder called "twenty four"': ["create a folder called twenty four"],
+    'create "twenty-twenty.txt"': ["create twenty-twenty.txt"],
+    "run mkdir x then go to the x folder": ["run mkdir x then go into x"],
+    # Corrections
+    "rename a.txt to d.txt": [
+        "rename a.txt to c.txt no make it d.txt",
+        "rename a.txt to c.txt actually let's go with d.txt",
+    ],
+    "create a folder called y": ["make a file called y hold on no a folder called y"],
     # Order
     "back up a.txt and then delete it": [
         "back up a.txt and as soon as that's through delete it",
         "after you've backed up a.txt, delete it",
         "back up a.txt, and once it's backed up, delete it",
         "would you mind backing up a.txt and then deleting it",
+        "delete a.txt but take a backup first",
+        "back up a.txt and follow that with deleting it",
         "Sounds good. Step one back up a.txt, step two delete it",
     ],
     "back up a.txt and also back up b.txt": ["back up a.txt while you back up b.txt"],
@@ -50,6 +75,12 @@ SAME = {
     "move a.txt to docs if docs exists otherwise read b.txt": [
         "move a.txt to docs if that folder exists, otherwise read b.txt"
     ],
+    "if a.txt contains tea write yes to x.txt": ["if a.txt has tea in it write yes to x.txt"],
+    "if a.txt is empty delete it": ["if a.txt has no content delete it"],
+    "if a.txt does not contain tea delete it": ["if a.txt makes no mention of tea delete it"],
+    "if a.txt exists and b.txt exists list docs": ["if a.txt and b.txt both exist list docs"],
+    "if docs/guide.md exists list docs": ["if guide.md is in docs list docs", "if docs has guide.md list docs"],
+    "if there are any log files delete the log files": ["if there are any log files delete them"],
     "run ls and if that fails read a.txt": ["run ls and if there are any errors read a.txt"],
     "for each folder create x.md in it": ["in each folder create x.md", "give every folder an x.md"],
 }
@@ -61,6 +92,11 @@ GUESSED = {
     "we ought to back up a.txt": "back up a.txt",
     "rather than deleting a.txt move it to docs": "move a.txt to docs",
     "copy a.txt to docs and archive": "copy a.txt to docs and copy a.txt to archive",
+    "for each text file append all done": "for each text file add all done to it",
+    "read a.txt and replace tea with milk": "read a.txt and replace tea with milk in a.txt",
+    "empty the docs folder": "delete everything in docs",
+    "create folders x and y together": "create folders x and y",
+    "create a folder called x actually y": "create a folder called y",
     "create x.md make that y.md": "create y.md",
     "delete a.txt sorry b.txt": "delete b.txt",
     "move a.txt to docs no to archive": "move a.txt to archive",
@@ -93,6 +129,15 @@ NOT_READY = [
     "list docs and delete a.txt there",
     "delete a.txt in a new folder called x",
     "delete a.txt, wait a second",
+    "rename docs to manual no caps",
+    "create a folder called x maybe",
+    "read a.txt and don't append hello",
+    "read a.txt and append hello if Sam agrees",
+    "read a.txt and append hello to ghost",
+    "read a.txt and delete the contents",
+    "if app.log has no errors delete it",
+    "run ls then go into nowhere",
+    "put a.txt and b.txt together",
 ]
 
 
@@ -127,6 +172,7 @@ def test_dictation_is_never_reworded(read, text):  # noqa: F811
         ("hang on I still need that undo it", True),
         ("wrong file, change it back", True),
         ("put things back the way they were", True),
+        ("another undo", True),
         ("undo the one before that", False),
         ("don't undo that", False),
         ("I needed that", False),
@@ -143,3 +189,20 @@ async def test_that_text_is_the_file_that_was_just_read(chat):
     assert chat.files["c.txt"] == "tea\n"
     await chat.say("back up b.txt")
     assert (await chat.say("save that text to d.txt")).status == "needs_input"
+
+
+@pytest.mark.parametrize(("answer", "moved"), [("put it in docs", True), ("copy it to docs", False)])
+async def test_an_answer_may_say_the_waiting_command_again_but_no_other(chat, answer, moved):
+    chat.lay({"a.txt": "tea", "docs/": ""})
+    await chat.say("move a.txt")
+    await chat.say(answer)
+    assert ("a.txt" not in chat.files) == moved
+
+
+async def test_a_text_that_is_only_promised_is_asked_for(chat):
+    chat.lay({"a.txt": "tea\n"})
+    await chat.say("add some text to the end of a.txt")
+    answer = await chat.say("warm the pot")
+    if answer.confirmation:
+        await chat.say(answer.confirmation.phrase)
+    assert chat.files["a.txt"] == "tea\nwarm the pot\n"

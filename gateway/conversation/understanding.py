@@ -226,7 +226,8 @@ def read_in_session(
     question = session.question if now <= session.question_expires_at else None
     # After "What should it say?", even a command is dictation. Otherwise a whole command starts afresh.
     only_guessed = len(text.split()) < 3 and any(one.reader == "router" for one in alone.individual_results)
-    if question is None or (alone.stands_alone and not (question.dictated or only_guessed)):
+    says_where = question is not None and "whatIs" in alone.reasons and mapper.says_where(text, question)
+    if question is None or (alone.stands_alone and not (question.dictated or only_guessed or says_where)):
         return alone
     answer = Utterance(text, mapper.idioms.lexicon, spoken)
     completed = question.completed(answer, mapper.idioms)

@@ -76,16 +76,16 @@ separators:
   - {say: "(<and>|plus|as well as)", timing: and}
   - {say: "[<and>|oh] also", timing: together}
   - {say: "<and> (additionally|in addition|on top of that|one (more|last) thing)", timing: and}
-  - {say: "[<and>] (at the same time|meanwhile|in parallel|simultaneously|concurrently|in the meantime|alongside that)", timing: together}
+  - {say: "[<and>] (at the same time|meanwhile|in parallel|simultaneously|concurrently|in the meantime|alongside that|in the background)", timing: together}
   - {say: "[<and>] while ((you|we) are (at it|doing that|there)|you do that|(that|it) (runs|happens|is (running|going [on]|happening)))", timing: together}
-  - {say: "([<and>] then [also]|and only then|and (subsequently|from there|last))"}
+  - {say: "([<and>] then [also]|and only then|and (subsequently|from there|last [thing]))"}
   - {say: "[<and>] [then] ([right|straight|just] after that|(right|straight) after|afterwards|afterward|following that|after which|next [up]|followed by)"}
   - {say: "[<and>] [then] (finally|lastly|last of all|last but not least|to (finish [up|off]|wrap [it|things] up)|(as|for) (a|the) (last|final) step)"}
   - {say: "[<and>] [then] <once> ((that|it|this) is [all] (done|finished|complete|through|sorted|over|in place|out of the way|taken care of)|done|finished) [then]"}
   - {say: "[<and>] [then] <once> (you|we) (are (done|finished) [with that]|have (done (that|so|it)|finished [that])|(do|did|finish) that) [then]"}
-  - {say: "[<and>] [then] (with that (done|finished|sorted|out of the way)|having done that)"}
+  - {say: "[<and>] [then] (with that (done|finished|sorted|out of the way)|having done (that|so)|after (doing (that|so)|this))"}
   - {say: "[<and>] [then] <once> (that|it) (finishes|completes|has finished) [then]"}
-  - {say: "[and] (second|secondly|third|thirdly|fourth|now|step (two|three|four|2|3|4))", weak: true}
+  - {say: "[and] (second|secondly|third|thirdly|fourth|now|(step|number) (two|three|four|2|3|4))", weak: true}
   - {say: "(or else|or failing that|or if that (fails|does not work))", fallback: true}
   - {say: "[and|but] [then] (either way|in any case|in either case|regardless)", closes: true}
 
@@ -98,8 +98,9 @@ opening:
   - "(quick (one|question|thing|favor|favour)|(two|three|a couple of|a few) [quick] things|do (these|the following|this|both) [things])"
 # Words that can stand before a command, or after one, and change nothing.
 leading:
-  - "(please|okay|ok|alright|all right|right|so|well|oh|oh no|oops|hey|hi|yeah|yes|now|just|first [of all|off|up]|firstly|first things first|step (one|1)|to (start [off|with]|begin [with])|for starters|quickly)"
-  - "[hey] (saychain|say chain)"
+  - "(please|okay|ok|alright|all right|right|so|well|oh|oh no|oops|hey|hi|yeah|yes|now|just|first [of all|off|up]|firstly|first things first|(step|number) (one|1)|before anything else|to (start [off|with]|begin [with])|for starters|quickly)"
+  - "([hey] (saychain|say chain)|hey (computer|there))"
+  - "(would it be possible [for you] to|i was hoping you could|feel free to|be a (dear|pal) and|what i (want|need) is for you to)"
   - "((can|could|would|will) (you|u)|(can|could|shall) we) [maybe|perhaps|possibly|kindly|also]"
   - "(i|we) ([also|just] (want|need|would like|would love) [you]|(will|am going to) need you) to"
   - "(is there any (chance|way) you (could|can)|any chance you (could|can)|it would (be (great|good|nice|helpful)|help) if you could|(how|what) about (you|we)|help me|(do not forget|remember) to)"
@@ -109,19 +110,21 @@ leading:
   - "(let us|go ahead [and]|go and|try (to|and)|(be|make) sure (to|you)|kindly|do me a (favor|favour) [and]|when you get a (chance|second|moment))"
 courtesy: ["(please|thanks [a lot|so much|very much]|thank you [very much|so much]|cheers|thx)"]
 trailing:
-  - "(if you (do not mind|would|could|can)|(would|will|could|can) you|when you get a (chance|second|moment)|while you are (at it|there)|no (rush|hurry))"
+  - "(if you (do not mind|would|could|can)|(would|will|could|can) you|when you get a (chance|second|moment)|while you are (at it|there)|no (rush|hurry|problem|worries))"
+  - "(if that is (okay|ok|all right|alright)|that would be (great|nice|helpful)|and (that is (it|all)|we are done)|okay|ok)"
+  - "(and (let me know|tell me) when (it is|that is|you are) (done|finished)|(right|straight) away|asap|immediately)"
   - "(for me|for us|now|right now|[real] quick|quickly|too|as well|instead|again|first)"
   - "(that is all|just in case|[just] to be safe|for safekeeping)"
-  - "(in parallel|[both|all] (at the same time|at once)|simultaneously|in one go|one by one|1 by 1|one at a time|one after (another|the other)|in turn|individually|afterwards)"
+  - "(in parallel|[both|all] (at the same time|at once)|simultaneously|concurrently|side by side|in one go|one by one|1 by 1|one at a time|one after (another|the other)|in turn|individually|afterwards)"
 
 rules:
   and: "([oh] and)"
   once: "(once|when|after|as soon as)"
-  redo: "[let us] (make (it|that)|(call|name) it)"
+  redo: "([let us] (make (it|that)|(call|name) it)|let us (go with|say))"
   except: "(except [for]|but not|apart from|other than|excluding)"
   the: "(the|my|our|that|this|those|these)"
   a: "(a|an|another|one|one more)"
-  fresh: "([brand] new [empty|blank]|empty|blank)"
+  fresh: "(([brand] new|fresh|separate) [empty|blank]|empty|blank)"
   called: "(called|named|titled|(with|by|under) the name [of]|(that|which) is (called|named)|[and] [let us] (call|name) (it|the (copy|duplicate|clone|new one))|(calling|naming) it)"
   inside: "(in|inside|inside of|within|under|from|out of)"
   within: "([(that|which) is] <inside> {place:within}|{adverb:within})"
@@ -154,7 +157,7 @@ lists:
   another: {"([the] one|another [one]|one more|a (second|third|fourth) [one])": {alike: true}}
   noun:
     "([text] file|document|script)": {kind: file}
-    "(folder|directory|dir|subfolder|sub folder|subdirectory)": {kind: folder}
+    "(folder|directory|dir|subfolder|sub folder|sub-folder|subdirectory)": {kind: folder}
   typed_noun:
     "text file": {kind: file, extension: .txt}
     "(markdown|mark down) (file|document)": {kind: file, extension: .md}
@@ -184,14 +187,15 @@ names:
 references:
   - {say: "(it|that|this|that one|this one|(the|that) same one)", to: thing}
   - {say: "(that|this|the|the same|that same) {noun}", to: thing, far: true}
-  - {say: "(the|that) [new] ({noun}|one) [that] (i|we|you) [have] [just] (made|created|set up)", to: thing, role: made, far: true}
+  - {say: "(the|that) [new] ({noun}|one) [that] (i|we|you) [have] [just] (made|created|set up) [earlier|just now|a (moment|minute|second) ago]", to: thing, role: made, far: true}
   - {say: "((the|that) ({noun}|one) [that]|what) (i|we|you) just (read|opened|showed me|looked at)", to: read}
-  - {say: "(the|that|this) (new|newly (made|created)) ({noun}|one)", to: thing, role: made, far: true}
+  - {say: "(the|that|this) (new|newly (made|created)|copied) ({noun}|one)", to: thing, role: made, far: true}
   - {say: "(the|that) [new] (copy|backup|duplicate|clone)", to: thing, role: made}
   - {say: "the {position} (one|{noun}) [of (them|those)]", to: member, far: true}
   - {say: "the original [{noun}]", to: thing, role: original}
   - {say: "([all of|both of|each of] (them|those|these)|them (all|both)|both|each [one]|every one)", to: things}
-  - {say: "([all [of]|each of|both of] (those|these)|both) {nouns}", to: things}
+  - {say: "([all [of]|each of|both of] (those|these)|both) ({nouns}|ones)", to: things}
+  - {say: "[all] the (matching (files|ones)|files that match[ed])", to: things}
   - {say: "([all] the ({nouns}|ones) [that]|what|whatever|everything) you [just] (found|find)", to: things}
   - {say: "([over|in] there|(the|that) same (place|spot|location))", to: place}
   - {say: "([over|in] here|this (folder|directory)|[the] (current|working|current working) (folder|directory))", to: here}
@@ -205,11 +209,11 @@ frontedPlace: "([over] in|inside [of]|within|under) {folder:place}"
 # Words after which a sentence is rewritten, if it can't be read as it stands.
 revisions:
   correction: >-
-    (([oh] no (wait|hang on|hold on|sorry|i mean|make that)|wait no|actually no|no actually|or rather|(oops|whoops) no|
-    [sorry|actually|oops|whoops|wait|hang on] i (mean|meant [to say])|[no|actually|wait] (scratch|strike) that|(no|sorry) not that one|
-    [actually|no] on second thought[s]) [<redo>]|(actually|wait|sorry|oops) <redo>)
+    (([oh] no (wait|hang on|hold on|sorry|i mean|make (it|that))|(wait|actually|hang on|hold on|oops|whoops) no|no actually|or rather|
+    [[no] sorry|no [wait]|actually|oops|whoops|wait|hang on] i (mean|meant [to say])|[no|actually|wait] (scratch|strike) that|(no|sorry) not that one|
+    [actually|no] on second thought[s]) [<redo>]|(actually|wait|sorry|oops|hang on|hold on) <redo>)
   # These correct a part of a command only after a pause.
-  hedge: "(no [no]|actually|wait|rather)"
+  hedge: "([or] no [no]|actually|wait|rather|correction)"
   # With no pause, these still may, and the change is then read back.
   slip: "((sorry|oops|whoops|my (bad|mistake)) [no|wrong (one|file|folder|name)]|make that|or actually|no not that)"
   # These drop a command for the one that follows, which is read back.
@@ -229,6 +233,10 @@ irregulars: {made: make, written: write, thrown: throw, taken: take, got: get, g
 apologies:
   before: [am, is, are, was, were, be, so, very, really, say, says, said, saying, feel, not, than]
   after: [for, about, that, i, we, you, if, but]
+# "No spaces" is a remark, and gives no new name.
+remarksAfterNo: [kidding, joke, doubt, way, more, less, questions, caps, capitals, spaces, extension, overwrite, typos]
+# Any words can follow these, so in "nightly run logs" they are no sign of a command.
+programVerbs: [run, execute]
 # "Make a.py delete b.txt" says what a.py is to do.
 causatives: [make]
 pronouns: [it, them, that, those]
@@ -305,9 +313,10 @@ requests:
     - "[<regret>] undo [that|it|this|again|that again|one more [time|<deed>]|once more|another [one]|last|<last_thing>]"
     - "[<regret>] ((take|roll|change|bring|switch) (that|it|this) back|(revert|reverse|rewind) (that|it|this)|back (that|it) out|revert|roll back)"
     - "[<regret>] (put (it|that|them|things) back|(put|change|set) (it|that|them|things|everything) back <as_before>|go back <as_before>)"
+    - "(one more|another) undo"
     - "[<regret>] (take back|revert|roll back|reverse) <last_thing>"
     - "[<regret>] ((undo|revert|roll back) (everything|it all|all [of] that|the [whole] chain|the whole thing)|roll (it all|all [of] that|the whole thing) back)"
-  redo: ["redo [that|it|this|again]"]
+  redo: ["[<regret>] redo [that|it|this|again|<last_thing>] [after all]"]
   repeat: ["(do (that|it|the same [thing]) (again|once more|one more time)|(run|try) (that|it) again|same again|repeat the last command)"]
   sayAgain: ["(repeat [that|it|the question]|say (that|it) again|say again|come again|pardon [me]|what did you say|what was that)"]
   more: ["([tell me|read|say] more|read on|keep reading|what else|[read] the rest)"]
@@ -329,6 +338,8 @@ answers:
   lead: "[it is|i mean|i meant] [(call|name) it|[(put|move|copy) it] (to|into|in)|called|named|as]"
   # These answer nothing, so they never become a name.
   evasions: "(yes|yeah|yep|sure|okay|ok|what|pardon|sorry|huh|help|hello|thanks|thank you|wait|hold on|i do not know|repeat [that])"
+  # "Put it in docs" says where to, for a waiting command with one of these verbs.
+  placing: {put: [move, copy], move: [move], copy: [copy]}
   ordinals: {first: 0, second: 1, third: 2, fourth: 3, last: -1, former: 0, latter: -1}
 
 # A name that doesn't exist yet can't hold these, unless it is quoted: they start another part of the sentence.
@@ -340,9 +351,12 @@ barriers:
 # Nor can a new name of several words hold these, which say when, where or how: "scratch tonight", "api like the one".
 nameStops:
   [tonight, eventually, sometime, someday, soon, next week, next month, next time, so, since, like, outside, alongside,
-   beside, near, above, below, behind, something, anything, whatever, somewhere, match]
+   beside, near, above, below, behind, something, anything, whatever, somewhere, match, together, maybe, anyway,
+   beforehand, and stuff]
 # Nor is one of these a name, unless it follows "called".
-vagueNames: [tonight, eventually, sometime, someday, soon, something, anything, nothing, whatever, somewhere, already]
+vagueNames:
+  [tonight, eventually, sometime, someday, soon, something, anything, nothing, whatever, somewhere, already, together,
+   maybe, anyway]
 # A name can't end with these.
 articles: [the, an, my, our, your, his, her, their, its, this, these, those, some, any, another, of]
 # An unquoted program line can't hold these: they say when or how to run it.
@@ -391,6 +405,8 @@ spelling:
   spelled: [spelled, spelt]
   capital: capital
   wrappers: {dunder: __}
+  # "Twenty twenty four" is 2024.
+  centuries: {twenty: 2000}
   # How an extension is said, or heard, after a dot.
   extensions:
     {jason: json, jayson: json, pie: py, pi: py, text: txt, sequel: sql, yammel: yml, yamel: yml, markdown: md,

@@ -72,6 +72,7 @@ class Answers(Frozen):
     lead: str
     affirm: str
     evasions: str
+    placing: dict[str, frozenset[str]]
     ordinals: dict[str, int]
 
 
@@ -95,6 +96,7 @@ class Spelling(Frozen):
     capital: str
     symbols: dict[str, str]
     wrappers: dict[str, str]
+    centuries: dict[str, int]
     extensions: dict[str, str]
     short_extensions: frozenset[str]
     aliases: dict[str, list[str]]
@@ -129,6 +131,8 @@ class Lexicon(Frozen):
     participles: dict[str, str]
     irregulars: dict[str, str]
     apologies: dict[Literal["before", "after"], frozenset[str]]
+    remarks_after_no: frozenset[str]
+    program_verbs: frozenset[str]
     causatives: frozenset[str]
     pronouns: frozenset[str]
     narrowers: frozenset[str]

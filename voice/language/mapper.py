@@ -30,6 +30,7 @@ from voice.language.routing.model import EmbeddingModel
 from voice.language.routing.router import Router
 from voice.language.sentence import Sentence
 from voice.language.splitter import Reading
+from voice.language.tokens import Utterance
 
 _SYMBOLIC_MARKS = (">>", "@")
 _LONGEST_REQUEST = 200
@@ -77,6 +78,14 @@ class VoiceCommandMapper:
         return any(
             sentence.words[at] in sentence.lexicon.verbs for at in sentence.past_leading(0) if at < len(sentence)
         )
+
+    def says_where(self, text: str, question: Question) -> bool:
+        """ "Put it in docs" answers "Where to?", but "copy it to docs" doesn't if a move is waiting."""
+        lexicon = self.idioms.lexicon
+        waiting, said = (Utterance(words, lexicon).words for words in (question.before, text))
+        verb = next((word for word in reversed(waiting) if word in lexicon.verbs), "")
+        asks_where = question.before.endswith(reply("toPlace", place="_")[:-1])
+        return asks_where and any(verb in lexicon.answers.placing.get(word, ()) for word in said[:1])
 
     def map(
         self,

@@ -13,7 +13,7 @@ from voice.language.aliases import PREFIX
 from voice.language.discourse import Discourse, Doubt, Meaning, Thing
 from voice.language.names import Fit, Kind, Pronounce
 from voice.language.sentence import Sentence
-from voice.language.spelling import exactly_written, looks_like_file
+from voice.language.spelling import exactly_written, looks_like_file, squash
 
 _MOST_OPTIONS = 4
 _HERE, _BELOW, _ELSEWHERE = range(3)
@@ -118,6 +118,16 @@ class Naming:
     def new_name_cost(self, name: Name) -> float:
         return costs.NEW_NAME + costs.NEW_NAME_WORD * self._sentence.name(name.start, name.end).count(" ")
 
+    def swallowing_cost(self, name: Name, discourse: Discourse) -> float:
+        """With no pause, "a folder called old back up a.txt" is two commands, if the second can be read."""
+        words, lexicon = self._sentence.words[name.start : name.end], self._sentence.lexicon
+        verb = next((at for at in range(1, len(words) - 1) if words[at] in lexicon.verbs), None)
+        if verb is None:
+            return 0
+        names = looks_like_file(words[-1]) or squash(words[-1]) in discourse.tree.snapshot.by_name
+        has_object = words[verb + 1] in lexicon.articles or (names and words[verb] not in lexicon.program_verbs)
+        return costs.NO_SEPARATOR * has_object
+
     def _new(self, name: Name, wanted: Wanted, discourse: Discourse) -> Meaning | None:
         text = self._sentence.name(name.start, name.end)
         conventional = text in self._sentence.lexicon.spelling.conventional
@@ -140,7 +150,8 @@ class Naming:
             text += name.extension
         if " " in text and not quoted and (not kind or (name.bare and wanted.exists == "either")):
             return None
-        return Meaning((_placed(text, name.place, kind, discourse),), 0 if quoted else self.new_name_cost(name))
+        cost = 0 if quoted else self.new_name_cost(name) + self.swallowing_cost(name, discourse)
+        return Meaning((_placed(text, name.place, kind, discourse),), cost)
 
     def _runs_on(self, name: Name, text: str) -> bool:
         """Other words have been taken into the name: past a typed comma, or several with no "called" before them."""
@@ -194,6 +205,7 @@ class Naming:
         plausible = self.is_plausible(name)
         if not found and plausible:
             evident = looks_like_file(text) or "/" in text or name.kind is not None
+            evident |= tree.uncertain and self._was_given_to_a_program(text, discourse)
             if tree.may_hide(literal.path) and evident and (kind != "folder" or not looks_like_file(text)):
                 return Meaning((literal,), self.new_name_cost(name) + costs.NEW_NAME_WORD, costs.CONFIDENCE[Fit.STEM])
             found = tree.similar(text, allowed, self._pronounce)
@@ -214,6 +226,12 @@ class Naming:
             reason, text, sentence.offsets(*name.phrase), tuple(best[:_MOST_OPTIONS]), discourse.cwd, path=literal.path
         )
         return Meaning((literal,), costs.QUESTION + costs.UNKNOWN_WORD * (name.end - name.start), 0, doubt)
+
+    def _was_given_to_a_program(self, text: str, discourse: Discourse) -> bool:
+        """ "Run mkdir out and go into out"."""
+        catalog = self._sentence.phrasebook.catalog
+        programs = (call for call in discourse.calls if catalog[call.server, call.tool].traits.program)
+        return any(text in call.text.split()[2:] for call in programs)
 
     def _not_found(self, name: Name, text: str, literal: Thing, discourse: Discourse) -> Meaning:
         evident = looks_like_file(text) or "/" in text or name.kind is not None

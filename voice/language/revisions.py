@@ -194,9 +194,11 @@ class Reviser:
         """With no pause, "no" must come before a name, or before "to" said again: not so in "no older than a week"."""
         if mark == "slip":
             return _is_slip(self._sentence, at, start)
+        if self._words[start] in self._lexicon.remarks_after_no:
+            return False
         echoes = self._words[start] in self._lexicon.barriers and self._words[start] in self._words[:at]
-        names = self._shape(start, start + 1) == "file" or (end == start + 1 and self._is_there(start, end))
-        return echoes or names
+        one_for_one = end == start + 1 and (self._words[at - 2] in self._lexicon.barriers or self._is_there(start, end))
+        return echoes or one_for_one or self._shape(start, start + 1) == "file"
 
     def _is_there(self, start: int, end: int) -> bool:
         return not self._read(reply("probeThings", name=self._said(start, end))).doubts
@@ -221,6 +223,8 @@ class Reviser:
             last = next(
                 (at for at in range(same[-1] + 2, command.end) if words[at] in self._lexicon.barriers), command.end
             )
+            if len(same) == 1 and self._barriers(same[0], command.end) == self._barriers(start, end):
+                return same[0], command.end, end
             return (same[-1], last, end) if len(same) == 1 and (last == command.end or fresh == end) else None
         runs = list(self._runs(inside, joining))
         shape = self._shape(start, fresh)
@@ -241,6 +245,9 @@ class Reviser:
         # With nothing to mark where a run of plain words starts, only one of the same length is sure.
         marked = shape == "file" or words[first - 1] in joining or first == command.start + 1 == last - 1
         return (first, last, end) if marked or last - first == fresh - start else None
+
+    def _barriers(self, start: int, end: int) -> list[str]:
+        return [word for word in self._words[start:end] if word in self._lexicon.barriers]
 
     def _exists(self, start: int, end: int) -> bool:
         return not self._read(reply("probe", name=self._said(start, end))).doubts

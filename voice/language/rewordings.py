@@ -32,6 +32,11 @@ def _grammars() -> dict[bool, Grammar[Rewording]]:
     return grammars
 
 
+@cache
+def _plain_words() -> frozenset[str]:
+    return frozenset(read_data("rewordings.yaml")["plainWords"])
+
+
 class Reworder:
     def __init__(self, sentence: Sentence) -> None:
         self._sentence, self._words, self._lexicon = sentence, sentence.words, sentence.lexicon
@@ -81,7 +86,9 @@ class Reworder:
         if match.payload.final:
             return len(self._sentence) in self._sentence.closings(match.end)
         last = match.slots[-1] if match.slots else None
-        is_open = last is not None and last.end == match.end and last.type not in ("verb", "doing", "echo", "label")
+        is_open = (
+            last is not None and last.end == match.end and last.type not in ("verb", "doing", "done", "echo", "label")
+        )
         return not is_open or match.end in self._breaks
 
     def _value(self, slot: Slot) -> str | None:
@@ -95,15 +102,18 @@ class Reworder:
                 return said if self._is_verb(slot.start) and (slot.type == "verb" or len(words) > 1) else None
             case "doing":
                 return lexicon.verb_of(words[0]) if words[0].endswith(lexicon.gerund) else None
-            case "echo":
+            case "done" | "echo":
                 verb = lexicon.verb_of(words[0], passive=True)
-                return verb if verb in self._words[: slot.start] else None
+                return verb if slot.type == "done" or verb in self._words[: slot.start] else None
             case "owner":
                 return owner_in(said)
             case "file_name":
                 return said if len(words) == 1 and looks_like_file(sentence.tokens[slot.start].text) else None
             case "label":
                 return said if len(words) == 1 and sentence.tokens[slot.start].mark == ":" else None
+            case "plain":
+                parts = lexicon.barriers - _plain_words()
+                return said if parts.isdisjoint(words) and not any(map(looks_like_file, words)) else None
             case "things" | "outright":
                 return said if self._may_be_things(slot) else None
         return said

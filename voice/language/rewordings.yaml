@@ -7,7 +7,8 @@
 #   file_name  "a.txt"                verb       one verb
 #   owner      "a.txt's"              doing      "deleting", which gives "delete"
 #   label      "a.txt:"               echo       "deleted", if "delete" was said before
-#   set        any words, which are read afterwards
+#   set        any words              done       "deleted", which gives "delete"
+#   plain      a text that names no file, place or condition
 #   outright   things with no pronoun or place: "scrap that" takes a command back, and "toss a.txt in docs" is a move
 
 rules:
@@ -15,6 +16,9 @@ rules:
   each: "(each [of the]|every|all [of] the)"
   new: "(a|an|another) [<fresh>]"
   put: "(put|place|drop|stick|pop|add)"
+
+# These can part a sentence, but a `plain` text may hold them.
+plainWords: [for, is, are, was, i, you, we, me, please]
 
 rewordings:
   # Verbs
@@ -24,6 +28,15 @@ rewordings:
   - {say: "(clear|clean|sweep) out (every|each|any) {things:x}", means: "delete every {x}", guess: true}
   - {say: "(clear|clean|sweep) out all {things:x}", means: "delete all {x}", guess: true}
   - {say: "(clear|clean|sweep) out the {things:x} files", means: "delete the {x} files", guess: true}
+  - {say: "(empty|clear|clean) out {outright:x} (folder|directory)", means: "delete everything in {x} folder", guess: true}
+  - {say: "(empty|clear) {outright:x} (folder|directory)", means: "delete everything in {x} folder", guess: true}
+  - {say: "clean up [all] [the|my] (temp|tmp|temporary) files", means: delete the temp files, guess: true}
+  - {say: "(update|change|edit) {file_name:x} (to say|so [that] it says) {plain:y}", means: "overwrite {x} with {y}", guess: true}
+  - {say: "(create|make) [me] a [new] (folder|directory) for [the|my] {word:x}", means: "create a folder called {x}", guess: true, final: true}
+  - {say: "(go|move|head) [back] up (two|2) (levels|folders|directories)", means: go up and then go up}
+  - {say: "wipe {file_name:x} clean", means: "empty {x}"}
+  - {say: "(all i need is|need|(i am|we are) going to need|gonna need) (a|an) {things:x}", means: "create a {x}", guess: true}
+  - {say: "(create|make|write) a note (called|named)", means: create a file called}
   - {say: "(start|build) [me] (a|an|another|new) {things:x}", means: "create a {x}"}
   - {say: "{things:x} (can|has to|have to|needs to|need to|must) go", means: "delete {x}", guess: true, final: true}
   - {say: "(file|stash|park|stow) {things:x} [away] <into> {things:y}", means: "move {x} to {y}"}
@@ -52,7 +65,21 @@ rewordings:
   - {say: "(try|mind|(start|begin|finish|end|wrap) [off|up|out] (by|with)) {doing:v}", means: "{v}"}
   - {say: "((i|we) (should|ought to|must|have [got] to|(had|would) better)|better|you should|[it is] time to) {verb:v}", means: "{v}", guess: true}
   - {say: "(one by one|one at a time|in turn) {verb:v}", means: "{v}"}
-  - {say: "followed by {doing:v}", means: "and then {v}", anywhere: true}
+  - {say: "(followed by|[and] [then] follow (that [up]|up) (with|by)) {doing:v}", means: "and then {v}", anywhere: true}
+  - {say: "(i would (appreciate|love) it|it would be (great|good|nice)) if you {done:v}", means: "{v}"}
+  - {say: "(are you able to|mind if we|do you want to) {verb:v}", means: "{v}", guess: true}
+  - {say: "(at once|in the (terminal|shell)|together) {verb:v}", means: "{v}"}
+
+  # Words after the command
+  - {say: together, means: "", anywhere: true, final: true, guess: true}
+  - {say: "run {program:x} and (show me [the (output|result)]|tell me (the (output|result)|what it (says|prints)))", means: "run {x}", final: true}
+  - {say: "find {things:x} and [then] (count them|tell me how many [there are])", means: "count {x}", final: true}
+  - {say: "but (make|take) a backup first", means: but back it up first, anywhere: true}
+  - {say: "open [up] {file_name:x} and (show|read) [it to] me [what is (in it|inside)]", means: "read {x}"}
+
+  # With no file named, it is the one in hand.
+  - {say: "(append [the (line|text|word|words)]|add the (line|text|word|words)) {plain:x}", means: "add the line {x} to it", anywhere: true, final: true, guess: true}
+  - {say: "(replace|swap) {plain:x} (with|for) {plain:y}", means: "replace {x} with {y} in it", anywhere: true, final: true, guess: true}
   - {say: "only {command:c} if", means: "{c} only if"}
 
   # Places
@@ -60,6 +87,10 @@ rewordings:
   - {say: "<put> <new> (file|document) (called|named) {name:x} <into> {things:y}", means: "create a file called {x} in {y}"}
   - {say: "<put> <new> (folder|directory|subfolder) (called|named) {name:x} <into> {things:y}", means: "create a folder called {x} in {y}"}
   - {say: "<put> <new> {name:x} (folder|directory|subfolder) <into> {things:y}", means: "create a folder called {x} in {y}"}
+  - {say: "<put> <new> (folder|directory|subfolder) {outright:x} <into> {things:y}", means: "create a folder called {x} in {y}"}
+  - {say: "copy {things:x} (to|into) {things:y} (as|and (call|name) (it|the copy)) {file_name:z}", means: "copy {x} to {z} in {y}"}
+  - {say: "move {things:x} (to|into) {things:y} (as|and (call|name) it) {file_name:z}", means: "move {x} to {z} in {y}"}
+  - {say: "{verb:v} {file_name:x} (along with|as well as|plus|together with) {file_name:y}", means: "{v} {x} and {y}"}
   - {say: "<put> (a new|an empty|a blank) {file_name:x} <into> {things:y}", means: "create {x} in {y}"}
   - {say: "<put> <new> {word:kind} [here] (called|named) {name:x} [here|in here]", means: "create a {kind} called {x}"}
   - {say: "{command:c} <into> a [brand] new (folder|directory) [called|named] {name:y}", means: "create a folder called {y} and then {c} there"}
@@ -92,6 +123,12 @@ rewordings:
   - {say: "<once> (it is|that is|they are) {echo:v} [up|over]", means: then, anywhere: true, guess: true}
 
   # Conditions
+  - {say: "if [both] {outright:x} and {outright:y} [both] exist", means: "if {x} exists and {y} exists"}
+  - {say: "if [either] {outright:x} or {outright:y} (exists|exist)", means: "if {x} exists or {y} exists"}
+  - {say: "if neither {outright:x} nor {outright:y} (exists|exist)", means: "if {x} does not exist and {y} does not exist"}
+  - {say: "if {file_name:x} is (in|inside) {outright:y} [then] {verb:v}", means: "if {x} in {y} exists {v}"}
+  - {say: "if {outright:y} (contains|has) [a file (called|named)] {file_name:x} [in it] [then] {verb:v}", means: "if {x} in {y} exists {v}"}
+  - {say: "if (there are [any] {outright:x}|any {outright:x} exist) [then] {verb:v} them", means: "if there are any {x} {v} the {x}"}
   - {say: "should {things:x} exist", means: "if {x} exists"}
   - {say: "(on (failure|error)|should (it|that) fail)", means: if that fails}
   - {say: "(on success|should (it|that) (work|succeed))", means: if that works}

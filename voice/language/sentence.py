@@ -24,7 +24,7 @@ _REACH = {
         ["file_type", "plural_type", "pattern", "prefix", "glob", "file_name", "number", "duration", "size"],
         _SHORT_WORDS,
     ),
-    **dict.fromkeys(["word", "verb", "doing", "echo", "owner", "label", "term"], 1),
+    **dict.fromkeys(["word", "verb", "doing", "done", "echo", "owner", "label", "term"], 1),
 }
 _UNBOUNDED = ("text", "bare_text", "program")
 

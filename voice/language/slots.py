@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
@@ -102,7 +103,7 @@ class SlotReader:
     def read(self, slot: Slot, discourse: Discourse, clause_end: int, wanted: Wanted | None = None) -> Meaning | None:
         self._sentence.budget.spend(10)
         if slot.type in NEW_NAMES:
-            return self._new_name(slot)
+            return self._new_name(slot, discourse)
         if slot.type == "paths":
             return self._paths(slot, discourse)
         if is_listed(slot.type):
@@ -132,7 +133,7 @@ class SlotReader:
         paths = Constant(value=[thing.path for thing in meaning.things])
         return replace(meaning, things=(Thing(paths),), place=None)
 
-    def _new_name(self, slot: Slot) -> Meaning | None:
+    def _new_name(self, slot: Slot, discourse: Discourse) -> Meaning | None:
         """A name that is passed on as it was said. A `loose_name` may be a path."""
         span = slot.start, slot.end
         name, text = Name(*span, span, bare=slot.end - slot.start > 1), self._sentence.name(*span)
@@ -140,7 +141,8 @@ class SlotReader:
             return None
         if ("/" in text and slot.type != "loose_name") or not self._naming.is_plausible(name):
             return None
-        return Meaning((Thing(Constant(value=text)),), self._naming.new_name_cost(name))
+        cost = self._naming.new_name_cost(name) + self._naming.swallowing_cost(name, discourse)
+        return Meaning((Thing(Constant(value=text)),), cost)
 
     def _looked_up(
         self, use: Use, start: int, end: int, discourse: Discourse, place: Thing | None
@@ -180,6 +182,9 @@ def group_name(sentence: Sentence, match: Match[Entry]) -> str:
 
 
 def _implied(kind: str, wanted: Wanted, discourse: Discourse, heard: str) -> Meaning:
+    homes = {posixpath.dirname(path) for path in wanted.taken}
+    if kind == "parent" and len(homes) == 1 and (home := homes.pop()):  # "Move docs/a.txt up" is from where it is.
+        return Meaning((discourse.at(posixpath.dirname(home) or ".", "folder"),), costs.GROUP)
     latest = next((thing for thing in discourse.things if thing.path not in wanted.taken), None)
     several = latest is not None and latest.many and wanted.many
     reference = Reference(say="", to="parent" if kind == "parent" else "things" if several else "thing")

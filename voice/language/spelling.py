@@ -9,6 +9,7 @@ from itertools import islice, product
 
 from voice.language.lexicon import Spelling
 from voice.language.tokens import Token
+from voice.language.years import with_years
 
 _EXTENSION = re.compile(r"\.[^\W\d]\w{0,11}$|.\.\d[a-z]\w*$", re.IGNORECASE)
 _WORD, _HUMP = re.compile(r"[^\W_]+"), re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -35,6 +36,7 @@ def written(tokens: Sequence[Token], spelling: Spelling, spoken: bool) -> str:
     if exact := exactly_written(tokens, spelling):
         return exact
     name = _join([token.text.lower() if spoken else token.text for token in tokens], spelling, options=False)
+    name = with_years(name, spelling.centuries)
     if spoken and (echo := _ECHOED_EXTENSION.search(name)) and echo[4].lstrip(".") not in spelling.short_extensions:
         name = name[: echo.end(1)]
     stem, dot, extension = name.rpartition(".")

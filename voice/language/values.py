@@ -95,8 +95,11 @@ def read_program(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
         return None
     if sentence.has_qualifier(start, end) or lexicon.program_stops.intersection(sentence.words[start:end]):
         return None
-    if any(end in sentence.closings(at) for at in range(start + 1, end - 1)):
-        return None  # "For me" is no part of it.
+    closings = (
+        (at, match.end) for at in range(start + 1, end) for match in sentence.matches(sentence.idioms.closing, at)
+    )
+    if any(past - at > 1 and max(sentence.closings(past)) >= end for at, past in closings):
+        return None  # "For me" and "right now" are no part of it.
     by_ear = sentence.spoken or any(token.word in lexicon.spelling.symbols for token in tokens)
     line = command_line(tokens, lexicon.spelling) if by_ear else sentence.said(start, end)
     if (
@@ -155,17 +158,20 @@ def read_file_type(sentence: Sentence, slot: Slot, discourse: Discourse, clause_
     """ "Python", ".log", "dot jason" or "PNG and JPEG", as patterns. A `plural_type` is "logs" or "PDFs"."""
     lexicon, extensions = sentence.lexicon, list[str]()
     known = lexicon.extensions | {one for listed in lexicon.file_types.values() for one in listed}
+    present = discourse.tree.snapshot.extensions
     cuts = [at for at in range(slot.start, slot.end) if sentence.words[at] in lexicon.list_joiners]
     for start, end in zip([slot.start, *(cut + 1 for cut in cuts)], [*cuts, slot.end], strict=True):
         said = sentence.name(start, end).lower() if start < end else ""
         if slot.type == "plural_type":
+            if discourse.tree.kind(join_path(discourse.cwd, said)) == "folder" and said[:-1] not in present:
+                return None  # "Docs" is the folder.
             said = said[:-1].removesuffix("'") if said.endswith("s") else ""
         letters = squash(said) if all(len(part) == 1 for part in re.split("[ -]", said)) else said
         if re.fullmatch(r"\*?(\.\w+)+", said):
             extensions.append(said.lstrip("*")[1:])
         elif said in lexicon.file_types:
             extensions += lexicon.file_types[said]
-        elif letters in known or (letters in discourse.tree.snapshot.extensions and letters not in lexicon.determiners):
+        elif letters in known or (letters in present and letters not in lexicon.determiners):
             extensions.append(letters)
         else:
             return None

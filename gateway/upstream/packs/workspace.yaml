@@ -41,12 +41,12 @@ rules:
   tack: "(append|add|write|put|stick|pop|tack [on]|type|insert|throw|slap|jot [down])"
   line: "(a [new|last|final]|another|one more) (line|note|entry)"
   says: "(saying|(that|which) (says|reads)|reading|<marker>)"
-  end: "(at|to|on|onto|on to) the [very] (end|bottom) of"
+  end: "(at|to|on|onto) the [very] (end|bottom) of"
   lastly: "(as (a [new]|the [new] (last|final)) line|on a (new line|line of its own)|(at|on) the [very] (end|bottom))"
   mentions: "([all [the]|any|every|each|the] (mention[s]|occurrence[s]|use[s]|instance[s]) of|[all [the]|any] references to)"
   sought: "(<marker>|<mentions>)"
   mention: "(mention[s]|contain[s]|include[s]|use[s]|say[s]|reference[s]|(talk[s] about|refer[s] to) [the])"
-  searched: "({item:path}|[<all>] (<typed>|files)|(every|any|each) file|everything|[the|my|this] (whole|entire) (project|workspace|folder|thing))"
+  searched: "({item:path}|[<all>] (<typed>|files)|(every|any|each) file|everything|[the|my|this] (whole|entire) (project|workspace|folder|thing)|(the|my|this) (codebase|code base|repo|repository|code))"
   over: "((<in>|across|through|throughout|anywhere in) <searched> [{scope}]|{scope}|anywhere)"
   holders: "([<all>|every|each|a] (file[s]|<typed>) [<in> {folder:path}]|of these [files])"
   saying: >-
@@ -58,7 +58,8 @@ rules:
   changed: "[<is>] (changed|modified|edited|touched|updated)"
   typed: "({file_type:patterns} (files|scripts|documents)|{plural_type:patterns}|{glob:patterns} [files])"
   named: >-
-    ([<is>] (named|called|matching) {pattern:patterns}|with {pattern:patterns} in (the|their) name[s]|
+    ([<is>] (named [like]|called|matching) {pattern:patterns}|(with|that (has|have)) {pattern:patterns} in (the|its|their) name[s]|
+    whose name[s] (contain[s]|include[s]) {pattern:patterns}|
     ([that|which] end[s]|ending|whose name[s] end[s]) (in|with) {file_type:patterns}|of type {file_type:patterns}|
     with (the|a|an) ({file_type:patterns} extension|extension {file_type:patterns})|
     (starting|beginning|(that|which|whose name[s]) (start[s]|begin[s])) with {prefix:patterns})
@@ -76,11 +77,13 @@ rules:
     ([<all>] (<typed>|{plural} <named>)|<every> {file_type:patterns} [file|script]|any {file_type:patterns} [file]|
     (<every>|any) {singular} <named>|{anything} <named>) <filters>
   plain: "([<all>] {plural}|<every> {singular}|{everything}) <filters>"
+  inner: "{contents} of {folders:path} [<exception>]"
 
 lists:
   plural: {"files": {kind: file}, "(folders|directories|subfolders|subdirectories)": {kind: folder}}
   singular: {"file": {kind: file}, "(folder|directory|subfolder|subdirectory)": {kind: folder}}
   everything: {"everything": {kind: any}}
+  contents: {"[all] the contents": {kind: any}}
   anything: {"(everything|anything)": {kind: file}}
   today: {"(today's [(one|ones|file|files)]|[the] (one|ones|those) from today)": {except_today: true}}
   scope:
@@ -129,6 +132,7 @@ tools:
       - "[<tell>] what [does|is|has] {file:path} (say[s]|<hold>)"
       - "[<tell>] what ((i|we) (wrote|put|have written)|did (i|we) (write|put)) [down] in {file:path}"
       - "<peek> {file:path}"
+      - {say: "<read> {file:path} list [<aloud>]", cost: 0.3}
       - {say: "<read> (its|the) (contents|content) [<aloud>]", implies: {path: file}}
       - {say: "read [a file]", ask: "Which file?"}
     texts:
@@ -150,6 +154,7 @@ tools:
         test: &exists {field: exists}
         cost: 0.2
       - {say: "is {item:path} empty", test: &empty {field: empty}}
+      - {say: "does {item:path} have anything in it", test: {field: empty, negate: true}}
     conditions:
       - say: >-
           ({maybe:path} [already|still] (exists|[does|happens to] exist|is [already|still] <around>) [already]|
@@ -167,11 +172,12 @@ tools:
           ({maybe:path} (does not [already|yet] exist|is not [already] <around>|is (missing|absent|gone)|has not been (created|made))|no {maybe:path} exists|
           (there is (no|not)|(i|we) (do not [already] have|have (no|not got))|you (can|do) not (find|see)) {maybe:path}) [yet|already]
         test: *absent
-      - say: "({item:path} (is [still|completely]|turns out to be) empty|{item:path} has nothing in it|there is nothing [left] <in> {item:path})"
+      - say: "({item:path} (is [still|completely]|turns out to be) empty|{item:path} is blank|there is nothing [left] <in> {item:path})"
         test: *empty
+      - {say: "{item:path} (has|contains) (nothing|no (files|content|contents|text)) [in it]", test: *empty, cost: -0.6}
       - {say: "{file:path} is ((larger|bigger) than|over) {size:limit}", test: {field: size, operator: ">", slot: limit}}
       - {say: "{file:path} is (smaller than|under) {size:limit}", test: {field: size, operator: "<", slot: limit}}
-      - say: "({item:path} (is not empty|has (anything|something) in it)|there is (anything|something) [left] <in> {item:path})"
+      - say: "({item:path} (is not empty|has (anything|something|[any] files) in it)|there is (anything|something) [left] <in> {item:path})"
         test: {field: empty, negate: true}
     asks: check for {{ arguments.path }}
     says: >-
@@ -224,6 +230,7 @@ tools:
     groups:
       - "<described>"
       - {say: "<plain>", sets: {recursive: false}}
+      - {say: "<inner>", sets: {recursive: false}, cost: 0.3}
     asks: look through {{ arguments.path | place }}
     says: >-
       Found {{ result.count | counted(group ~ ' ' ~ {'folder': 'folder', 'any': 'item'}.get(arguments.kind, 'file')) }}
@@ -238,8 +245,9 @@ tools:
     examples: ["count the files in src"]
     phrases:
       - >-
-        (count [up]|tally [up]|(<tell>|get [me]|do|what is) (a|the) [quick|total] (count|tally|number) of|[<tell>|count] how many) (<described>|<plain>)
+        (count [up]|tally [up]|(<tell>|get [me]|do|what is) (a|the) [quick|total] (count|tally|number) of|[the] number of|[<tell>|count] how many) (<described>|<plain>)
         [[in total] (are there|there are|<have>|exist|<kept>) [<in> {folder:path}|{adverb:path}]] [in total|altogether]
+      - {say: "[<tell>|count] how many (items|things|entries) (are [there]|<have>) <in> {folder:path}", sets: {kind: any, recursive: false}}
       - {say: "(<tell>|get [me]|do|what is) (a|the) file count (in|of|for|on) {folder:path}", sets: {kind: file}}
       - "[<tell>|count] how many ({plural}|<typed>) [does|has] {folder:path} <hold>"
     conditions:
@@ -281,14 +289,24 @@ tools:
       - {say: "does {file:path} (contain|mention|say|include) [<marker>] {text:text}", test: &found {field: count, operator: ">", value: 0}}
     conditions:
       - {say: "{file:path} [still|already] (contains|mentions|says|includes|has|talks about) [<sought>] {text:text} [in it] [anywhere|somewhere]", test: *found}
+      # Or else "in it" could open the command that follows.
+      - {say: "{file:path} [still|already] (contains|has) [<sought>] {text:text} in it", test: *found, cost: -0.5}
+      - say: "{file:path} (contains|has|makes) no (mention of|<marker>) {text:text} [in it]"
+        test: &missing {field: count, operator: ">", value: 0, negate: true}
+        cost: -0.5
+      - {say: "{file:path} does not [already|yet] (contain|have) [<marker>] {text:text} in it", test: *missing, cost: -0.5}
+      - say: "{file:path} (contains|has) no {text:text} [in it]"
+        test: *found
+        cost: -0.5
+        refuse: To test for a word that is absent, say "doesn't contain". For a text that starts with "no", use quotes.
       - say: "([<marker>] {text:text} (appears|shows up|is mentioned)|<marker> {text:text} is|you (find|see) <marker> {text:text}|there is (a|any) mention of {text:text}) [anywhere] in {file:path}"
         test: *found
         cost: 0.3
       - say: "([<marker>] {text:text} (does not appear|is not mentioned)|<marker> {text:text} is not|there is no mention of {text:text}) [anywhere] in {file:path}"
-        test: {field: count, operator: ">", value: 0, negate: true}
+        test: *missing
         cost: 0.3
       - say: "{file:path} does not [already|yet] (contain|mention|say|include|have) [<marker>] {text:text} [in it] [yet|already|anywhere]"
-        test: {field: count, operator: ">", value: 0, negate: true}
+        test: *missing
     asks: search {{ arguments.path | place }}
     says: >-
       {% if result.count %}Found "{{ arguments.text }}" in {{ result.paths | listed }}.
@@ -330,7 +348,7 @@ tools:
     phrases:
       - {say: "(<create>|new|touch) {new_file:path} [with nothing in it|and leave it (empty|blank)]", sets: {content: ""}}
       - {say: "(create|make) one", implies: {path: new_file}, sets: {content: "", overwrite: false}}
-      - "(<create>|new|write) {new_file:path} <saying> {text:content} [in it|inside [it]|as its (content|contents|text)]"
+      - "(<create>|new|write) {new_file:path} <saying> {text:content} [in it|inside [it]|as (its|the) (content|contents|text)]"
       - "<create> {new_file:path} and [then] put [<marker>] {text:content} (in|inside|into) it"
       - "(write|save) [<marker>] {text:content} (to|into) {file_here_or_new:path}"
       - "(save|put|write|store) <marker> {text:content} (as|in|into) {new_file:path}"
@@ -344,7 +362,7 @@ tools:
       - "(overwrite|(overwrite|replace) (([all] the [whole|entire]) (contents|content|text) (of|in)|(everything|what is|whatever is) in|(the whole|all) of)) {file:path} with [<marker>] {text:content}"
       - {say: "(overwrite|replace [the (contents|content|text) (of|in)]) {file:path} with {exact_file:content}", refuse: *contents_or_name}
       - "((overwrite|rewrite) {file:path} (so [that] (it [just|only] (says|reads|contains)|all it says is)|to [just|only] (say|read))|make {file:path} ((just|only) say|say (just|only))|(set|change) the (contents|content) of {file:path} to) {text:content}"
-      - {say: "(empty [out]|clear [out]|(delete|erase|clear) the (contents|content) of) {file:path}", sets: {content: "", overwrite: true}}
+      - {say: "(empty [out]|clear [out]|blank out|(delete|erase|clear) the (contents|content) of) {file:path}", sets: {content: "", overwrite: true}}
       - {say: "<create> [<a>] [<fresh>] [text] file", ask: "What should it be called?", then: "called {answer}"}
       - {say: "overwrite {file:path}", ask: "With what?", then: "with {answer}", dictated: true}
     asks: >-
@@ -367,11 +385,11 @@ tools:
     examples: ["add the line buy milk to the end of todo.txt"]
     phrases:
       - "(append|add|tack [on]) [<marker>] {text:content} (to|onto) [the (end|bottom) of] {file_or_new:path}"
-      - "tack [<marker>] {text:content} on to [the (end|bottom) of] {file_or_new:path}"
+      - "(tack|stick|slap) [<marker>] {text:content} on to [the (end|bottom) of] {file_or_new:path}"
       - "<tack> [<marker>] {text:content} (<end>|<lastly> (in|to|of|<end>)) {file_or_new:path}"
       - "<tack> [<marker>] {text:content} (to|in|into|onto) {file:path} <lastly>"
-      - "append {file:path} with [<marker>] {text:content}"
-      - "((append|add) [<line>] to|(<tack>|make|leave) <line> (in|into|to|<end>)) {file_or_new:path} <says> {text:content}"
+      - "(append {file:path} with [<marker>]|(end|finish) {file:path} with <marker>) {text:content}"
+      - "((append|add) [<line>|something|some text] to [the (end|bottom) of]|(<tack>|make|leave) <line> (in|into|to|<end>)) {file_or_new:path} <says> {text:content}"
       - {say: "(append|add) <line> <says> {text:content}", implies: {path: file}, cost: 1}
       - "(<jot> [<marker>]|(put|add|stick) <marker>) {text:content} in {file:path}"
       - "((put|stick|pop|insert) <marker>|type [<marker>]) {text:content} (in|into) {file:path}"
@@ -411,7 +429,7 @@ tools:
       - "(replace|swap [out]) <each> {text:old} in {file:path} (with|for) [<marker>] {text:new}"
       - "(find|look for) <each> {text:old} in {file:path} and (replace (it|them) with|change (it|them) to|swap (it|them) for) {text:new}"
       - "use {text:new} instead of {text:old} in {files:path}"
-      - "make {file:path} say {text:new} instead of {text:old}"
+      - "(make {file:path} say|(change|edit|update|fix) {file:path} (so [that] it says|to say)) {text:new} instead of {text:old}"
     asks: >-
       replace "{{ arguments.old }}" with {{ 'the words ' if ' ' in arguments.new | string }}"{{ arguments.new }}" in {{ arguments.path }}
     asksMany: replace "{{ calls[0].arguments.old }}" in {{ calls | map(attribute='arguments.path') | listed }}
@@ -499,7 +517,7 @@ tools:
     yields: {thing: path}
     examples: ["rename the file notes.txt to ideas.txt"]
     phrases:
-      - "(rename|retitle|relabel|(change|switch|update) the (name|filename|file name) (of|on|from)) {item:source} ([over] to [be]|as|into|so [that] it is (called|named)|[and] (call|name) it) {new_name:name}"
+      - "(rename [[the] (file|folder) from|from]|retitle|relabel|(change|switch|update) the (name|filename|file name) (of|on|from)) {item:source} ([over] to [be]|as|into|so [that] it is (called|named)|[and] (call|name) it) {new_name:name}"
       - "give {item:source} (the [new] name {new_name:name}|a new name {new_file_name:name})"
       - {say: "(rename {file:source}|call {exact_file:source}) {new_file_name:name}", cost: 1}
       - {say: "change its name to {new_name:name}", implies: {source: item}}
