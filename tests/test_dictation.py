@@ -12,6 +12,7 @@ LITERAL = [
     'write "my changes" to a.txt',
     "add the line import os to main.py",
     "add x = 1 to main.py",
+    "write this line is long to a.txt",
     "write the contents of b.txt to a.txt",
     "replace green tea with black coffee in a.txt",
     "replace in with on in a.txt",
@@ -41,6 +42,9 @@ READ_BACK = [
     "create x.md saying ring me if you can",
     "create x.py that reads a.txt",
     "save changes in x.txt",
+    "add the task list to a.txt",
+    "overwrite a.txt with hi instead",
+    "write just kidding to x.txt",
 ]
 NOT_READY = [
     "overwrite a.txt with b.txt",
@@ -57,6 +61,7 @@ NOT_READY = [
     "replace commas with semicolons in a.txt",
     "in a.txt change double quotes to single quotes",
     "add a.txt's size to b.txt",
+    "add the name of the host to a.txt",
     "add eggs to todo.txt unless it's already there",
     "rename the cache folder to scratch tonight",
     "rename a.txt to something better",

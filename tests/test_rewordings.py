@@ -24,7 +24,7 @@ SAME = {
     "create a folder called documents": ["make a documents directory", "start a folder called documents"],
     "create a folder called x and create a folder called y": ["create a folder called x and one named y"],
     "create a folder called x and then move a.txt there": ["move a.txt into a new folder called x"],
-    "create x.md": ["create x.md with nothing in it"],
+    "create x.md": ["create x.md with nothing in it", "create x.md with no content"],
     "add hi to a.txt": ["add hi to a.txt on a new line", "append a.txt with hi"],
     'add "lights on" to a.txt': ["add lights on to the bottom of a.txt"],
     "write the contents of a.txt to x.txt": ["write a.txt's contents to x.txt"],
@@ -37,7 +37,16 @@ SAME = {
     "copy a.txt to docs/c.txt": ["copy a.txt into docs and name the copy c.txt"],
     "move everything in docs to archive": ["move the contents of docs to archive"],
     "move docs/guide.md to the workspace": ["move guide.md up a level"],
-    "create x.md saying hi": ["create x.md with hi as the content"],
+    # Where a text starts and ends
+    "create x.md saying hi": [
+        "create x.md with hi as the content",
+        "create x.md containing just the word hi",
+        "create x.md with one line that reads hi",
+        "create x.md with hi written inside",
+    ],
+    "add bye to a.txt": ["add bye on its own line to a.txt", "append a line containing bye to a.txt"],
+    "replace oats with rice in a.txt": ["swap oats out for rice in a.txt", "in a.txt change from oats to rice"],
+    "rename a.txt to c.txt": ["rename a.txt to just c.txt", "rename a.txt to the name c.txt"],
     # Where a name ends
     "create a folder called x": ["create a folder called x right away", "feel free to make a folder called x okay"],
     "create a folder called x then read a.txt": ["create a folder called x read a.txt"],
@@ -67,7 +76,11 @@ SAME = {
     ],
     "back up a.txt and also back up b.txt": ["back up a.txt while you back up b.txt"],
     # Conditions and loops
-    "create x.md if it does not exist": ["make sure x.md exists"],
+    "create x.md if it does not exist": [
+        "make sure x.md exists",
+        "create x.md if need be",
+        "if x.md exists do nothing, otherwise create it",
+    ],
     "check whether x.md exists and if not create it": ["check whether we have x.md and if we don't create it"],
     "if docs exists move a.txt there otherwise read b.txt": [
         "if docs exists move a.txt there, or if it doesn't, read b.txt",
@@ -94,6 +107,7 @@ GUESSED = {
     "copy a.txt to docs and archive": "copy a.txt to docs and copy a.txt to archive",
     "for each text file append all done": "for each text file add all done to it",
     "read a.txt and replace tea with milk": "read a.txt and replace tea with milk in a.txt",
+    "add the name Kim to a.txt": "add Kim to a.txt",
     "empty the docs folder": "delete everything in docs",
     "create folders x and y together": "create folders x and y",
     "create a folder called x actually y": "create a folder called y",
@@ -161,7 +175,9 @@ def test_what_may_mean_something_else_is_not_run(read, said):  # noqa: F811
     assert result.plan is None, shape(result.plan.root)
 
 
-@pytest.mark.parametrize("text", ["tell Sam sorry", "bin the old drafts", "call me when done"])
+@pytest.mark.parametrize(
+    "text", ["tell Sam sorry", "bin the old drafts", "call me when done", "one note per day", "out of tea"]
+)
 def test_dictation_is_never_reworded(read, text):  # noqa: F811
     assert shape(read(f"add {text} to todo.txt").plan.root) == f"append_file({text}, todo.txt)"
 

@@ -45,7 +45,10 @@ def may_be_misread(sentence: Sentence, match: Match[Entry], filled: Filled) -> b
     paths = [thing.path or "" for meaning in changed if meaning for thing in meaning.things]
     texts = _texts(match)
     loose = [slot for slot in texts if paths and _is_loose(sentence, slot, filled)]
-    if any(slot.end == match.end and _may_end_elsewhere(sentence, slot) for slot in loose):
+    if any(
+        _has_loose_edge(sentence, slot) or (slot.end == match.end and _may_end_elsewhere(sentence, slot))
+        for slot in loose
+    ):
         return True
     if len(texts) > 1:
         joiners = _words()["joiners"] | sentence.lexicon.barriers
@@ -66,6 +69,11 @@ def _texts(match: Match[Entry]) -> list[Slot]:
 
 def _names_characters(words: list[str]) -> bool:
     return words[-1] in _words()["characters"] and _words()["characterLeads"].issuperset(words[:-1])
+
+
+def _has_loose_edge(sentence: Sentence, slot: Slot) -> bool:
+    tail = slot.end - slot.start > 1 and sentence.words[slot.end - 1] in _words()["tails"]
+    return sentence.words[slot.start - 1] in _words()["weakCues"] or (tail and not _is_cued(sentence, slot))
 
 
 def _may_end_elsewhere(sentence: Sentence, slot: Slot) -> bool:

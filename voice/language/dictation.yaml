@@ -1,9 +1,15 @@
 # Signs that unquoted words weren't meant letter for letter. The change is then read back, with those words.
 
 # Just before the words, these show that they are the text itself.
-cues: [saying, says, say, reads, reading, containing, text, line, word, words, phrase, string, sentence, message, note, entry]
+cues: [saying, says, say, reads, reading, containing, text, line, word, words, phrase, string, sentence, message, note, entry,
+       term, keyword]
+# These may be the first or the last of the words, or only stand beside them: "add the task list", "…with hi instead".
+weakCues: [name, item, task, value, number, just, only]
+tails: [instead, too, please]
 # "A summary" and "what Sam said" describe a text, unless a verb makes a sentence of them.
-describers: [a, an, the, my, our, your, his, her, their, its, some, any, all, everything, what, whatever, it, back, down]
+describers:
+  [a, an, the, my, our, your, his, her, their, its, this, some, any, all, everything, what, whatever, it, back, down, out,
+   just, only]
 # These undo a cue: "the last line of todo.txt".
 partOf: [of, from]
 # Prose that is put in such a file is more likely a wish: "add error handling to app.py".

@@ -127,7 +127,7 @@ rules:
   fresh: "(([brand] new|fresh|separate) [empty|blank]|empty|blank)"
   called: "(called|named|titled|(with|by|under) the name [of]|(that|which) is (called|named)|[and] [let us] (call|name) (it|the (copy|duplicate|clone|new one))|(calling|naming) it)"
   inside: "(in|inside|inside of|within|under|from|out of)"
-  within: "([(that|which) is] <inside> {place:within}|{adverb:within})"
+  within: "([(that|which) is] <inside> {place:within}|[right] {adverb:within})"
   that: "(that|it|this|they|those|all that|that command|the command)"
   deed: "(one|thing|bit|step|change|command|chain|action|edit|operation)"
   # Names the server that a command is for. "In git" could end a commit message, so it needs the word "server".

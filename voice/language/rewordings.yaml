@@ -102,6 +102,10 @@ rewordings:
   - {say: "(put|move|drop|stick) {things:x} inside", means: "move {x} there", final: true}
   - {say: "(in|inside) (it|that|there) (a|an) {things:x}", means: "create a {x} there", guess: true}
   - {say: "(create|make) {things:y} (with|containing) (a|an) [empty|blank] file [called|named] {file_name:x} [in it|inside [it]]", means: "create {y} and then create {x} in it"}
+  - {say: "(create|make) {things:y} (with|containing) a (subfolder|subdirectory|folder) (called|named) {outright:x} [in it|inside [it]]", means: "create {y} and then create a folder called {x} in it"}
+  - {say: "(create|make) (two|2) [new] (folders|directories) one (called|named)", means: create a folder called}
+  - {say: "(create|make) (two|2) [new] files one (called|named)", means: create a file called}
+  - {say: "{verb:v} {file_name:x} (to|into) {outright:z} (along with {file_name:y}|and {file_name:y} (too|as well))", means: "{v} {x} and {y} to {z}"}
   - {say: "(edit|go through|open [up]) {file_name:x} and [then] {command:c}", means: "in {x} {c}"}
   - {say: "(add|append) [this|the following|a [new] line|this line] to {label:x}", means: "to {x} add"}
 
@@ -129,6 +133,9 @@ rewordings:
   - {say: "if {file_name:x} is (in|inside) {outright:y} [then] {verb:v}", means: "if {x} in {y} exists {v}"}
   - {say: "if {outright:y} (contains|has) [a file (called|named)] {file_name:x} [in it] [then] {verb:v}", means: "if {x} in {y} exists {v}"}
   - {say: "if (there are [any] {outright:x}|any {outright:x} exist) [then] {verb:v} them", means: "if there are any {x} {v} the {x}"}
+  - {say: "(create|make) {things:x} if (needed|necessary|need be)", means: "create {x} if it does not exist"}
+  - {say: "if {outright:x} (exists|is there) (leave it [alone|be]|do nothing) (otherwise|else|[and] if not)", means: "if {x} does not exist"}
+  - {say: "[and|but] (otherwise|else|if not) (do nothing|leave it [alone|be])", means: "", anywhere: true, final: true}
   - {say: "should {things:x} exist", means: "if {x} exists"}
   - {say: "(on (failure|error)|should (it|that) fail)", means: if that fails}
   - {say: "(on success|should (it|that) (work|succeed))", means: if that works}

@@ -34,7 +34,9 @@ def read_text(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: 
         return Meaning((Thing(discourse.content),))
     describes = slot.type == "bare_text" and sentence.words[start] in sentence.lexicon.determiners
     of_a_file = end - start == 2 and looks_like_file(owner_in(sentence.words[start]))
-    if describes or of_a_file or sentence.whole(idioms.vague_texts, start, end):
+    # "The name of the host" is no text after "the name".
+    opening = start - 2 if start > 2 and sentence.words[start] in sentence.lexicon.articles else start
+    if describes or of_a_file or any(sentence.whole(idioms.vague_texts, at, end) for at in {opening, start}):
         return None
     if refers:
         if discourse.content is not None:

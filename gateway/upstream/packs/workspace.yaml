@@ -34,15 +34,18 @@ rules:
   to: "([[on] over|back|up|down|out|across] (to|into|in to|onto))"
   in: "(in|inside|inside of|within|under)"
   destination: "(<to> {folder:folder}|[away] (in|inside [of]|under) {folder:folder}|{adverb:folder})"
-  marker: "((the|a|another|one more) [new|last|final] (line|text|word|words|phrase|string|sentence|message|note|entry) [saying|that says|reading])"
+  marker: >-
+    ([just|only] (the|a|another|one more) [new|last|final|single|exact|following]
+    (line|text|word|words|phrase|string|sentence|message|note|entry|term|keyword) [saying|that (says|reads)|reading]|
+    (a [new]|one) line (with|containing|saying|that (says|reads))|the (name|item|task|value|number))
   jot: "(write [down]|jot [down]|note [down]|type)"
-  each: "[<marker>|(every|each|all [the]|any) [(occurrence[s]|instance[s]|mention[s]|use[s]) of [<marker>]]]"
+  each: "[<marker>|(every [single]|each|all [the]|any) [(occurrence[s]|instance[s]|mention[s]|use[s]) of [<marker>]]]"
   throughout: "([everywhere] (in|inside|within)|throughout|across)"
   tack: "(append|add|write|put|stick|pop|tack [on]|type|insert|throw|slap|jot [down])"
   line: "(a [new|last|final]|another|one more) (line|note|entry)"
   says: "(saying|(that|which) (says|reads)|reading|<marker>)"
   end: "(at|to|on|onto) the [very] (end|bottom) of"
-  lastly: "(as (a [new]|the [new] (last|final)) line|on a (new line|line of its own)|(at|on) the [very] (end|bottom))"
+  lastly: "(as (a [new]|the [new] (last|final)) line|on (a (new line|line of its own)|its own line)|(at|on) the [very] (end|bottom))"
   mentions: "([all [the]|any|every|each|the] (mention[s]|occurrence[s]|use[s]|instance[s]) of|[all [the]|any] references to)"
   sought: "(<marker>|<mentions>)"
   mention: "(mention[s]|contain[s]|include[s]|use[s]|say[s]|reference[s]|(talk[s] about|refer[s] to) [the])"
@@ -50,7 +53,7 @@ rules:
   over: "((<in>|across|through|throughout|anywhere in) <searched> [{scope}]|{scope}|anywhere)"
   holders: "([<all>|every|each|a] (file[s]|<typed>) [<in> {folder:path}]|of these [files])"
   saying: >-
-    (saying|reading|(containing|holding|with) [<marker>|the (content|contents)]|(that|which) [just] (says|reads|contains)|
+    (saying|reading|(containing|holding|with|and fill it with) [<marker>|the (content|contents)|just|only]|(that|which) [just] (says|reads|contains)|
     whose (content|contents|text) (is|are)|and (put|write) in it|[and] (have it|make it|it should) (say|read))
   all: "(all [of] [the|my|our|these|those]|(each [one]|every one|any) of (the|my|our|these|those)|the|my|our|any)"
   every: "([each and] every [single|last]|each)"
@@ -70,12 +73,12 @@ rules:
     {scope}|[<is>] (<in>|from|out of|of) {folders:path}|[<is>] {adverb:path})
   filters: "[<filter> [[and] <filter> [[and] <filter>]]] [<exception>]"
   exception: >-
-    (<except>|but) ({paths:except_paths}|[the|any] ({file_type:except_patterns} (files|ones)|{plural_type:except_patterns})|
+    (<except>|but [keep|leave]) ({paths:except_paths}|[the|any] ({file_type:except_patterns} (files|ones)|{plural_type:except_patterns})|
     [the] (ones|those|files) <in> {paths:except_paths}|{today})
   # Sets that are described by name reach into subfolders. "The files in src" doesn't.
   described: >-
     ([<all>] (<typed>|{plural} <named>)|<every> {file_type:patterns} [file|script]|any {file_type:patterns} [file]|
-    (<every>|any) {singular} <named>|{anything} <named>) <filters>
+    (<every>|any) {singular} <named>|{anything} <named>|([<all>] {plural}|<every> {singular}) <in> {folders:path} <named>) <filters>
   plain: "([<all>] {plural}|<every> {singular}|{everything}) <filters>"
   inner: "{contents} of {folders:path} [<exception>]"
 
@@ -170,7 +173,7 @@ tools:
         cost: -0.1
       - say: >-
           ({maybe:path} (does not [already|yet] exist|is not [already] <around>|is (missing|absent|gone)|has not been (created|made))|no {maybe:path} exists|
-          (there is (no|not)|(i|we) (do not [already] have|have (no|not got))|you (can|do) not (find|see)) {maybe:path}) [yet|already]
+          (there is (no|not [already|yet])|(i|we) (do not [already] have|have (no|not got))|you (can|do) not (find|see)) {maybe:path}) [yet|already]
         test: *absent
       - say: "({item:path} (is [still|completely]|turns out to be) empty|{item:path} is blank|there is nothing [left] <in> {item:path})"
         test: *empty
@@ -218,6 +221,7 @@ tools:
       - "[<tell>] (what|which) <described> (are there|there are|exist|<have>|<kept>) [<in> {folder:path}|{adverb:path}]"
       - {say: "<find> <plain>", cost: 0.4}
       - {say: "<show> <plain>", cost: 0.4, sets: {recursive: false}}
+      - {say: "search for [a|the|any] ({singular}|{plural}) (named|called) {pattern:patterns} [<in> {folder:path}]", cost: -0.5}
       - "<find> [a|the] {singular} (named|called) {pattern:patterns} [<in> {folder:path}]"
       - say: >-
           (find [me]|locate|(track|hunt) down|dig (out|up)|(look|hunt) for|where (is|can i find|did (i|we) (put|leave|save)))
@@ -346,9 +350,10 @@ tools:
     whenExisting: {overwrite: true}
     examples: ["create a file called todo.txt", "write the text hello to todo.txt"]
     phrases:
-      - {say: "(<create>|new|touch) {new_file:path} [with nothing in it|and leave it (empty|blank)]", sets: {content: ""}}
+      - {say: "(<create>|new|touch) {new_file:path} [with (nothing|no (content|contents|text)) [in it]|and leave it (empty|blank)]", sets: {content: ""}}
       - {say: "(create|make) one", implies: {path: new_file}, sets: {content: "", overwrite: false}}
-      - "(<create>|new|write) {new_file:path} <saying> {text:content} [in it|inside [it]|as (its|the) (content|contents|text)]"
+      - "(<create>|new|write) {new_file:path} <saying> {text:content} [[written] (in it|inside [it])|as (its|the) (content|contents|text)]"
+      - "<create> {new_file:path} (that|which) has [<marker>] {text:content} [written] in it"
       - "<create> {new_file:path} and [then] put [<marker>] {text:content} (in|inside|into) it"
       - "(write|save) [<marker>] {text:content} (to|into) {file_here_or_new:path}"
       - "(save|put|write|store) <marker> {text:content} (as|in|into) {new_file:path}"
@@ -359,7 +364,7 @@ tools:
       - "in {new_file:path} <jot> [<marker>] {text:content}"
       - say: "(write|save|append|put|stick|store|paste|dump) {exact_file:content} (to|into|in|onto) [the end of] {file_or_new:path}"
         refuse: &contents_or_name Its contents, or just its name? Say "the contents of" or "the text" before the name.
-      - "(overwrite|(overwrite|replace) (([all] the [whole|entire]) (contents|content|text) (of|in)|(everything|what is|whatever is) in|(the whole|all) of)) {file:path} with [<marker>] {text:content}"
+      - "(overwrite|(overwrite|replace) ([all [of]] the [whole|entire] (contents|content|text) (of|in)|(everything|what is|whatever is) in|(the whole|all) of)) {file:path} with [<marker>|just|only] {text:content}"
       - {say: "(overwrite|replace [the (contents|content|text) (of|in)]) {file:path} with {exact_file:content}", refuse: *contents_or_name}
       - "((overwrite|rewrite) {file:path} (so [that] (it [just|only] (says|reads|contains)|all it says is)|to [just|only] (say|read))|make {file:path} ((just|only) say|say (just|only))|(set|change) the (contents|content) of {file:path} to) {text:content}"
       - {say: "(empty [out]|clear [out]|blank out|(delete|erase|clear) the (contents|content) of) {file:path}", sets: {content: "", overwrite: true}}
@@ -419,13 +424,14 @@ tools:
     reconcile: *by_call_id
     examples: ["replace tea with coffee in notes.txt"]
     phrases:
-      - "([find and|search and] replace|swap [out]|switch out) <each> {text:old} (with|by|for) [<marker>] {text:new} <throughout> {files:path}"
+      - "([find and|search and] replace|swap [out]|switch out) <each> {text:old} [everywhere] (with|by|for) [<marker>] {text:new} <throughout> {files:path}"
+      - "(swap|switch) <each> {text:old} (out for|over to) [<marker>] {text:new} <throughout> {files:path}"
       - "substitute [<marker>] {text:new} for <each> {text:old} <throughout> {files:path}"
       - "(change|switch|correct|turn) (<marker>|(every|each|all [the]) [(occurrence[s]|instance[s]|mention[s]|use[s]) of [<marker>]]) {text:old} (to|into) [<marker>] {text:new} <throughout> {files:path}"
       # "Change the port to 80" describes the text, and doesn't give it.
-      - "(change|switch|correct|swap) {bare_text:old} (to|into) {text:new} <throughout> {files:path}"
+      - "(change|switch|correct|swap) [[it] from] {bare_text:old} ([over] to|into) {text:new} <throughout> {files:path}"
       - {say: "(change|switch|correct) (<marker> {text:old}|{bare_text:old}) in {file:path} to [<marker>] {text:new}", cost: 0.3}
-      - "<throughout> {file:path} ((replace|swap [out]|switch out) <each> {text:old} (with|for|by)|(change|switch) ((<marker>|every) {text:old}|{bare_text:old}) (to|into)) [<marker>] {text:new}"
+      - "<throughout> {file:path} ((replace|swap [out]|switch out) <each> {text:old} (with|for|by)|(change|switch) ((<marker>|every) {text:old}|[from] {bare_text:old}) (to|into)) [<marker>] {text:new}"
       - "(replace|swap [out]) <each> {text:old} in {file:path} (with|for) [<marker>] {text:new}"
       - "(find|look for) <each> {text:old} in {file:path} and (replace (it|them) with|change (it|them) to|swap (it|them) for) {text:new}"
       - "use {text:new} instead of {text:old} in {files:path}"
@@ -449,7 +455,7 @@ tools:
       - {say: "<copy> {items:source} <in> {folder:folder}", cost: 0.3}
       - "<copy> {item:source} <to> {new_path:destination}"
       - "<obtain> (a copy|copies) of {items:source} and <move> (it|them|the copy|the copies) <destination>"
-      - "(create|make) {new_file:destination} (as|from) a (copy|duplicate) of {file:source}"
+      - "(create|make) {new_file:destination} [as|from] a (copy|duplicate) of {file:source}"
       - "save {item:source} as {any_new_path:destination}"
       - "<copy> {item:source} (as|<called>) {any_new_path:destination}"
       - {say: "<copy> {items:source}", ask: "Where to?", then: "to {answer}"}
@@ -517,7 +523,7 @@ tools:
     yields: {thing: path}
     examples: ["rename the file notes.txt to ideas.txt"]
     phrases:
-      - "(rename [[the] (file|folder) from|from]|retitle|relabel|(change|switch|update) the (name|filename|file name) (of|on|from)) {item:source} ([over] to [be]|as|into|so [that] it is (called|named)|[and] (call|name) it) {new_name:name}"
+      - "(rename [[the] (file|folder) from|from]|retitle|relabel|(change|switch|update) the (name|filename|file name) (of|on|from)) {item:source} ([over] to [be|just|simply|the name]|as|into|so [that] it is (called|named)|[and] (call|name) it) {new_name:name}"
       - "give {item:source} (the [new] name {new_name:name}|a new name {new_file_name:name})"
       - {say: "(rename {file:source}|call {exact_file:source}) {new_file_name:name}", cost: 1}
       - {say: "change its name to {new_name:name}", implies: {source: item}}
