@@ -47,7 +47,8 @@ class Reworder:
 
     def _found(self) -> Iterator[Rephrasing]:
         sentence = self._sentence
-        for anywhere, starts in ((False, self._openings), (True, range(len(sentence)))):
+        inner = [at for at, word in enumerate(self._words) if _grammars()[True].starts_with(word) or owner_in(word)]
+        for anywhere, starts in ((False, self._openings), (True, inner)):
             for start in starts:
                 for match in sentence.matches(_grammars()[anywhere], start):
                     values = {slot.name: self._value(slot) for slot in match.slots}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 
 from chains.references import Constant
@@ -70,10 +71,7 @@ class SlotReader:
         def wanted(kind: str, name: str) -> Wanted:
             traits = entry.spec.traits
             taken = frozenset(thing.path for meaning in read.values() for thing in meaning.things if thing.path)
-            base = replace(WANTED.get(kind, Wanted()), taken=taken)
-            if traits.destructive:
-                return replace(base, harm="destroys")
-            return replace(base, harm="alters") if name in traits.changes else base
+            return _wanted(kind, taken, traits.destructive, name in traits.changes)
 
         # Folders first: in "move it there", "it" can't be the same thing as "there".
         for slot in sorted(match.slots, key=lambda slot: slot.type not in PLACES):
@@ -164,6 +162,13 @@ class SlotReader:
             places = (filled.arguments[slot.name].things[0] for slot in match.slots if slot.type in PLACES)
             doubt = next(iter(filled.doubts), None)
             yield Meaning(tuple(things), costs.GROUP + filled.cost, filled.confidence, doubt, next(places, None))
+
+
+@lru_cache(maxsize=1024)
+def _wanted(kind: str, taken: frozenset[str], destroys: bool, alters: bool) -> Wanted:
+    """Every slot of every match asks for one."""
+    base = WANTED.get(kind, Wanted())
+    return replace(base, taken=taken, harm="destroys" if destroys else "alters" if alters else "")
 
 
 def group_kind(match: Match[Entry]) -> Kind | None:
