@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 
 from chains.references import Constant
@@ -69,10 +71,7 @@ class SlotReader:
         def wanted(kind: str, name: str) -> Wanted:
             traits = entry.spec.traits
             taken = frozenset(thing.path for meaning in read.values() for thing in meaning.things if thing.path)
-            base = replace(WANTED.get(kind, Wanted()), taken=taken)
-            if traits.destructive:
-                return replace(base, harm="destroys")
-            return replace(base, harm="alters") if name in traits.changes else base
+            return _wanted(kind, taken, traits.destructive, name in traits.changes)
 
         # Folders first: in "move it there", "it" can't be the same thing as "there".
         for slot in sorted(match.slots, key=lambda slot: slot.type not in PLACES):
@@ -102,18 +101,27 @@ class SlotReader:
     def read(self, slot: Slot, discourse: Discourse, clause_end: int, wanted: Wanted | None = None) -> Meaning | None:
         self._sentence.budget.spend(10)
         if slot.type in NEW_NAMES:
-            return self._new_name(slot)
+            return self._new_name(slot, discourse)
         if slot.type == "paths":
             return self._paths(slot, discourse)
         if is_listed(slot.type):
             return read_listed(self._sentence, slot, discourse)
-        if slot.type == "text" and (text := cheapest(self._looked_up("texts", slot.start, slot.end, discourse, None))):
+        if slot.type in ("text", "bare_text") and (text := self._text_to_look_up(slot, discourse)):
             return text
         if slot.type in READERS:
             return READERS[slot.type](self._sentence, slot, discourse, clause_end)
         meaning = self._nouns.read(slot.start, slot.end, wanted or WANTED[slot.type], discourse)
         lone = meaning and len(meaning.things) == 1 and not meaning.things[0].many
         return None if slot.type == "set" and lone else meaning
+
+    def _text_to_look_up(self, slot: Slot, discourse: Discourse) -> Meaning | None:
+        sentence, span = self._sentence, (slot.start, slot.end)
+        found = cheapest(self._looked_up("texts", *span, discourse, None))
+        if found is None or not sentence.whole(sentence.idioms.content_references, *span):
+            return found
+        # A text that this sentence has read comes before a file from the turn before. "Put that in" may be a move.
+        lone = slot.type == "bare_text" and slot.end - slot.start == 1
+        return None if found.doubt or lone or discourse.content is not None else found
 
     def _paths(self, slot: Slot, discourse: Discourse) -> Meaning | None:
         """Things that exist, as one list for one argument."""
@@ -123,7 +131,7 @@ class SlotReader:
         paths = Constant(value=[thing.path for thing in meaning.things])
         return replace(meaning, things=(Thing(paths),), place=None)
 
-    def _new_name(self, slot: Slot) -> Meaning | None:
+    def _new_name(self, slot: Slot, discourse: Discourse) -> Meaning | None:
         """A name that is passed on as it was said. A `loose_name` may be a path."""
         span = slot.start, slot.end
         name, text = Name(*span, span, bare=slot.end - slot.start > 1), self._sentence.name(*span)
@@ -131,7 +139,8 @@ class SlotReader:
             return None
         if ("/" in text and slot.type != "loose_name") or not self._naming.is_plausible(name):
             return None
-        return Meaning((Thing(Constant(value=text)),), self._naming.new_name_cost(name))
+        cost = self._naming.new_name_cost(name) + self._naming.swallowing_cost(name, discourse)
+        return Meaning((Thing(Constant(value=text)),), cost)
 
     def _looked_up(
         self, use: Use, start: int, end: int, discourse: Discourse, place: Thing | None
@@ -155,6 +164,13 @@ class SlotReader:
             yield Meaning(tuple(things), costs.GROUP + filled.cost, filled.confidence, doubt, next(places, None))
 
 
+@lru_cache(maxsize=1024)
+def _wanted(kind: str, taken: frozenset[str], destroys: bool, alters: bool) -> Wanted:
+    """Every slot of every match asks for one."""
+    base = WANTED.get(kind, Wanted())
+    return replace(base, taken=taken, harm="destroys" if destroys else "alters" if alters else "")
+
+
 def group_kind(match: Match[Entry]) -> Kind | None:
     yields = match.payload.wording.yields
     kind = (match.payload.phrase.sets | match.settings).get(yields.kind_from or "", yields.kind)
@@ -171,10 +187,14 @@ def group_name(sentence: Sentence, match: Match[Entry]) -> str:
 
 
 def _implied(kind: str, wanted: Wanted, discourse: Discourse, heard: str) -> Meaning:
+    homes = {posixpath.dirname(path) for path in wanted.taken}
+    if kind == "parent" and len(homes) == 1 and (home := homes.pop()):  # "Move docs/a.txt up" is from where it is.
+        return Meaning((discourse.at(posixpath.dirname(home) or ".", "folder"),), costs.GROUP)
     latest = next((thing for thing in discourse.things if thing.path not in wanted.taken), None)
     several = latest is not None and latest.many and wanted.many
     reference = Reference(say="", to="parent" if kind == "parent" else "things" if several else "thing")
-    if thing := referent(reference, wanted.kind, discourse, wanted.taken):
+    thing = referent(reference, wanted.kind, discourse, wanted.taken)
+    if thing and (kind != "just_read" or (thing.read and thing is latest)):
         return Meaning(thing.members or (thing,), costs.GROUP)
     doubt = Doubt("noReferent", heard, (0, 0), answerable=False)
     return Meaning((Thing(Constant(value="")),), costs.NOT_FOUND, 0, doubt)

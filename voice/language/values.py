@@ -29,10 +29,16 @@ def read_text(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: 
     if sentence.is_quoted(start, end):
         return _constant(sentence.tokens[start].text)
     idioms = sentence.idioms
+    refers = sentence.whole(idioms.content_references, start, end)
+    if refers and discourse.content is not None and (slot.type == "text" or end - start > 1):
+        return Meaning((Thing(discourse.content),))
     describes = slot.type == "bare_text" and sentence.words[start] in sentence.lexicon.determiners
-    if describes or sentence.whole(idioms.vague_texts, start, end):
+    of_a_file = end - start == 2 and looks_like_file(owner_in(sentence.words[start]))
+    # "The name of the host" is no text after "the name".
+    opening = start - 2 if start > 2 and sentence.words[start] in sentence.lexicon.articles else start
+    if describes or of_a_file or any(sentence.whole(idioms.vague_texts, at, end) for at in {opening, start}):
         return None
-    if sentence.whole(idioms.content_references, start, end):
+    if refers:
         if discourse.content is not None:
             return Meaning((Thing(discourse.content),))
         doubt = Doubt("noContent", sentence.said(start, end), sentence.offsets(start, end), dictated=True)
@@ -44,6 +50,17 @@ def read_text(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: 
     kept = mark if mark == "!" or (mark == "?" and end < clause_end) else ""
     cost = _dictation_cost(end - start) + _swallowing_cost(sentence, start, end, clause_end)
     return _constant(sentence.said(start, end) + kept, cost)
+
+
+def owner_in(word: str) -> str:
+    """ "a.txt", for "a.txt's"."""
+    return word[:-2] if word.endswith(("'s", "’s")) else ""
+
+
+def read_term(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: int) -> Meaning | None:
+    """One word, or a quotation, exactly as given."""
+    vague = sentence.words[slot.start] in sentence.lexicon.determiners | sentence.lexicon.barriers
+    return None if vague else _constant(sentence.tokens[slot.start].text, costs.DICTATED_WORD)
 
 
 def _dictation_cost(words: int) -> float:
@@ -80,6 +97,11 @@ def read_program(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
         return None
     if sentence.has_qualifier(start, end) or lexicon.program_stops.intersection(sentence.words[start:end]):
         return None
+    closings = (
+        (at, match.end) for at in range(start + 1, end) for match in sentence.matches(sentence.idioms.closing, at)
+    )
+    if any(past - at > 1 and max(sentence.closings(past)) >= end for at, past in closings):
+        return None  # "For me" and "right now" are no part of it.
     by_ear = sentence.spoken or any(token.word in lexicon.spelling.symbols for token in tokens)
     line = command_line(tokens, lexicon.spelling) if by_ear else sentence.said(start, end)
     if (
@@ -138,17 +160,20 @@ def read_file_type(sentence: Sentence, slot: Slot, discourse: Discourse, clause_
     """ "Python", ".log", "dot jason" or "PNG and JPEG", as patterns. A `plural_type` is "logs" or "PDFs"."""
     lexicon, extensions = sentence.lexicon, list[str]()
     known = lexicon.extensions | {one for listed in lexicon.file_types.values() for one in listed}
+    present = discourse.tree.snapshot.extensions
     cuts = [at for at in range(slot.start, slot.end) if sentence.words[at] in lexicon.list_joiners]
     for start, end in zip([slot.start, *(cut + 1 for cut in cuts)], [*cuts, slot.end], strict=True):
         said = sentence.name(start, end).lower() if start < end else ""
         if slot.type == "plural_type":
+            if discourse.tree.kind(join_path(discourse.cwd, said)) == "folder" and said[:-1] not in present:
+                return None  # "Docs" is the folder.
             said = said[:-1].removesuffix("'") if said.endswith("s") else ""
         letters = squash(said) if all(len(part) == 1 for part in re.split("[ -]", said)) else said
         if re.fullmatch(r"\*?(\.\w+)+", said):
             extensions.append(said.lstrip("*")[1:])
         elif said in lexicon.file_types:
             extensions += lexicon.file_types[said]
-        elif letters in known or (letters in discourse.tree.snapshot.extensions and letters not in lexicon.determiners):
+        elif letters in known or (letters in present and letters not in lexicon.determiners):
             extensions.append(letters)
         else:
             return None
@@ -176,6 +201,7 @@ def read_pattern(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
 READERS: dict[str, Callable[[Sentence, Slot, Discourse, int], Meaning | None]] = {
     "text": read_text,
     "bare_text": read_text,
+    "term": read_term,
     "program": read_program,
     "word": read_word,
     "number": read_number,
