@@ -36,6 +36,7 @@ from gateway.upstream.far_workspace import ABOUT_PATH, About
 from gateway.workspace.server import build_server
 from security.redaction import Redactor
 from security.tokens import OwnerKey, new_token
+from voice.language.commonness import commonness
 from voice.language.replies import frequent_replies
 
 _GRACE_SECONDS, _CLIENT_CHECK_SECONDS = 3, 0.2
@@ -123,7 +124,7 @@ async def serve(
             sign_in = f"/#token={quote(owner_token(settings, new_token()), safe='')}"
             if browser:
                 threading.Thread(target=webbrowser.open, args=(_address(settings, tls) + sign_in,), daemon=True).start()
-            core.speech.start(frequent_replies())
+            core.speech.start(frequent_replies(), commonness)
             server = _Server(build_app(core, events, mcp), settings, tls, False, wind_down)
             tasks.start_soon(core.upkeep.keep_up)
             tasks.start_soon(core.roster.follow)

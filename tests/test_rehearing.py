@@ -89,6 +89,61 @@ async def test_dictation_is_written_as_it_was_heard(chat, first, dictated):
 
 
 @pytest.mark.parametrize(
+    ("first", "beam", "taken"),
+    [
+        ("Readnotes.txt.", {}, "read notes.txt"),
+        ("Copy notes.txtto docs.", {}, "copy notes.txt to docs"),
+        (
+            "Quack cut the notes and list the files.",
+            {"back up the notes and frob the quux": 0.5},
+            "back up the notes and list the files",
+        ),
+    ],
+)
+async def test_words_are_parted_and_hearings_are_combined(chat, first, beam, taken):
+    hearing = await heard(chat, ScriptedEar(first, beam, unheard=20))
+    assert hearing.text.lower().rstrip(".") == taken
+
+
+@pytest.mark.parametrize(
+    ("word", "unheard", "name"),
+    [
+        ("dashbord", 2, "dashboard/"),
+        ("migrayshuns", 2, "migrations/"),
+        ("dashbord", 20, "dashbord/"),
+        ("pelican", 2, "pelican/"),
+    ],
+)
+async def test_a_new_name_that_is_no_word_is_respelled_if_the_sound_allows(chat, word, unheard, name):
+    ear = {"unsure": {"folder": 1}, "unheard": unheard}
+    assert ((await speak(chat, f"Create a folder called {word}.", **ear)).status, made(chat)) == ("completed", [name])
+
+
+async def test_an_extension_that_nobody_uses_is_respelled(chat):
+    await speak(chat, "Create a file called config.tomel.", unsure={"tomel": 1}, unheard=2)
+    assert made(chat) == ["config.toml"]
+
+
+async def test_a_real_word_isnt_traded_for_a_more_usual_name_unasked(chat):
+    beam = {"create a folder called list": 0}
+    asked = await speak(chat, "Create a folder called least.", beam=beam, unsure={"least": 2})
+    assert (asked.speech, made(chat)) == ('Did you say "list" or "least"?', [])
+
+
+async def test_a_command_that_lacks_a_value_isnt_finished_by_a_worse_hearing(chat):
+    asked = await speak(chat, "Add a line to notes.txt.", beam={"add align to notes.txt": 3.4}, unheard=20)
+    assert (asked.status, chat.files) == ("needs_input", FILES)
+
+
+@pytest.mark.parametrize("spoken", [False, True])
+@pytest.mark.parametrize("said", ["rename notes dot txt", "rename release notes"])
+async def test_one_name_is_never_cut_into_an_old_and_a_new_one(chat, said, spoken):
+    chat.lay({**FILES, "release notes": "", "release.txt": ""})
+    before = chat.files
+    assert ((await chat.say(said, spoken=spoken)).speech, chat.files) == ("What should it be called?", before)
+
+
+@pytest.mark.parametrize(
     ("reply", "status", "folder"),
     [
         ("The first.", "completed", "flat/"),
@@ -128,7 +183,7 @@ async def test_a_choice_of_words_doesnt_vouch_for_a_far_fetched_sentence(chat):
     ],
 )
 async def test_a_garbled_new_name_gets_a_question(chat, reply, status, folder):
-    asked = await speak(chat, KWIL, unsure={"kwil": 4})
+    asked = await speak(chat, KWIL, unsure={"kwil": 4}, unheard=20)
     assert (asked.speech, made(chat)) == ('Did you say "Create a folder called kwil"?', [])
     assert (await speak(chat, reply)).status == status
     await speak(chat, "Yes.")  # By now the question is closed.
@@ -138,7 +193,7 @@ async def test_a_garbled_new_name_gets_a_question(chat, reply, status, folder):
 @pytest.mark.parametrize("reply", ["Yes.", "Confirm."])
 async def test_agreeing_to_what_was_heard_approves_nothing(chat, reply):
     await chat.say("delete notes.txt")
-    asked = await speak(chat, "Delete app.log and create a folder called kwil.", unsure={"kwil": 4})
+    asked = await speak(chat, "Delete app.log and create a folder called kwil.", unsure={"kwil": 4}, unheard=20)
     assert (asked.status, asked.confirmation) == ("needs_input", None)
     answer = await speak(chat, reply)
     assert ([call["arguments"]["path"] for call in answer.confirmation.calls], chat.files) == (["app.log"], FILES)

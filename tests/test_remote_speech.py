@@ -24,7 +24,7 @@ from voice.speech.recognizer import Recognizer
 async def hearing(gateway, endpoint, **options):
     async with serving(Starlette(routes=[Route("/v1/audio/transcriptions", endpoint, methods=["POST"])])) as url:
         engine = SpeechEngine(SpeechOptions(url=f"{url}/v1", api_key="the-key", **options))
-        engine.hearing.load(engine._load_recognizer)
+        engine.hearing.load(lambda: engine._load_recognizer(pytest.fail))
         ears = Ears(engine, gateway.core.conversation)
         scene = await ears.scene("owner", "one")
         yield lambda samples: ears.hear(samples, scene, live=False)

@@ -64,6 +64,17 @@ class Expectations:
             yield _grammar_terms(self._phrasebook, self._mapper.idioms, self.pronounce)
             yield Terms(map(self._as_said, [*self._alike, *self._names][:_MOST_TERMS]), self.pronounce)
 
+    @cached_property
+    def name_words(self) -> frozenset[str]:
+        return frozenset(word for name in self._names[:_MOST_TERMS] for word in words_of(name))
+
+    @property
+    def extensions(self) -> set[str]:
+        return self._index.extensions
+
+    def expects(self, word: str) -> bool:
+        return word in self.name_words or word in _grammar_words(self._phrasebook, self._mapper.idioms)
+
     def _as_said(self, name: str) -> str:
         wrappers = self.lexicon.spelling.wrappers.items()
         return next((f"{word} {name.replace(mark, '')}" for word, mark in wrappers if name.startswith(mark)), name)
@@ -112,7 +123,7 @@ def _runs_of(words: list[str]) -> Iterator[str]:
 
 
 @lru_cache(maxsize=4)
-def _grammar_terms(phrasebook: Phrasebook, idioms: Idioms, pronounce: Pronounce) -> Terms:
+def _grammar_words(phrasebook: Phrasebook, idioms: Idioms) -> frozenset[str]:
     grammars: list[Grammar[Any]] = [
         *phrasebook.grammars.values(),
         idioms.separators,
@@ -120,7 +131,12 @@ def _grammar_terms(phrasebook: Phrasebook, idioms: Idioms, pronounce: Pronounce)
         idioms.requests,
         idioms.references,
     ]
-    words = {word for grammar in grammars for word in grammar.words if len(word) > 1}
+    return frozenset(word for grammar in grammars for word in grammar.words if len(word) > 1)
+
+
+@lru_cache(maxsize=4)
+def _grammar_terms(phrasebook: Phrasebook, idioms: Idioms, pronounce: Pronounce) -> Terms:
+    words = _grammar_words(phrasebook, idioms)
     verbs, clitics = sorted(words & idioms.lexicon.verbs), data()["clitics"]
     pairs = [f"{verb} {clitic}" for verb in verbs for clitic in clitics]
     return Terms([*sorted(words), *idioms.lexicon.file_types, *pairs, *data()["expected"]], pronounce)

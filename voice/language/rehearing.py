@@ -1,7 +1,8 @@
 """When a transcript makes a doubtful plan, listen again before asking.
 
-Other transcripts come from a wider beam, and from writing in expected words that sound alike. The sound judges each one
-through Whisper, and the conversation judges whether it makes sense. Costs are in nats, as Whisper's surprise is.
+Other transcripts come from a wider beam, from recombining those, and from writing in likelier words that sound alike.
+The sound judges each one through Whisper, and the conversation judges whether it makes sense. Costs are in nats, as
+Whisper's surprise is.
 """
 
 from __future__ import annotations
@@ -15,21 +16,29 @@ from difflib import SequenceMatcher
 from functools import cache
 from typing import Protocol
 
+from voice.language.commonness import commonness
 from voice.language.expectations import Expectations
+from voice.language.oddness import NOT_UNDERSTOOD, faults, has_a_space, oddness, rarity
+from voice.language.repairs import crossed, parted, respelled
 from voice.language.senses import Sense
 from voice.language.soundalikes import data, sound_of
 from voice.language.spelling import words_of
 from voice.language.tokens import Utterance
 
-_SENSE_WEIGHT, _STRAY_WORD, _SPACE_IN_NAME = 1.2, 3.5, 3.0
-_QUESTION, _NOT_UNDERSTOOD = 6.5, 9.0
-"""What a transcript costs that leads to a question, or to nothing. So also how much worse a better one may sound."""
 _STRETCH = 4.0
 """A change that rests on a transcript this much less likely than the first is read back."""
-_CLEAR_WORD, _GARBLED_WORD = 0.5, 3.0
+_FARTHEST = 12.0
+"""A transcript that is made from others is dropped if it is this much less likely."""
+_CLEAR_WORD, _GARBLED_WORD = 0.5, 5.0
 _SURE_SHARE = 0.6
+_WORTH_DOUBTING, _WORTH_MENDING, _LEAST_GAIN = 3.5, 2.5, 0.5
 _MOST_MENDS, _MOST_TRIED, _MOST_WEIGHED, _MOST_WORDS = 3, 40, 3, 45
 _MOST_LOST_SOUNDS, _LEAST_KEPT = 2, 0.65
+_PARTED, _CROSSED, _FIRST_AS_PART, _CROSSINGS = 2.3, 0.8, 1.0, 2
+"""What recombined transcripts cost, beyond those that they were made from."""
+_MENDED, _RESPELLED, _TRUST = 2.0, 1.5, 0.22
+"""Whisper overrates its own spelling. So a word that is written in costs one of the first two, how far it is from the
+heard one, and only this share of what Whisper holds against it."""
 
 
 class Ear(Protocol):
@@ -63,6 +72,9 @@ class Rehearing:
         self._vocabulary = expected.prompt
         self._surprises = cache(lambda text: ear.surprises(text, ""))
         self._found = {ear.text: ear.surprise}
+        self._eased: dict[str, float] = {}
+        """For ranking, where a word was written in. Whether to read a change back still goes by `_found`."""
+        self._rarity = cache(lambda text: rarity(self._sense(text), expected.name_words))
 
     def settled(self) -> Hearing:
         if not self._is_doubtful():
@@ -73,7 +85,9 @@ class Rehearing:
         self._found = {text: surprise - floor for text, surprise in others.items() if self._may_replace(text)}
         if self._first.meaning not in {self._sense(text).meaning for text in self._found} or not self._found:
             self._found[self._ear.text] = 0
-        self._mend(min(self._found, key=self._cost))
+        self._recombine()
+        self._mend()
+        self._respell()
         return self._verdict()
 
     def _is_doubtful(self) -> bool:
@@ -82,13 +96,14 @@ class Rehearing:
             return False
         return (
             not first.is_whole
-            or _has_a_space(first)
+            or has_a_space(first)
+            or self._rarity(self._ear.text) > _WORTH_DOUBTING
             or sum(self._coined_surprises(self._ear.text).values()) > _CLEAR_WORD
         )
 
     def _coined_surprises(self, text: str, vocabulary: str = "") -> dict[str, float]:
         surprises = self._ear.surprises(text, vocabulary) if vocabulary else self._surprises(text)
-        words, coined = re.finditer(r"[^\W_]+", text.lower()), self._sense(text).coined
+        words, coined = re.finditer(r"[^\W_]+", text.lower()), self._sense(text).coined | self._sense(text).sought
         return {word[0]: sum(surprises[word.start() : word.end()]) for word in words if word[0] in coined}
 
     def _may_replace(self, text: str) -> bool:
@@ -108,39 +123,92 @@ class Rehearing:
         # "Move memo.txt" lacks a place, but that doesn't make it "remove memo.txt".
         return not (sense.agrees or (sense.destroys and self._first.kind != "nothing" and not self._first.destroys))
 
+    def _sound(self, text: str) -> float:
+        return self._eased.get(text, self._found[text])
+
     def _cost(self, text: str) -> float:
-        return self._found[text] + _oddness(self._sense(text))
+        return self._sound(text) + oddness(self._sense(text), self._rarity(text))
 
-    def _mend(self, text: str) -> None:
-        heard = set(words_of(text))
+    def _promise(self, text: str) -> float:
+        """The least is the best to go on from."""
+        return self._sound(text) + faults(self._sense(text)) + self._rarity(text)
+
+    def _offer(self, text: str, surprise: float, eased: float = math.inf) -> None:
+        if text not in self._found and surprise < _FARTHEST and self._may_replace(text):
+            self._found[text], self._eased[text] = max(surprise, 0), max(min(eased, surprise), 0)
+
+    def _weigh(self, other: str, text: str, far: float) -> None:
+        # With no prompt, which costs half as much and favours no name.
+        worse = sum(self._surprises(other)) - sum(self._surprises(text))
+        self._offer(other, self._found[text] + worse, self._sound(text) + min(worse, far + _TRUST * worse))
+
+    def _recombine(self) -> None:
+        heard = dict(sorted({self._ear.text: _FIRST_AS_PART, **self._found}.items(), key=lambda pair: pair[1]))
+        for text in [self._ear.text, next(iter(heard))]:
+            for other in parted(text, self._expected.expects):
+                self._offer(other, heard[text] + _PARTED)
+        for _ in range(_CROSSINGS):
+            base = min(self._found, key=self._promise)
+            for other, surprise in heard.items():
+                for text in crossed(base, other):
+                    if _key(text) not in map(_key, self._found):
+                        self._offer(text, self._found[base] + surprise + _CROSSED)
+
+    def _mend(self) -> None:
+        heard, tried = {word for text in self._found for word in words_of(text)}, set()
         for _ in range(_MOST_MENDS):
-            sense = self._sense(text)
-            if sense.is_whole:
+            best = min(self._found, key=self._cost)
+            if self._sense(best).is_whole and faults(self._sense(best)) + self._rarity(best) < _WORTH_MENDING:
                 return
-            better = self._better_than(text, sense, heard)
-            for other in better:
-                # With no prompt, which costs half as much and favours no name.
-                worse = sum(self._surprises(other)) - sum(self._surprises(text))
-                self._found.setdefault(other, max(self._found[text] + worse, 0))
-            plausible = [other for other in better if self._found[other] < _NOT_UNDERSTOOD]
-            if not plausible:
+            fresh = [one for one in self._found if _key(one) not in tried and self._sound(one) < NOT_UNDERSTOOD]
+            if not fresh:
                 return
-            text = min(plausible, key=lambda other: self._found[other] + _progress(self._sense(other)))
+            text = min(fresh, key=self._promise)
+            tried.add(_key(text))
+            for other, reach in self._better_than(text, heard):
+                self._weigh(other, text, _MENDED + max(reach, 0))
 
-    def _better_than(self, text: str, sense: Sense, heard: set[str]) -> Sequence[str]:
-        """A word that is written in never becomes dictation or a new name: those take only what was `heard`."""
+    def _better_than(self, text: str, heard: set[str]) -> Sequence[tuple[str, float]]:
+        """An expected word never becomes dictation or a new name: here those take only what was `heard`."""
+        sense = self._sense(text)
         edits = sorted(
             edit for terms in self._expected.terms(sense) for edit in terms.edits(text, self._surprises(text))
         )
         reaches = {other: reach for reach, other in reversed(edits[:_MOST_TRIED])}
+
+        def flaws(one: str) -> float:
+            return faults(self._sense(one)) + self._rarity(one) * sense.is_whole
+
         better = [
             other
             for other in reaches
-            if _progress(self._sense(other)) < _progress(sense) - 0.5
+            if flaws(other) < flaws(text) - _LEAST_GAIN
             and self._sense(other).coined <= heard
+            and other not in self._found
             and self._may_replace(other)
         ]
-        return sorted(better, key=lambda other: _progress(self._sense(other)) + reaches[other])[:_MOST_WEIGHED]
+        better.sort(key=lambda other: flaws(other) + reaches[other])
+        return [(other, reaches[other]) for other in better[:_MOST_WEIGHED]]
+
+    def _respell(self) -> None:
+        text = min(self._found, key=self._cost)
+        sense = self._sense(text)
+        named = {word for name in sense.new_names for word in words_of(name)}
+        # Dictation may hold any real word, however rare.
+        free = {word for word in sense.coined | sense.sought if word in named or not commonness().is_word(word)}
+        free -= self._expected.name_words
+        if not (sense.is_whole and free):
+            return
+        ways = sorted(
+            (self._rarity(other) + apart, apart, other)
+            for other, apart in respelled(text, free, self._expected.extensions, self._expected.pronounce)
+            if other not in self._found
+            and self._sense(other).is_whole
+            and self._rarity(other) < self._rarity(text) - _LEAST_GAIN
+        )
+        for cost, apart, other in ways[:_MOST_WEIGHED]:
+            if cost < self._rarity(text) + _LEAST_GAIN:
+                self._weigh(other, text, _RESPELLED + apart)
 
     def _may_win(self, text: str) -> bool:
         """A far-fetched command is read back, but "undo that" would act at once."""
@@ -160,10 +228,26 @@ class Rehearing:
         rival = next((text for text in others if self._sense(text).meaning != sense.meaning), "")
         close = odds[sense.meaning] < _SURE_SHARE * sum(odds.values())
         asks = close and sense.changes and bool(rival) and self._sense(rival).is_whole
-        if sense.coined and not asks:
-            doubts = self._coined_surprises(best, self._expected.prompt)
-            rival, asks = best, max(doubts.values(), default=0) > _GARBLED_WORD
+        if self._overrules(sense):
+            rival, asks = self._ear.text, True
+        elif sense.coined and not asks:
+            rival, asks = best, self._is_garbled(best)
         return Hearing(best, sense, rival if asks else "", self._found.get(best, 0) > _STRETCH)
+
+    def _overrules(self, sense: Sense) -> bool:
+        """It would write other words, where the first hearing was a whole command with familiar ones."""
+        first = self._first
+        lost, gained = first.coined - sense.coined, sense.coined - first.coined
+        sound = first.is_whole and not has_a_space(first) and all(map(commonness().is_familiar, lost))
+        return sound and bool(lost and gained)
+
+    def _is_garbled(self, text: str) -> bool:
+        words, unchecked = commonness(), self._sense(text).coined - self._expected.name_words
+        return any(
+            doubt + words.of_word(word) > _GARBLED_WORD
+            for word, doubt in self._coined_surprises(text, self._expected.prompt).items()
+            if word in unchecked and not (words.is_familiar(word) or words.is_extension(word))
+        )
 
 
 def may_be_doubtful(ear: Ear, sense: Sense) -> bool:
@@ -175,22 +259,9 @@ def may_be_doubtful(ear: Ear, sense: Sense) -> bool:
         or len(ear.text.split()) > _MOST_WORDS
     ):
         return False
-    return not sense.is_whole or _has_a_space(sense) or (bool(sense.coined) and ear.surprise > _CLEAR_WORD)
+    unchecked = bool(sense.coined | sense.sought)
+    return not sense.is_whole or has_a_space(sense) or (unchecked and ear.surprise > _CLEAR_WORD)
 
 
-def _has_a_space(sense: Sense) -> bool:
-    """A new name with a space in it may be one word, heard as two."""
-    return any(" " in name for name in sense.new_names)
-
-
-def _oddness(sense: Sense) -> float:
-    if sense.kind in ("nothing", "refusal"):
-        return _NOT_UNDERSTOOD
-    if sense.kind == "question":
-        return _QUESTION + sense.stray_words / 2
-    return min(_SENSE_WEIGHT * sense.cost + _SPACE_IN_NAME * _has_a_space(sense), 5) + _STRAY_WORD * sense.stray_words
-
-
-def _progress(sense: Sense) -> float:
-    """Unlike oddness, it tells a sentence with one fault from a sentence with two."""
-    return sense.cost + 2 * sense.stray_words + (sense.kind == "nothing") * 3 + (sense.kind == "question")
+def _key(text: str) -> str:
+    return re.sub("[,?!]", "", text.lower()).rstrip(".")

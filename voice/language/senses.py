@@ -32,6 +32,8 @@ class Sense:
     destroys: bool = False
     coined: frozenset[str] = frozenset()
     """Words that a change would take as they were heard, with nothing to check them against."""
+    sought: frozenset[str] = frozenset()
+    """The same, for a step that only looks."""
     new_names: tuple[str, ...] = ()
     routed: tuple[ToolSpec, ...] = ()
     may_go_on: bool = False
@@ -75,6 +77,7 @@ def sense_of(result: MultiCommandResult, catalog: Catalog, names: NameIndex) -> 
     free = [(spec, name, value) for spec, arguments in changes for name, value in _free(spec, arguments, names)]
     new_names = tuple(value for spec, name, value in free if _names_a_path(spec, name))
     unchecked = (value.rpartition("/")[2] if value in new_names else value for _, _, value in free)
+    sought = (value for spec, its in calls if spec.traits.read_only for _, value in _free(spec, its, names))
     last = result.transcript.rstrip(" .!?").casefold()
     dictating = any(last.endswith(value.casefold()) and value not in new_names for _, _, value in free)
     of_a_set = bool(changes) and result.plan is not None and any(call.lookup for call in result.plan.calls.values())
@@ -86,6 +89,7 @@ def sense_of(result: MultiCommandResult, catalog: Catalog, names: NameIndex) -> 
         changes=bool(changes),
         destroys=destroys,
         coined=frozenset(word for text in unchecked for word in words_of(text)),
+        sought=frozenset(word for text in sought for word in words_of(text)),
         new_names=new_names,
         routed=routed,
         may_go_on=dictating or of_a_set,

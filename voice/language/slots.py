@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import product
+from itertools import pairwise, product
 
 from chains.references import Constant
 from voice.language import costs
@@ -79,6 +79,8 @@ class SlotReader:
             if meaning is None or slot.name in read:
                 return None
             read[slot.name] = meaning
+        if self._cuts_a_name(match, read, discourse):
+            return None
         for name, kind in entry.phrase.implies.items():
             read[name] = _implied(kind, wanted(kind, name), discourse, self._sentence.said(start, match.end))
         known = entry.spec.input_schema.get("properties", {})
@@ -113,6 +115,15 @@ class SlotReader:
         meaning = self._nouns.read(slot.start, slot.end, wanted or WANTED[slot.type], discourse)
         lone = meaning and len(meaning.things) == 1 and not meaning.things[0].many
         return None if slot.type == "set" and lone else meaning
+
+    def _cuts_a_name(self, match: Match[Entry], read: dict[str, Meaning], discourse: Discourse) -> bool:
+        """ "Rename temp dot rb" lacks a new name. It doesn't rename "temp" to ".rb"."""
+        for first, second in pairwise(match.slots):
+            if first.end == second.start and first.type in WANTED and second.type in (*WANTED, *NEW_NAMES):
+                whole = self._nouns.read(first.start, second.end, WANTED["item"], discourse)
+                if whole and not whole.doubt and (path := whole.things[0].path) and path in discourse.tree:
+                    return whole.confidence >= read[first.name].confidence
+        return False
 
     def _text_to_look_up(self, slot: Slot, discourse: Discourse) -> Meaning | None:
         sentence, span = self._sentence, (slot.start, slot.end)

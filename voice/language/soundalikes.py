@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
@@ -52,16 +53,24 @@ class Terms:
         self._lengths = np.array(list(map(len, self._sounds)))
         self._extra_words = np.array([term.count(" ") for term in self._terms])
 
+    def like(self, word: str) -> dict[str, float]:
+        """Each with how many of its sounds differ."""
+        apart, shares = self._compared([sound_of(word, self._pronounce)])
+        return {self._terms[at]: float(apart[0, at]) for at in np.flatnonzero(shares[0] <= _FARTHEST)}
+
+    def _compared(self, heard: list[str]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """How many sounds differ, and what share of them, for each of these with each term."""
+        apart = process.cdist(heard, self._sounds, scorer=Levenshtein.distance) / 2
+        apart += process.cdist(list(map(coarse, heard)), self._coarse, scorer=Levenshtein.distance) / 2
+        return apart, apart / np.maximum(np.array(list(map(len, heard)))[:, None], self._lengths).clip(3)
+
     def edits(self, text: str, surprises: Sequence[float]) -> Iterator[tuple[float, str]]:
         """Each with how far-fetched it is: less so where Whisper was unsure. `surprises` is by character."""
         units = [unit.span() for unit in _UNIT.finditer(text)]
         spans = [(first[0], last[1]) for at, first in enumerate(units) for last in units[at : at + _MOST_UNITS]]
         if not (spans and self._terms):
             return
-        heard = [sound_of(text[start:end], self._pronounce) for start, end in spans]
-        apart = process.cdist(heard, self._sounds, scorer=Levenshtein.distance) / 2
-        apart += process.cdist(list(map(coarse, heard)), self._coarse, scorer=Levenshtein.distance) / 2
-        shares = apart / np.maximum(np.array(list(map(len, heard)))[:, None], self._lengths).clip(3)
+        apart, shares = self._compared([sound_of(text[start:end], self._pronounce) for start, end in spans])
         for row, (start, end) in enumerate(spans):
             unsure = min(sum(surprises[start : end + 1]), 2)
             reach = apart[row] / 2 + 2 * shares[row] + 0.3 * self._extra_words - unsure / 2

@@ -61,11 +61,11 @@ class SpeechEngine:
         # The queue bounds its threads. One that waits there must not keep a more urgent one from starting.
         self._threads = anyio.CapacityLimiter(math.inf)
 
-    def start(self, phrases: Sequence[str] = ()) -> None:
-        """`phrases` are said often, so they are made ready."""
+    def start(self, phrases: Sequence[str] = (), for_replays: Callable[[], object] = lambda: None) -> None:
+        """`phrases` are said often, so they are made ready. `for_replays` loads what listening again needs."""
         # A daemon, so that Ctrl-C doesn't wait for a download.
         if self.options.enabled:
-            threading.Thread(target=self._load, args=(phrases,), name="speech-models", daemon=True).start()
+            threading.Thread(target=self._load, args=(phrases, for_replays), name="speech-models", daemon=True).start()
 
     async def run(self, urgency: Urgency, work: Callable[[Job], Result]) -> Result:
         """In a worker thread. Raises SpeechBusy. If this is cancelled, the work ends at its next turn."""
@@ -83,14 +83,14 @@ class SpeechEngine:
         )
         return pcm, synthesizer.sample_rate
 
-    def _load(self, phrases: Sequence[str]) -> None:
-        self.hearing.load(self._load_recognizer)
+    def _load(self, phrases: Sequence[str], for_replays: Callable[[], object]) -> None:
+        self.hearing.load(lambda: self._load_recognizer(for_replays))
         self.voice.load(lambda: self._load_synthesizer(phrases))
         if self.hearing.state == self.voice.state == "ready":
             log.info("Speech is ready.")
 
     # These import late, so that typed commands work while the libraries load.
-    def _load_recognizer(self) -> Recognizer | RemoteRecognizer:
+    def _load_recognizer(self, for_replays: Callable[[], object]) -> Recognizer | RemoteRecognizer:
         if self.options.url:
             from voice.speech.remote import RemoteRecognizer
 
@@ -100,6 +100,7 @@ class SpeechEngine:
 
         recognizer = Recognizer(whisper_folder(self.options.model, self.options.cache), self.options)
         recognizer.warm_up()
+        for_replays()
         return recognizer
 
     def _load_synthesizer(self, phrases: Sequence[str]) -> Synthesizer:

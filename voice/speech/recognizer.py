@@ -32,7 +32,7 @@ _PROMPT_TOKENS = 160
 _MOST_TOKENS = 448
 _TOKENS_A_SECOND, _SPARE_TOKENS = 8, 12
 _LEAST_CLIPPED_SECONDS, _LEAST_CHARACTERS_A_SECOND, _LEAST_GAIN = 2.5, 11, 1.3
-_BEAM, _IDLE_MARKS = 6, re.compile("[A-Z,?!]")
+_BEAM, _IDLE_MARKS = 8, re.compile("[A-Z,?!]")
 
 
 @dataclass(frozen=True)
