@@ -19,7 +19,7 @@ def _files(chat):
 
 async def heard(chat, ear):
     scene = await chat.gateway.core.ears.scene("owner", chat.session, wake_phrase="hey Saychain")
-    return scene.heard(Rehearing(ear, scene.sense, scene.expected).settled())
+    return scene.heard(Rehearing(ear, scene.sense, scene.expected, clock=lambda: 0).settled())
 
 
 async def speak(chat, text, **script):
@@ -122,6 +122,22 @@ async def test_a_new_name_that_is_no_word_is_respelled_if_the_sound_allows(chat,
 async def test_an_extension_that_nobody_uses_is_respelled(chat):
     await speak(chat, "Create a file called config.tomel.", unsure={"tomel": 1}, unheard=2)
     assert made(chat) == ["config.toml"]
+
+
+async def test_a_sentence_that_is_slow_to_read_gets_few_further_readings(chat):
+    scene, read = await chat.gateway.core.ears.scene("owner", chat.session), []
+
+    def sense(text):
+        read.append(text)
+        return scene.sense(text)
+
+    def readings(seconds_each):
+        read.clear()
+        ear = ScriptedEar("Lisp the fires and pack cup the nodes then mope it to ducks.")
+        Rehearing(ear, sense, scene.expected, clock=lambda: len(read) * seconds_each).settled()
+        return len(read)
+
+    assert readings(0.5) <= 4 < 40 < readings(0)
 
 
 async def test_a_real_word_isnt_traded_for_a_more_usual_name_unasked(chat):

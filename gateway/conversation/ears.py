@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -172,7 +173,9 @@ class Ears:
                 return heard
 
             def rework(job: Job) -> Heard:
-                return scene.heard(Rehearing(recording.taking(job.turn), scene.sense, scene.expected).settled())
+                # By this thread's own work, so that a wait in the queue doesn't change what is heard.
+                rehearing = Rehearing(recording.taking(job.turn), scene.sense, scene.expected, time.thread_time)
+                return scene.heard(rehearing.settled())
 
             return replace(heard, again=lambda: self.engine.run(max(urgency, Urgency.TURN), rework))
 

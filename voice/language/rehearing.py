@@ -10,11 +10,12 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
-from typing import Protocol
+from itertools import takewhile
+from typing import Protocol, TypeVar
 
 from voice.language.commonness import commonness
 from voice.language.expectations import Expectations
@@ -25,6 +26,7 @@ from voice.language.soundalikes import data, sound_of
 from voice.language.spelling import words_of
 from voice.language.tokens import Utterance
 
+Item = TypeVar("Item")
 _STRETCH = 4.0
 """A change that rests on a transcript this much less likely than the first is read back."""
 _FARTHEST = 12.0
@@ -33,6 +35,8 @@ _CLEAR_WORD, _GARBLED_WORD = 0.5, 5.0
 _SURE_SHARE = 0.6
 _WORTH_DOUBTING, _WORTH_MENDING, _LEAST_GAIN = 3.5, 2.5, 0.5
 _MOST_MENDS, _MOST_TRIED, _MOST_WEIGHED, _MOST_WORDS = 3, 40, 3, 45
+_MOST_SECONDS = 1.5
+"""For making further transcripts. A long, garbled sentence takes a hundred times as long to read as a plain one."""
 _MOST_LOST_SOUNDS, _LEAST_KEPT = 2, 0.65
 _PARTED, _CROSSED, _FIRST_AS_PART, _CROSSINGS = 2.3, 0.8, 1.0, 2
 """What recombined transcripts cost, beyond those that they were made from."""
@@ -66,7 +70,10 @@ class Hearing:
 
 
 class Rehearing:
-    def __init__(self, ear: Ear, sense: Callable[[str], Sense], expected: Expectations) -> None:
+    def __init__(
+        self, ear: Ear, sense: Callable[[str], Sense], expected: Expectations, clock: Callable[[], float]
+    ) -> None:
+        self._clock, self._deadline = clock, clock() + _MOST_SECONDS
         self._ear, self._sense, self._expected = ear, cache(sense), expected
         self._first = self._sense(ear.text)
         self._vocabulary = expected.prompt
@@ -133,6 +140,9 @@ class Rehearing:
         """The least is the best to go on from."""
         return self._sound(text) + faults(self._sense(text)) + self._rarity(text)
 
+    def _in_time(self, items: Iterable[Item]) -> Iterator[Item]:
+        return takewhile(lambda _: self._clock() < self._deadline, items)
+
     def _offer(self, text: str, surprise: float, eased: float = math.inf) -> None:
         if text not in self._found and surprise < _FARTHEST and self._may_replace(text):
             self._found[text], self._eased[text] = max(surprise, 0), max(min(eased, surprise), 0)
@@ -145,18 +155,18 @@ class Rehearing:
     def _recombine(self) -> None:
         heard = dict(sorted({self._ear.text: _FIRST_AS_PART, **self._found}.items(), key=lambda pair: pair[1]))
         for text in [self._ear.text, next(iter(heard))]:
-            for other in parted(text, self._expected.expects):
+            for other in self._in_time(parted(text, self._expected.expects)):
                 self._offer(other, heard[text] + _PARTED)
         for _ in range(_CROSSINGS):
             base = min(self._found, key=self._promise)
             for other, surprise in heard.items():
-                for text in crossed(base, other):
+                for text in self._in_time(crossed(base, other)):
                     if _key(text) not in map(_key, self._found):
                         self._offer(text, self._found[base] + surprise + _CROSSED)
 
     def _mend(self) -> None:
         heard, tried = {word for text in self._found for word in words_of(text)}, set()
-        for _ in range(_MOST_MENDS):
+        for _ in self._in_time(range(_MOST_MENDS)):
             best = min(self._found, key=self._cost)
             if self._sense(best).is_whole and faults(self._sense(best)) + self._rarity(best) < _WORTH_MENDING:
                 return
@@ -181,7 +191,7 @@ class Rehearing:
 
         better = [
             other
-            for other in reaches
+            for other in self._in_time(reaches)
             if flaws(other) < flaws(text) - _LEAST_GAIN
             and self._sense(other).coined <= heard
             and other not in self._found
@@ -199,9 +209,10 @@ class Rehearing:
         free -= self._expected.name_words
         if not (sense.is_whole and free):
             return
+        likes = respelled(text, free, self._expected.extensions, self._expected.pronounce)
         ways = sorted(
             (self._rarity(other) + apart, apart, other)
-            for other, apart in respelled(text, free, self._expected.extensions, self._expected.pronounce)
+            for other, apart in self._in_time(likes)
             if other not in self._found
             and self._sense(other).is_whole
             and self._rarity(other) < self._rarity(text) - _LEAST_GAIN
