@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import ctypes
+import gc
 import hashlib
 import json
 import logging
 import os
 import re
 import shutil
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -89,7 +92,15 @@ def _prepare_whisper(source: Path, out: Path) -> None:
             shutil.copyfile(file, out / file.name)
     else:
         convert(source, tokenizer, out)
+        _give_back_memory()
     shutil.copyfile(tokenizer, out / "tokenizer.json")
+
+
+def _give_back_memory() -> None:
+    """glibc would keep the room that the unconverted weights took, for as long as the server runs."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def cache_folder(cache: Path, name: str) -> Path:
