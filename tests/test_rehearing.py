@@ -140,6 +140,11 @@ async def test_a_sentence_that_is_slow_to_read_gets_few_further_readings(chat):
     assert readings(0.5) <= 4 < 40 < readings(0)
 
 
+@pytest.mark.parametrize(("word", "status"), [("robot", "needs_input"), ("snapshots", "completed")])
+async def test_an_unclear_name_gets_a_question_unless_it_is_a_usual_one(chat, word, status):
+    assert (await speak(chat, f"Create a folder called {word}.", unsure={word: 3}, unheard=20)).status == status
+
+
 async def test_a_real_word_isnt_traded_for_a_more_usual_name_unasked(chat):
     beam = {"create a folder called list": 0}
     asked = await speak(chat, "Create a folder called least.", beam=beam, unsure={"least": 2})

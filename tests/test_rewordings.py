@@ -21,6 +21,7 @@ SAME = {
         "drop a copy of a.txt in docs",
         "copy a.txt to docs but keep the original",
     ],
+    "copy a.txt to docs then move b.txt to docs": ["copy a.txt to docs then move b.txt over there as well"],
     "create a folder called documents": ["make a documents directory", "start a folder called documents"],
     "create a folder called x and create a folder called y": ["create a folder called x and one named y"],
     "create a folder called x and then move a.txt there": ["move a.txt into a new folder called x"],
@@ -196,6 +197,20 @@ def test_dictation_is_never_reworded(read, text):  # noqa: F811
 )
 def test_only_the_last_change_is_taken_back(mapper, said, undoes):  # noqa: F811
     assert (mapper.request(said) == "undo") == undoes
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "save a backup of a.txt then once you have add hello to a.txt",
+        "save a copy of b.txt and when it is ready frob hello to a.txt",
+        "put b.txt then whatever is left in a.txt",
+    ],
+)
+async def test_a_text_that_may_hold_the_end_of_a_command_isnt_written_unasked(chat, said):
+    chat.lay(files := {"a.txt": "tea\n", "b.txt": "milk\n"})
+    await chat.say(said)
+    assert chat.files == files
 
 
 async def test_that_text_is_the_file_that_was_just_read(chat):

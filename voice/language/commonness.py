@@ -36,6 +36,9 @@ class Commonness:
     def is_familiar(self, word: str) -> bool:
         return self._zipf.get(word, 0) >= _FAMILIAR
 
+    def is_developers(self, word: str) -> bool:
+        return word in self._developers
+
     def is_word(self, word: str) -> bool:
         return word in self._zipf
 

@@ -11,6 +11,7 @@ from voice.language.lexicon import read_data
 from voice.language.phrasebook import Entry
 from voice.language.sentence import Sentence
 from voice.language.slots import Filled
+from voice.language.spelling import looks_like_file
 
 _TEXT_TYPES = ("text", "bare_text")
 
@@ -46,7 +47,9 @@ def may_be_misread(sentence: Sentence, match: Match[Entry], filled: Filled) -> b
     texts = _texts(match)
     loose = [slot for slot in texts if paths and _is_loose(sentence, slot, filled)]
     if any(
-        _has_loose_edge(sentence, slot) or (slot.end == match.end and _may_end_elsewhere(sentence, slot))
+        _has_loose_edge(sentence, slot)
+        or _may_hold_an_end(sentence, slot)
+        or (slot.end == match.end and _may_end_elsewhere(sentence, slot))
         for slot in loose
     ):
         return True
@@ -74,6 +77,14 @@ def _names_characters(words: list[str]) -> bool:
 def _has_loose_edge(sentence: Sentence, slot: Slot) -> bool:
     tail = slot.end - slot.start > 1 and sentence.words[slot.end - 1] in _words()["tails"]
     return sentence.words[slot.start - 1] in _words()["weakCues"] or (tail and not _is_cued(sentence, slot))
+
+
+def _may_hold_an_end(sentence: Sentence, slot: Slot) -> bool:
+    """In "save a backup of a.txt then … to b.txt", one command may have ended, and the next not been understood."""
+    return any(
+        looks_like_file(sentence.words[at - 1]) and any(at < joint.end < slot.end for joint in sentence.joints(at))
+        for at in range(slot.start + 1, slot.end)
+    )
 
 
 def _may_end_elsewhere(sentence: Sentence, slot: Slot) -> bool:

@@ -202,6 +202,7 @@ references:
   - {say: "([the] parent (folder|directory)|the (folder|directory) above)", to: parent}
   - {say: "([the|my|this] (workspace|project) [root|folder]|the (root|top|top level) [folder|directory])", to: root}
 placeAdverbs: [here, there]
+placeLeads: [over]
 
 # Before a command, it stands for the working directory until the sentence ends.
 frontedPlace: "([over] in|inside [of]|within|under) {folder:place}"

@@ -124,6 +124,7 @@ class Lexicon(Frozen):
     names: list[str]
     references: list[Reference]
     place_adverbs: frozenset[str]
+    place_leads: frozenset[str]
     fronted_place: str
     revisions: dict[Revision, str]
     firsts: frozenset[str]

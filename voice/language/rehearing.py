@@ -31,7 +31,7 @@ _STRETCH = 4.0
 """A change that rests on a transcript this much less likely than the first is read back."""
 _FARTHEST = 12.0
 """A transcript that is made from others is dropped if it is this much less likely."""
-_CLEAR_WORD, _GARBLED_WORD = 0.5, 5.0
+_CLEAR_WORD, _GARBLED_WORD = 0.5, 2.5
 _SURE_SHARE = 0.6
 _WORTH_DOUBTING, _WORTH_MENDING, _LEAST_GAIN = 3.5, 2.5, 0.5
 _MOST_MENDS, _MOST_TRIED, _MOST_WEIGHED, _MOST_WORDS = 3, 40, 3, 45
@@ -255,9 +255,9 @@ class Rehearing:
     def _is_garbled(self, text: str) -> bool:
         words, unchecked = commonness(), self._sense(text).coined - self._expected.name_words
         return any(
-            doubt + words.of_word(word) > _GARBLED_WORD
+            doubt + words.of_word(word) / 2 > _GARBLED_WORD
             for word, doubt in self._coined_surprises(text, self._expected.prompt).items()
-            if word in unchecked and not (words.is_familiar(word) or words.is_extension(word))
+            if word in unchecked and not (words.is_developers(word) or words.is_extension(word))
         )
 
 

@@ -184,7 +184,8 @@ class Sentence(Utterance):
 
     def _slot_ends(self, kind: str, start: int) -> range:
         if kind == "adverb":
-            return range(start + 1, start + 1 + (self.words[start] in self.lexicon.place_adverbs))
+            at = start + (self.words[start] in self.lexicon.place_leads and start + 1 < len(self))
+            return range(at + 1, at + 1 + (self.words[at] in self.lexicon.place_adverbs))
         reach = len(self) if kind in _UNBOUNDED else _SHORT_WORDS if "named_" in kind else _REACH.get(kind)
         if reach is None:
             # A noun phrase stops short of the next command, but for a name like "sort and merge notes.txt".
