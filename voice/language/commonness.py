@@ -26,18 +26,15 @@ class Commonness:
         scaled = ((wordfreq.cB_to_zipf(-rank), band) for rank, band in enumerate(bands))
         self._zipf = {word: zipf for zipf, band in scaled if zipf >= _RAREST for word in band if word.isalpha()}
         listed = {key: words.split() for key, words in read_data("commonness.yaml").items()}
-        self.developers: list[str] = [*listed["names"], *listed["terms"]]
-        self._zipf |= {word: max(self._zipf.get(word, 0), _EVERYDAY) for word in self.developers}
-        self._developers = frozenset(self.developers)
+        ordered = [*listed["names"], *listed["terms"]]
+        self.developers: frozenset[str] = frozenset(ordered)
+        self._zipf |= {word: max(self._zipf.get(word, 0), _EVERYDAY) for word in ordered}
         self._familiar = [word for word, zipf in self._zipf.items() if zipf >= _FAMILIAR]
         self._extensions = dict.fromkeys(listed["usualExtensions"], 0.0)
         self._extensions |= dict.fromkeys(listed["otherExtensions"], _OTHER_EXTENSION)
 
     def is_familiar(self, word: str) -> bool:
         return self._zipf.get(word, 0) >= _FAMILIAR
-
-    def is_developers(self, word: str) -> bool:
-        return word in self._developers
 
     def is_word(self, word: str) -> bool:
         return word in self._zipf
@@ -57,7 +54,7 @@ class Commonness:
         return _COMPOUND if joined else _NO_WORD
 
     def of_name(self, word: str) -> float:
-        return self.of_word(word) + _UNUSUAL_NAME * (word not in self._developers and not word.isdecimal())
+        return self.of_word(word) + _UNUSUAL_NAME * (word not in self.developers and not word.isdecimal())
 
     def of_extension(self, extension: str) -> float:
         is_word = len(extension) > _SHORTEST_PART and self.is_familiar(extension)

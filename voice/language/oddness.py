@@ -34,7 +34,7 @@ def oddness(sense: Sense, rarity: float) -> float:
 def rarity(sense: Sense, known: Collection[str]) -> float:
     """Of the words that nothing can be checked against, other than those `known` from the workspace's names."""
     words = commonness()
-    costs = {word: words.of_word(word) for word in sense.coined | sense.sought}
+    costs = {word: words.of_word(word) for word in sense.unchecked}
     for name in sense.new_names:
         stem, dot, extension = name.lower().rpartition("/")[2].rpartition(".")
         costs |= {word: words.of_name(word) for word in words_of(stem if dot else extension)}

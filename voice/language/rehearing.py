@@ -21,7 +21,7 @@ from voice.language.commonness import commonness
 from voice.language.expectations import Expectations
 from voice.language.oddness import NOT_UNDERSTOOD, faults, has_a_space, oddness, rarity
 from voice.language.repairs import crossed, parted, respelled
-from voice.language.senses import Sense
+from voice.language.senses import UNHEARD, Sense
 from voice.language.soundalikes import data, sound_of
 from voice.language.spelling import words_of
 from voice.language.tokens import Utterance
@@ -105,13 +105,13 @@ class Rehearing:
             not first.is_whole
             or has_a_space(first)
             or self._rarity(self._ear.text) > _WORTH_DOUBTING
-            or sum(self._coined_surprises(self._ear.text).values()) > _CLEAR_WORD
+            or sum(self._unchecked_surprises(self._ear.text).values()) > _CLEAR_WORD
         )
 
-    def _coined_surprises(self, text: str, vocabulary: str = "") -> dict[str, float]:
+    def _unchecked_surprises(self, text: str, vocabulary: str = "") -> dict[str, float]:
         surprises = self._ear.surprises(text, vocabulary) if vocabulary else self._surprises(text)
-        words, coined = re.finditer(r"[^\W_]+", text.lower()), self._sense(text).coined | self._sense(text).sought
-        return {word[0]: sum(surprises[word.start() : word.end()]) for word in words if word[0] in coined}
+        words, unchecked = re.finditer(r"[^\W_]+", text.lower()), self._sense(text).unchecked
+        return {word[0]: sum(surprises[word.start() : word.end()]) for word in words if word[0] in unchecked}
 
     def _may_replace(self, text: str) -> bool:
         """Never an approval, and never at the price of a "not", an "except" or the end of the sentence."""
@@ -205,7 +205,7 @@ class Rehearing:
         sense = self._sense(text)
         named = {word for name in sense.new_names for word in words_of(name)}
         # Dictation may hold any real word, however rare.
-        free = {word for word in sense.coined | sense.sought if word in named or not commonness().is_word(word)}
+        free = {word for word in sense.unchecked if word in named or not commonness().is_word(word)}
         free -= self._expected.name_words
         if not (sense.is_whole and free):
             return
@@ -253,11 +253,11 @@ class Rehearing:
         return sound and bool(lost and gained)
 
     def _is_garbled(self, text: str) -> bool:
-        words, unchecked = commonness(), self._sense(text).coined - self._expected.name_words
+        words, coined = commonness(), self._sense(text).coined - self._expected.name_words
         return any(
             doubt + words.of_word(word) / 2 > _GARBLED_WORD
-            for word, doubt in self._coined_surprises(text, self._expected.prompt).items()
-            if word in unchecked and not (words.is_developers(word) or words.is_extension(word))
+            for word, doubt in self._unchecked_surprises(text, self._expected.prompt).items()
+            if word in coined and not (word in words.developers or words.is_extension(word))
         )
 
 
@@ -270,9 +270,8 @@ def may_be_doubtful(ear: Ear, sense: Sense) -> bool:
         or len(ear.text.split()) > _MOST_WORDS
     ):
         return False
-    unchecked = bool(sense.coined | sense.sought)
-    return not sense.is_whole or has_a_space(sense) or (unchecked and ear.surprise > _CLEAR_WORD)
+    return not sense.is_whole or has_a_space(sense) or (bool(sense.unchecked) and ear.surprise > _CLEAR_WORD)
 
 
 def _key(text: str) -> str:
-    return re.sub("[,?!]", "", text.lower()).rstrip(".")
+    return UNHEARD.sub("", text.lower()).rstrip(".")

@@ -90,4 +90,4 @@ def respelled(
 
 @cache
 def _developers_words(pronounce: Pronounce) -> Terms:
-    return Terms(commonness().developers, pronounce)
+    return Terms(sorted(commonness().developers), pronounce)

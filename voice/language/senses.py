@@ -16,7 +16,7 @@ from voice.language.spelling import words_of
 
 Kind = Literal["request", "approval", "command", "question", "refusal", "nothing"]
 _UNSURE_TOOL = 0.5
-_UNHEARD = re.compile("[,?!]")
+UNHEARD = re.compile("[,?!]")
 """A second hearing writes none of these, and that is no difference."""
 
 
@@ -44,6 +44,10 @@ class Sense:
     """It is a yes, whatever has been asked."""
 
     @property
+    def unchecked(self) -> frozenset[str]:
+        return self.coined | self.sought
+
+    @property
     def is_whole(self) -> bool:
         return self.kind in ("command", "request") and not self.stray_words
 
@@ -60,7 +64,7 @@ def sense_of(result: MultiCommandResult, catalog: Catalog, names: NameIndex) -> 
             addressed=(result.partial and "reported" not in result.reasons)
             or not result.reasons <= set(data()["talk"]),
         )
-    meaning = _UNHEARD.sub("", json.dumps([result.status, result.mcp_calls], sort_keys=True).casefold())
+    meaning = UNHEARD.sub("", json.dumps([result.status, result.mcp_calls], sort_keys=True).casefold())
     destroys = any(spec.traits.destructive for spec, _ in calls)
     if result.status == "needs_input":
         return Sense(

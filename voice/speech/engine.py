@@ -61,7 +61,7 @@ class SpeechEngine:
         # The queue bounds its threads. One that waits there must not keep a more urgent one from starting.
         self._threads = anyio.CapacityLimiter(math.inf)
 
-    def start(self, phrases: Sequence[str] = (), for_replays: Callable[[], object] = lambda: None) -> None:
+    def start(self, phrases: Sequence[str], for_replays: Callable[[], object]) -> None:
         """`phrases` are said often, so they are made ready. `for_replays` loads what listening again needs."""
         # A daemon, so that Ctrl-C doesn't wait for a download.
         if self.options.enabled:
