@@ -29,7 +29,7 @@ async def _plain(tmp_path_factory):
 
 @pytest.fixture
 def gateway(_plain):
-    _plain.lay(START)
+    _plain.start_over(START)
     return _plain
 
 
@@ -220,7 +220,7 @@ async def _advised(tmp_path_factory):
 
 @pytest.fixture
 def advised(_advised):
-    _advised[0].lay(START)
+    _advised[0].start_over(START)
     _advised[1].__init__()
     return _advised
 

@@ -44,7 +44,7 @@ async def _shared(tmp_path_factory):
 
 @pytest.fixture
 def gateway(_shared):
-    _shared.lay(START)
+    _shared.start_over(START)
     trees.lay(_shared.core.settings.home / "workflows", FILES)
     return _shared
 

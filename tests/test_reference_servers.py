@@ -28,7 +28,7 @@ async def five(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _as_it_was(five):
-    five.lay({"a.txt": "one\n"})
+    five.start_over({"a.txt": "one\n"})
     for command in (["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "first"]):
         git(five.workspace, *command)
     (five.workspace / "a.txt").write_text("two\n")

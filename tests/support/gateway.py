@@ -43,6 +43,12 @@ class Clock:
 class Gateway:
     def __init__(self, core, clock):
         self.core, self.clock, self.workspace = core, clock, core.settings.workspace
+        self.session = "one"
+
+    def start_over(self, files):
+        """For a gateway that tests share, in any order: a question that one left open must not meet the next."""
+        self.session = uuid.uuid4().hex
+        self.lay(files)
 
     def lay(self, files):
         trees.lay(self.workspace, files)
@@ -60,9 +66,9 @@ class Gateway:
     async def audit(self, **wanted):
         return await self.core.auditor.store.page(AuditFilter(**wanted), 1000)
 
-    async def begin(self, text, session="one", user=None, caller=THE_OWNER, **more):
+    async def begin(self, text, session=None, user=None, caller=THE_OWNER, **more):
         caller = await self.token(user=user) if user else caller
-        turn = Turn(caller, session, text, more.pop("began_at", self.clock()), **more)
+        turn = Turn(caller, session or self.session, text, more.pop("began_at", self.clock()), **more)
         return await self.core.conversation.take(turn)
 
     async def say(self, text, **more):
@@ -76,7 +82,7 @@ class Gateway:
             answer = await self.say(answer.confirmation.phrase, **more)
         return answer
 
-    async def call(self, *calls, session="one", confirm=True):
+    async def call(self, *calls, session=None, confirm=True):
         """Run a chain of (server, tool, arguments), without words."""
         nodes = [
             Call(
@@ -84,15 +90,15 @@ class Gateway:
             )
             for n, (server, tool, given) in enumerate(calls)
         ]
-        turn = Turn(THE_OWNER, session, "", self.clock())
+        turn = Turn(THE_OWNER, session or self.session, "", self.clock())
         with anyio.fail_after(60):
             answer = await (await self.core.conversation.run_plan(turn, Plan(root=in_sequence(nodes)))).answer()
         while confirm and answer.status == "needs_confirmation":
             answer = await self.say(answer.confirmation.phrase, session=session)
         return answer
 
-    def events(self, session="one", user="owner"):
-        return self.core.conversation.hub.subscribe(user, session)
+    def events(self, session=None, user="owner"):
+        return self.core.conversation.hub.subscribe(user, session or self.session)
 
 
 class Chat:
