@@ -13,9 +13,7 @@ phrases:
     - yeah
     - yep
     - yes please
-    - yes confirm
-    - yes do it
-    - yes go ahead
+    - go for it
     - go ahead
     - do it
     - proceed
@@ -27,6 +25,9 @@ phrases:
     - I understand the risks and confirm dangerous operation
     - I understand the risks and confirmed dangerous operation
 
+# One of these may come before any phrase that doesn't start with one: "yeah, go ahead". Alone, "okay" approves nothing.
+leads: ["yes", yeah, yep, okay, ok, sure]
+
 # These count in place of a plain yes when the request includes a deletion.
 deletion: [confirm deletion, confirmed deletion, confirm delete, yes delete it, yes delete them]
 
@@ -34,4 +35,4 @@ deletion: [confirm deletion, confirmed deletion, confirm delete, yes delete it, 
 everything: [confirm all, confirmed all, yes to all, confirm everything]
 
 # These approve a program line, now and from now on.
-always: [always allow, always allow that, always allow it, always allow this, yes always allow that, yes always]
+always: [always allow, always allow that, always allow it, always allow this, yes always]

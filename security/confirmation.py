@@ -17,6 +17,7 @@ _PLAIN_MODES = (ConfirmationMode.ONCE, ConfirmationMode.STEP_BY_STEP)
 
 class _Approvals(Frozen):
     phrases: dict[ConfirmationMode, list[str]]
+    leads: list[str]
     deletion: list[str]
     everything: list[str]
     always: list[str]
@@ -90,4 +91,6 @@ def _among(reply: str, phrases: list[str]) -> bool:
     def words(text: str) -> list[str]:
         return re.findall(r"[\w']+|[^\s.,;:!?…\"“”—–-]", text.casefold())
 
-    return words(reply) in map(words, phrases)
+    said, leads = words(reply), _approvals().leads
+    led = len(said) > 1 and said[0] in leads and said[1] not in leads
+    return any(said == phrase or (led and said[1:] == phrase) for phrase in map(words, phrases))

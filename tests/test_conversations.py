@@ -61,7 +61,7 @@ SCRIPTS = {
     "it doesn't reach past a refused turn": (
         [
             ("read a.txt", "completed", "a.txt says: A."),
-            ("what about b.txt", "not_understood", 'I didn\'t understand "what about b.txt".'),
+            ("frob b.txt", "not_understood", 'I didn\'t understand "frob b.txt".'),
             ("move it to docs", "needs_input", 'What do you mean by "it"?'),
         ],
         {},

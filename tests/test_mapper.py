@@ -185,7 +185,7 @@ def test_whispers_habits_make_no_difference(read, heard, meant):
         "rename a.txt to lowercase",
         "create a folder called the",
         "create a python file",
-        "mkdir -p x/y",
+        "mkdir -m 700 x",
         "create ~/x.txt",
         "run git push later",
         "run git push when I say so",

@@ -202,7 +202,7 @@ def test_only_the_last_change_is_taken_back(mapper, said, undoes):  # noqa: F811
 @pytest.mark.parametrize(
     "said",
     [
-        "save a backup of a.txt then once you have add hello to a.txt",
+        "save a backup of a.txt then once you like add hello to a.txt",
         "save a copy of b.txt and when it is ready frob hello to a.txt",
         "put b.txt then whatever is left in a.txt",
     ],

@@ -12,10 +12,10 @@ from gateway.conversation.auditor import Auditor
 from gateway.conversation.consenting import Consenting
 from gateway.conversation.decisions import Turn
 from gateway.conversation.explaining import Explaining
+from gateway.conversation.follow_ups import FollowUps
 from gateway.conversation.keeping import Keeper
 from gateway.conversation.outcomes import Outcome, following, tell
 from gateway.conversation.runner import Runner
-from gateway.conversation.scripts import is_written
 from gateway.conversation.session import Session
 from gateway.conversation.understanding import Understanding, guesses_a_change
 from gateway.metrics import STAGES
@@ -37,6 +37,9 @@ class Commanding:
     question_seconds: float
     clock: Callable[[], float]
 
+    def __post_init__(self) -> None:
+        self._follow_ups = FollowUps(self.understanding, self.runner)
+
     async def command(self, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
         dictating = session.question is not None and session.question.dictated
         if not dictating and (kept := await self._about_workflows(turn, session)):
@@ -48,8 +51,11 @@ class Commanding:
             session.question, session.gap, session.memory, session.refused_at = None, None, Memory(), self.clock()
             return tell(self.runner.hub, turn, answer[0], *opening, answer[1])
         with STAGES.labels("understanding").time():
-            meant = None if waiting or session.question or session.gap else await self._likewise(turn, session)
+            afresh = not (waiting or session.question or session.gap)
+            meant = await self._follow_ups.likewise(turn, session) if afresh else None
             result = await self.understanding.read(meant or turn, session, self.clock())
+            if afresh:
+                result = await self._follow_ups.read(turn, result, session, self.clock())
         unread = waiting and result.status == "not_understood"
         if waiting and unread and (whole := await self.understanding.narrow(waiting, turn, session)):
             await self.consenting.close(turn, session, waiting, "amended")
@@ -96,26 +102,12 @@ class Commanding:
 
     async def repeat(self, turn: Turn, session: Session, cut_short: bool) -> Outcome:
         """The same plan as a new chain, so it is asked about afresh. Only if nothing else could be "that"."""
-        last = None if cut_short else await self._just_run(turn, session)
+        last = None if cut_short else await self._follow_ups.just_run(session)
         if last is None:
             return tell(self.runner.hub, turn, "not_understood", reply("repeatWhat"))
         chain = session.new_chain(last.transcript, last.plan, self.clock(), turn.caller.actor)
         chain.consent.ask_anyway = last.consent.ask_anyway or turn.guessed
         return following(turn, self.runner.start(chain, Focus(memory=session.memory)))
-
-    async def _likewise(self, turn: Turn, session: Session) -> Turn | None:
-        last = await self._just_run(turn, session) if self.understanding.mapper.opens_likewise(turn.text) else None
-        # In another working directory, the same words name other things.
-        if last is None or is_written(last.transcript) or last.start_context != session.context:
-            return None
-        return await self.understanding.likewise(last, turn, session)
-
-    async def _just_run(self, turn: Turn, session: Session) -> Chain | None:
-        last = next(iter(await self.runner.journal.history(turn.user, session.id, None, 1)), None)
-        if last is None or last.status not in ("completed", "failed") or last.redoable:
-            return None
-        since = session.refused_at > last.created_at or self.runner.running(session)
-        return None if since or last.workspace != session.workspace else last
 
     def _begin(
         self, result: MultiCommandResult, turn: Turn, session: Session, opening: list[str], amended: Chain | None = None

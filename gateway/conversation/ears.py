@@ -14,6 +14,7 @@ from gateway.conversation.service import Conversation
 from gateway.conversation.session import Session
 from gateway.conversation.understanding import narrowed, read_in_session
 from security.confirmation import is_approval
+from voice.language import costs
 from voice.language.amendments import amendment_in
 from voice.language.asides import aside_in
 from voice.language.expectations import Expectations
@@ -103,6 +104,8 @@ class Scene:
         asked = bool(self.pending or question or self.tool_asks)
         if request := mapper.request(text):
             return Sense("request", request, request, addressed=request != "decline" or asked or self.busy)
+        if not question and mapper.undoing(text):
+            return Sense("request", text.casefold(), "undo")
         if is_approval(text) and (self.pending or not asked):
             return Sense("approval", addressed=asked)
         if self.tool_asks or order_in(text, lexicon) or (self.pending and self._objects(text)):
@@ -112,12 +115,14 @@ class Scene:
         keeping = None if question and question.dictated else keeping_in(text, lexicon, True)
         if keeping and keeping.kind not in ("run", "runLoosely"):
             return Sense("request", text.casefold(), may_go_on=keeping.kind == "save")
-        if not question and mapper.opens_likewise(text):
-            addressed = mapper.opens_with_verb(text) or looks_like_file(text.rstrip(".!?"))  # "Same with us" is talk.
+        if not question and mapper.opening_likewise(text):
+            addressed = mapper.opens_with_verb(text) or _names_a_file(text)  # "Same with us" is talk.
             return Sense("command", text.casefold(), changes=True, addressed=addressed)
         result = read_in_session(mapper, text, True, self.session, self.names, self.now)
         if self.pending and self.waiting and result.status == "not_understood":
             result = narrowed(mapper, self.waiting, text, True, self.session, self.names) or result
+        if result.status == "not_understood" and not asked and mapper.filled_in(text, self.names, ""):
+            return Sense("command", text.casefold(), cost=costs.REMARK, changes=True, addressed=_names_a_file(text))
         sense = sense_of(result, mapper.phrasebook.catalog, self.names)
         # Dictation is no command until its last words say where it goes.
         opens = sense.kind == "nothing" and mapper.opens_with_verb(text)
@@ -191,6 +196,10 @@ class Ears:
             return await self.engine.run(urgency, lambda job: recognizer.listen(samples, "", job.turn).text)
         except Unintelligible:
             return ""
+
+
+def _names_a_file(text: str) -> bool:
+    return any(looks_like_file(word.rstrip(".,!?")) for word in text.split())
 
 
 def _urgency(samples: Samples, live: bool) -> Urgency:

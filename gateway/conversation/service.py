@@ -21,6 +21,7 @@ from gateway.conversation.inquiring import answer_in_words, answer_with_values
 from gateway.conversation.outcomes import Outcome, following, tell
 from gateway.conversation.retelling import RETELLINGS, Retelling
 from gateway.conversation.runner import Runner
+from gateway.conversation.sequels import Sequels
 from gateway.conversation.session import Session, Sessions
 from gateway.conversation.steering import NotNow, Steering
 from gateway.conversation.understanding import Understanding
@@ -56,6 +57,7 @@ class Conversation:
 
     def __post_init__(self) -> None:
         self._steering = Steering(self.runner)
+        self._sequels = Sequels(self.sessions, self.understanding, self.runner, self.take)
         self._consenting = Consenting(self.runner, self.allowances, self.auditor)
         self._commanding = Commanding(
             self.understanding,
@@ -69,6 +71,8 @@ class Conversation:
 
     async def take(self, turn: Turn) -> Outcome:
         """Raises Denied if the session isn't the caller's to speak in."""
+        if outcome := await self._sequels.taken(turn):
+            return outcome
         async with self.runner.turn_in(turn.user, turn.session_id) as session:
             _enter(session, turn.caller)
             waiting = await self.runner.find(turn.user, session.waiting_chain) if session.waiting_chain else None

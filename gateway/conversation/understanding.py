@@ -35,6 +35,7 @@ from voice.language.tokens import Utterance
 
 _READERS = 3
 """More threads would only take the interpreter from the event loop, and so from "abort"."""
+_ABOUT_NAMES = {"noFile", "noFolder", "didYouMean", "notHere", "which"}
 
 
 class Understanding:
@@ -135,6 +136,11 @@ class Understanding:
         same = await anyio.to_thread.run_sync(mapper.likewise, both, names, session.context, Memory(), turn.spoken)
         return replace(turn, text=same.rest, rival="", guessed=True) if same else None
 
+    async def has_known_words(self, turn: Turn, session: Session) -> bool:
+        """Whether it reads as commands, whatever becomes of its names."""
+        result = await self._read_once(turn, session, turn.began_at, None)
+        return result.status != "not_understood" or (bool(result.reasons) and result.reasons <= _ABOUT_NAMES)
+
     async def narrow(self, waiting: Chain, turn: Turn, session: Session) -> MultiCommandResult | None:
         mapper, names = await self.current(), await self.surveys.names(waiting.start_context.working_directory)
         return await anyio.to_thread.run_sync(narrowed, mapper, waiting, turn.text, turn.spoken, session, names)
@@ -229,7 +235,7 @@ def read_in_session(
     says_where = question is not None and "whatIs" in alone.reasons and mapper.says_where(text, question)
     if question is None or (alone.stands_alone and not (question.dictated or only_guessed or says_where)):
         return alone
-    answer = Utterance(text, mapper.idioms.lexicon, spoken)
+    answer = Utterance(text if question.dictated else mapper.answer_in(text), mapper.idioms.lexicon, spoken)
     completed = question.completed(answer, mapper.idioms)
     if completed is None:
         return alone.model_copy(update={"status": "needs_input", "speech": question.asked, "question": question})

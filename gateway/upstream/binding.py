@@ -18,13 +18,12 @@ from gateway.upstream.packfile import Pack, ToolEntry
 from voice.language.building import FUNCTIONS
 from voice.language.lexicon import english
 from voice.language.listed import is_listed
-from voice.language.phrasebook import Phrase, Phrasebook, ServerWording
+from voice.language.phrasebook import USES, Phrase, Phrasebook, ServerWording
 from voice.language.replies import syntax_fault
 from voice.language.slots import SLOT_TYPES
 from voice.language.spelling import words_of
 
 _RECIPE_SOURCES = {"arguments", "result", "before", "now", "callId"}
-_USES = ("phrases", "conditions", "groups", "texts")
 
 
 @dataclass
@@ -110,7 +109,7 @@ def _fitted(entry: ToolEntry, spec: ToolSpec, shared: Json, needs_naming: bool) 
 
     # Whatever the pack says, a change that can't be undone is asked about. Only the settings can lower that.
     least = RiskLevel.LOW if entry.read_only or entry.undo else RiskLevel.HIGH
-    said = {use: tuple(map(on_this_server, getattr(entry, use))) for use in _USES}
+    said: Json = {use: tuple(map(on_this_server, getattr(entry, use))) for use in USES}
     return entry.model_copy(update={"defaults": defaults, "risk": highest([entry.risk, least]), **said})
 
 
@@ -147,7 +146,7 @@ def _faults(
     # These reads are made before anything has been approved.
     unsafe = (one.tool for one in reads if not pack.tools.get(one.tool, Traits()).read_only)
     yield from (f"it reads with {tool}, which the pack doesn't mark readOnly." for tool in unsafe)
-    phrases: list[Phrase] = [phrase for use in _USES for phrase in getattr(entry, use)]
+    phrases: list[Phrase] = [phrase for use in USES for phrase in getattr(entry, use)]
     conditions = [entry.undoable, entry.fails_if, *(recipe.when for recipe in recipes)]
     yield from (f"{one} must be an expression in {{{{ }}}}." for one in conditions if one and not one.startswith("{"))
     yield from syntax_faults([conditions, *(recipe.model_dump() for recipe in recipes)], _RECIPE_SOURCES)

@@ -80,7 +80,8 @@ def amended(
 def _unrun(chain: Chain, catalog: Catalog) -> tuple[str, list[Call]] | None:
     """The words, and the calls, that are still to come. Reads are simply made again."""
     calls = list(chain.plan.calls.values())
-    done = [chain.plan.calls[s.index] for s in chain.steps.values() if not catalog[s.server, s.tool].traits.read_only]
+    steps = (step for step in chain.steps.values() if step.undo_status != "undone")
+    done = [chain.plan.calls[step.index] for step in steps if not catalog[step.server, step.tool].traits.read_only]
     if not done:
         return chain.transcript, calls
     last = max(call.command for call in done)

@@ -18,6 +18,7 @@ from voice.language.discourse import Discourse, Doubt, Frame, Thing
 from voice.language.grammar import Match, Slot
 from voice.language.lexicon import Outcome
 from voice.language.naming import Wanted
+from voice.language.outcomes import negated, predicate_of
 from voice.language.parts import Close, Do, Each, If, OnFail, OnlyIf, Otherwise, Part
 from voice.language.phrasebook import Entry, Use
 from voice.language.replies import reply
@@ -49,7 +50,7 @@ class Clause:
     doubts: tuple[Doubt, ...] = ()
     confidence: dict[int, float] = field(default_factory=dict)
     """By call index."""
-    kind: Literal["command", "opener", "guard"] = "command"
+    kind: Literal["command", "opener", "guard", "remark"] = "command"
     """An opener needs a command after it. A guard is a condition on the command before it."""
     view: View | None = None
     checked: tuple[str | None, ...] = ()
@@ -80,10 +81,6 @@ class _Condition:
         return self.of_existence and isinstance(self.predicate, Not)
 
 
-def negated(predicate: Predicate) -> Predicate:
-    return predicate.operand if isinstance(predicate, Not) else Not(operand=predicate)
-
-
 def closed(discourse: Discourse, keep: int) -> tuple[tuple[Part, ...], Discourse]:
     """Close all but the outermost `keep` frames."""
     closing = discourse.frames[keep:]
@@ -94,6 +91,8 @@ def closed(discourse: Discourse, keep: int) -> tuple[tuple[Part, ...], Discourse
 
 
 class ClauseReader:
+    giving_up = costs.UNKNOWN
+
     def __init__(self, sentence: Sentence, slots: SlotReader) -> None:
         self._sentence, self._slots = sentence, slots
 
@@ -103,6 +102,10 @@ class ClauseReader:
         yield from self._phrased(start, discourse, timing, implied)
         if not implied and start in self._sentence.command_openings:
             yield from self._placed(start, discourse, timing)
+
+    def remarks(self, start: int, discourse: Discourse) -> Iterator[Clause]:
+        """Words that ask for nothing."""
+        return iter(())
 
     def _placed(self, start: int, discourse: Discourse, timing: Timing) -> Iterator[Clause]:
         """ "In docs, create a.txt"."""
@@ -190,7 +193,7 @@ class ClauseReader:
             after = replace(_assuming(after, command.subjects), answer=command.answer, success=said)
         elif not discourse.frames:
             after = replace(after, answer=None)
-        before = replace(discourse, next_index=after.next_index, success=None, answer=None)
+        before = replace(discourse, next_index=after.next_index, success=None)
         view = View(
             before.mentioning(*command.subjects, *command.others),
             before.mentioning(*command.products or command.subjects, *command.others),
@@ -287,21 +290,11 @@ class ClauseReader:
     def _simple_conditions(self, start: int, discourse: Discourse) -> Iterator[_Condition]:
         sentence = self._sentence
         for match in sentence.matches(sentence.idioms.outcomes, start, sentence.clause_ends):
-            about, cost = match.payload.about, 0.0
-            predicate = discourse.answer if about == "answer" and discourse.answer else discourse.success
-            if not self._may_follow(match.payload, discourse):
-                continue
-            if about == "content":
-                text = self._slots.read(match.slots[0], discourse, match.end)
-                if not (text and discourse.content) or text.doubt or text.things[0].lookup:
-                    continue
-                predicate, cost = (
-                    Compare(left=discourse.content, operator="contains", right=text.things[0].value),
-                    text.cost + self._overrun(match.slots),
-                )
-            if predicate is not None:
-                said = negated(predicate) if match.payload.negate else predicate
-                yield _Condition(match.end, (), said, discourse, cost, on_success=predicate is not discourse.answer)
+            if match.payload.about == "content":
+                yield from self._on_content(match, discourse)
+            elif predicate := predicate_of(match.payload, sentence, start, discourse):
+                of_a_check = discourse.answer in (predicate, negated(predicate))
+                yield _Condition(match.end, (), predicate, discourse, on_success=not of_a_check)
         for phrase, filled in self._filled("conditions", start, discourse):
             command, test = (
                 self._build(phrase, filled, start, discourse, [reply("checking")]),
@@ -316,11 +309,12 @@ class ClauseReader:
                 existence = "maybe" in (*(slot.type for slot in phrase.slots), *phrase.payload.phrase.implies.values())
                 yield _Condition(phrase.end, (command.node,), said, after, cost, filled.doubts, False, paths, existence)
 
-    def _may_follow(self, outcome: Outcome, discourse: Discourse) -> bool:
-        if outcome.follows == "program":
-            catalog = self._sentence.phrasebook.catalog
-            return any(catalog[call.server, call.tool].traits.program for call in discourse.calls[-1:])
-        return outcome.follows == "anything" or discourse.answer is not None
+    def _on_content(self, match: Match[Outcome], discourse: Discourse) -> Iterator[_Condition]:
+        text = self._slots.read(match.slots[0], discourse, match.end)
+        if text and discourse.content and not (text.doubt or text.things[0].lookup):
+            contains = Compare(left=discourse.content, operator="contains", right=text.things[0].value)
+            said, cost = negated(contains) if match.payload.negate else contains, text.cost + self._overrun(match.slots)
+            yield _Condition(match.end, (), said, discourse, cost, on_success=True)
 
     def _overrun(self, slots: tuple[Slot, ...]) -> float:
         """Nothing marks where a condition's text ends and its command starts, so a verb in it is suspect."""

@@ -10,12 +10,14 @@ from voice.language.names import Fit
 CLAUSE = 0.1
 DICTATED_WORD = 0.15
 LIST_ITEM = 0.2
+IDLE_WORD = 0.25
 TRAILING_WORD = 0.3
 GROUP = 0.3
 NEW_NAME = 0.3
 MISHEARD_WORD = 0.45
 NEW_NAME_WORD = 0.5
 IMPLIED_VERB = 0.6
+GIST = 0.8
 ENCLOSED_COMMAND = 1.0
 NO_SEPARATOR = 1.5
 ROUTED = 2.5
@@ -30,6 +32,8 @@ NOT_FOUND = 5.0
 UNKNOWN = 6.0
 UNKNOWN_WORD = 0.05
 SWALLOWED_COMMAND = 8.0
+LAST_RESORT = 40.0
+"""In place of UNKNOWN, once the words have been given up on as they stand."""
 
 FIT = {Fit.EXACT: 0, Fit.RESPELLED: 0.05, Fit.ALIAS: 0.1, Fit.STEM: 0.2, Fit.SAME_SOUND: 0.7, Fit.NEAR_SOUND: 2.0}
 CONFIDENCE = {

@@ -24,6 +24,9 @@ contractions:
   gimme: give me
   wanna: want to
   we'll: we will
+  i'll: i will
+  you'll: you will
+  shan't: shall not
   it'd: it would
   you'd: you would
   haven't: have not
@@ -76,13 +79,13 @@ separators:
   - {say: "(<and>|plus|as well as)", timing: and}
   - {say: "[<and>|oh] also", timing: together}
   - {say: "<and> (additionally|in addition|on top of that|one (more|last) thing)", timing: and}
-  - {say: "[<and>] (at the same time|meanwhile|in parallel|simultaneously|concurrently|in the meantime|alongside that|in the background)", timing: together}
+  - {say: "[<and>] ((at|in) the same time|meanwhile|in parallel|parallelly|simultaneously|concurrently|in the meantime|alongside that|in the background)", timing: together}
   - {say: "[<and>] while ((you|we) are (at it|doing that|there)|you do that|(that|it) (runs|happens|is (running|going [on]|happening)))", timing: together}
   - {say: "([<and>] then [also]|and only then|and (subsequently|from there|last [thing]))"}
-  - {say: "[<and>] [then] ([right|straight|just] after that|(right|straight) after|afterwards|afterward|following that|after which|next [up]|followed by)"}
-  - {say: "[<and>] [then] (finally|lastly|last of all|last but not least|to (finish [up|off]|wrap [it|things] up)|(as|for) (a|the) (last|final) step)"}
-  - {say: "[<and>] [then] <once> ((that|it|this) is [all] (done|finished|complete|through|sorted|over|in place|out of the way|taken care of)|done|finished) [then]"}
-  - {say: "[<and>] [then] <once> (you|we) (are (done|finished) [with that]|have (done (that|so|it)|finished [that])|(do|did|finish) that) [then]"}
+  - {say: "[<and>] [then] ([right|straight|just] after that|(right|straight) after|afterwards|afterward|following that|in continuation|after which|next [up]|followed by)"}
+  - {say: "[<and>] [then] (finally|lastly|last of all|last but not least|for finishing|to (finish [up|off]|wrap [it|things] up)|(as|for) (a|the) (last|final) step)"}
+  - {say: "[<and>] [then] <once> ((that|it|this) is [all] (done|finished|complete|through|sorted|over|there|ready|in place|out of the way|taken care of)|done|finished) [then]"}
+  - {say: "[<and>] [then] <once> (you|we) (are (done|finished) [with that]|have [(done|made) (that|so|it)|finished [that]]|(do|did|finish) that) [then]"}
   - {say: "[<and>] [then] (with that (done|finished|sorted|out of the way)|having done (that|so)|after (doing (that|so)|this))"}
   - {say: "[<and>] [then] <once> (that|it) (finishes|completes|has finished) [then]"}
   - {say: "[and] (second|secondly|third|thirdly|fourth|now|(step|number) (two|three|four|2|3|4))", weak: true}
@@ -102,11 +105,12 @@ leading:
   - "([hey] (saychain|say chain)|hey (computer|there))"
   - "(would it be possible [for you] to|i was hoping you could|feel free to|be a (dear|pal) and|what i (want|need) is for you to)"
   - "((can|could|would|will) (you|u)|(can|could|shall) we) [maybe|perhaps|possibly|kindly|also]"
+  - "you ([will] (need|have) to|must)"
   - "(i|we) ([also|just] (want|need|would like|would love) [you]|(will|am going to) need you) to"
   - "(is there any (chance|way) you (could|can)|any chance you (could|can)|it would (be (great|good|nice|helpful)|help) if you could|(how|what) about (you|we)|help me|(do not forget|remember) to)"
   - "(i (was wondering|wonder) if you could|do you think you could|would you be able to|why do not (you|we))"
   - "(is it possible (to|for you to)|i would (be grateful|appreciate it) if you (could|would)|be so (good|kind) as to|i should like [you] to|[i] request you to|you (can|may))"
-  - "([just] to be safe|just in case)"
+  - "([just] to be safe|just in case|come to think of it)"
   - "(let us|go ahead [and]|go and|try (to|and)|(be|make) sure (to|you)|kindly|do me a (favor|favour) [and]|when you get a (chance|second|moment))"
 courtesy: ["(please|thanks [a lot|so much|very much]|thank you [very much|so much]|cheers|thx)"]
 trailing:
@@ -118,14 +122,14 @@ trailing:
   - "(in parallel|[both|all] (at the same time|at once)|simultaneously|concurrently|side by side|in one go|one by one|1 by 1|one at a time|one after (another|the other)|in turn|individually|afterwards)"
 
 rules:
-  and: "([oh] and)"
+  and: "([oh] and [and])"
   once: "(once|when|after|as soon as)"
   redo: "([let us] (make (it|that)|(call|name) it)|let us (go with|say))"
   except: "(except [for]|but not|apart from|other than|excluding)"
   the: "(the|my|our|that|this|those|these)"
   a: "(a|an|another|one|one more)"
-  fresh: "(([brand] new|fresh|separate) [empty|blank]|empty|blank)"
-  called: "(called|named|titled|(with|by|under) the name [of]|(that|which) is (called|named)|[and] [let us] (call|name) (it|the (copy|duplicate|clone|new one))|(calling|naming) it)"
+  fresh: "([nice] ([brand] new|fresh|separate) [empty|blank]|empty|blank)"
+  called: "(called|named|titled|(with|by|under) [the] name[s] [of]|(that|which) is (called|named)|[and] [let us] (call|name) (it|the (copy|duplicate|clone|new one))|(calling|naming) it)"
   inside: "(in|inside|inside of|within|under|from|out of)"
   within: "([(that|which) is] <inside> {place:within}|[right] {adverb:within})"
   that: "(that|it|this|they|those|all that|that command|the command)"
@@ -135,9 +139,9 @@ rules:
   on_failure: "([even] if {failing} (fails|fail|goes wrong|does not work)|on (failure|error|errors))"
   rue: >-
     (no|nope|nah|wait|hold on|hang on|oops|whoops|sorry|actually|never mind|scratch that|my (bad|mistake)|on second thought[s]|
-    i [have] changed my mind|i did not (mean|want) (that|it|to [do that])|i (should not|shouldn't) have done that|i made a mistake|
+    i [have] changed my mind|i did not (mean|want) (that|it|to [do that])|i (should not|shouldn't) have done that|i (made|did) a mistake|
     (i|we) [still|actually] (need|needed|wanted|(was|were) using) (that [one|file|folder]|it|those|them) [after all]|
-    [that (was|is) the] wrong (one|file|folder|name|place)|(bad idea|that (was|is) (wrong|a mistake|a bad idea|not (right|it|what i (wanted|meant)))))
+    [that (was|is) the] wrong (one|file|folder|name|place)|(bad idea|(that|this) (was|is) (wrong|a mistake|a bad idea|not (right|it|what i (wanted|meant)))))
   regret: "<rue> [<rue> [<rue>]] [so|just|please|(can|could) you|let us]"
   last_thing: >-
     ((the|my|that|your) (last|previous|latest|most recent) <deed> [(i|you|we) (did|made)]|what (i|you|we) [just] did|
@@ -153,8 +157,10 @@ lists:
     {first: {position: 0}, second: {position: 1}, third: {position: 2}, fourth: {position: 3}, fifth: {position: 4},
      sixth: {position: 5}, seventh: {position: 6}, eighth: {position: 7}, last: {position: -1}}
   times: {once: {times: 1}, twice: {times: 2}}
+  few: {"(two|2)": {times: 2}, "(three|3)": {times: 3}, "(four|4)": {times: 4}, "(five|5)": {times: 5}}
+  both: {"(twice|both [of (those|them)])": {times: 2}}
   # It stands for "a file" or "a folder", whichever was spoken of last.
-  another: {"([the] one|another [one]|one more|a (second|third|fourth) [one])": {alike: true}}
+  another: {"([the] one|another [one]|one more|a (new|fresh) one|a (second|third|fourth) [one])": {alike: true}}
   noun:
     "([text] file|document|script)": {kind: file}
     "(folder|directory|dir|subfolder|sub folder|sub-folder|subdirectory)": {kind: folder}
@@ -175,25 +181,27 @@ lists:
 
 # How a file or folder is named. A `name` is anything; a `bare_name` can't start or end with a word like "a" or "folder".
 names:
-  - "[<the>|<a>] [<fresh>] {bare_name:name} [{noun}] [<within>]"
+  - "[<the>|<a>|both] [<fresh>] {bare_name:name} [{noun}] [<within>]"
   - "[<the>|<a>] [<fresh>] {noun} {bare_name:name} [<within>]"
   - "[<the>|<a>] [<fresh>] {typed_noun} [<within>] <called> {name:name} [<within>]"
   - "[<the>|<a>] [<fresh>] {noun} [<within>] <called> {name:name} [<within>]"
   - "{another} (called|named) {name:name} [<within>]"
-  - "[<the>|both|some|two|three|four|five|six|a couple of|a few] [<fresh>] {nouns} [called|named] {names:names} [<within>]"
+  - "[<the>|both|some|two|three|four|five|six|a couple of|a few] [<fresh>] {nouns} [called|named|for|with the names] {names:names} [<within>]"
   - "[<the>|both] [<fresh>] {names:names} {nouns} [<within>]"
 
 # `to` is what the words point at; `role` narrows it to what the last commands made or started from.
 references:
-  - {say: "(it|that|this|that one|this one|(the|that) same one)", to: thing}
+  - {say: "(it|that|this|that one|this one|(the|that) same one|the same)", to: thing}
   - {say: "(that|this|the|the same|that same) {noun}", to: thing, far: true}
-  - {say: "(the|that) [new] ({noun}|one) [that] (i|we|you) [have] [just] (made|created|set up) [earlier|just now|a (moment|minute|second) ago]", to: thing, role: made, far: true}
+  - {say: "(the|that) [new] ({noun}|one) [that|which] (i|we|you) [have] [just] (made|created|set up) [earlier|before|just now|a (moment|minute|second) ago]", to: thing, role: made, far: true}
   - {say: "((the|that) ({noun}|one) [that]|what) (i|we|you) just (read|opened|showed me|looked at)", to: read}
   - {say: "(the|that|this) (new|newly (made|created)|copied) ({noun}|one)", to: thing, role: made, far: true}
+  - {say: "(the|that) (renamed|moved) ({noun}|one)", to: thing}
   - {say: "(the|that) [new] (copy|backup|duplicate|clone)", to: thing, role: made}
   - {say: "the {position} (one|{noun}) [of (them|those)]", to: member, far: true}
+  - {say: "(each (one|of them|one of them)|every one [of them])", to: element}
   - {say: "the original [{noun}]", to: thing, role: original}
-  - {say: "([all of|both of|each of] (them|those|these)|them (all|both)|both|each [one]|every one)", to: things}
+  - {say: "([all of|both of|each of] (them|those|these)|them (all|both)|both|the [whole] lot|the same|each [one]|every [single|last] one [of (them|those)])", to: things}
   - {say: "([all [of]|each of|both of] (those|these)|both) ({nouns}|ones)", to: things}
   - {say: "[all] the (matching (files|ones)|files that match[ed])", to: things}
   - {say: "([all] the ({nouns}|ones) [that]|what|whatever|everything) you [just] (found|find)", to: things}
@@ -211,21 +219,27 @@ frontedPlace: "([over] in|inside [of]|within|under) {folder:place}"
 revisions:
   correction: >-
     (([oh] no (wait|hang on|hold on|sorry|i mean|make (it|that))|(wait|actually|hang on|hold on|oops|whoops) no|no actually|or rather|
-    [[no] sorry|no [wait]|actually|oops|whoops|wait|hang on] i (mean|meant [to say])|[no|actually|wait] (scratch|strike) that|(no|sorry) not that one|
-    [actually|no] on second thought[s]) [<redo>]|(actually|wait|sorry|oops|hang on|hold on) <redo>)
+    [[no] sorry|no [wait]|actually|oops|whoops|wait|hang on|pardon|[oh] what am i saying] i (mean|meant [to say]|wanted to say)|[no|actually|wait] (scratch|strike) that|
+    (no|sorry|wait) not that one|(hold on|hang on|wait|sorry) wrong (one|file|folder)|or better [yet|still|said]|[no] let me start (over|again)|
+    (no|sorry) (that|it) is the wrong (word|name|one)|(no|sorry) excuse me|
+    [actually|no|or] on second thought[s]|no better [only]|well no|no how to say) [<redo>]|(actually|wait|sorry|oops|hang on|hold on) <redo>)
   # These correct a part of a command only after a pause.
-  hedge: "([or] no [no]|actually|wait|rather|correction)"
+  hedge: "([or] no [no]|actually|wait|hold on|hang on|rather|correction)"
   # With no pause, these still may, and the change is then read back.
-  slip: "((sorry|oops|whoops|my (bad|mistake)) [no|wrong (one|file|folder|name)]|make that|or actually|no not that)"
+  slip: "((sorry|excuse me|pardon|oops|whoops|my (bad|mistake)) [no|wrong (one|file|folder|name)]|make that|or actually|no not that)"
+  # Before the words that are taken back, and then the right ones.
+  denial: "(no|sorry|oops|wait) not"
   # These drop a command for the one that follows, which is read back.
   recant: "(actually|no|wait) [no] (never mind [that]|forget (it|that)|do not [do that|(delete|remove|move|copy|rename) (it|them|that)] just)"
-  before: "[but] (before [you|we]|prior to)"
+  before: "[but] (before [you|we|to]|prior to)"
   after: "[but] [only] after [you|we]"
   # Before "backed up" or "backing up".
-  having: "[but] [only] <once> you (have [first|finished]|are (done|finished))"
-  butFirst: "but (first|before that|before you do [that])"
+  having: "[but] [only] (<once> you (have [first|finished]|are (done|finished))|after having)"
+  butFirst: "but (first|before (that|you must)|beforehand|before you do [that])"
   but: but
   except: <except>
+# After a correction, these give the command another verb.
+otherVerb: "([a] {verb:new} [instead]|{verb:new} not {verb:old}|not {verb:old} [but|only|just] {verb:new})"
 firsts: [first, beforehand]
 gerund: ing
 participles: {ied: y, ed: ""}
@@ -248,9 +262,9 @@ dictationCues: [saying, says, containing]
 
 # In place of dictated text.
 contentReferences:
-  - "(it|that|this|them)"
+  - "(it|that|this|them) [out]"
   - "(its|that|the|those|the same|their) (content|contents|text|output|result|results|list)"
-  - "what you [just] read"
+  - "(what you [just] read|what it (says|said|printed))"
 variableReferences: ["([the] value of [[the] variable]|[the] variable) {word:name}"]
 # These describe text without giving it.
 vagueTexts:
@@ -262,18 +276,20 @@ vagueTexts:
   - "((a|the) (list|copy|summary|number|name|names|size) of|the (current|first|last)) {text:rest}"
 
 control:
-  if: "[but] [only] (if|in case|(provided|providing|assuming) [that]|(as|so) long as|on [the] condition that|in the event that)"
+  if: "[but] [only] (if|in case|(provided|providing|assuming|supposing) [that]|(as|so) long as|on [the] condition that|in the (event|case) that)"
   # Only inside another condition.
   orIf: or if
   unless: "(unless|except if)"
-  check: "(check|see|find out|tell me|let me know|verify|test) [to see] (if|whether|that)"
-  otherwise: "([but|or] (otherwise|else|if not)|[but] failing that)"
-  each: "((for|with) {set:items}|(go|loop|run|iterate|work|walk) (through|over) {set:items})"
+  check: "([have a look and] (check|see)|find out|tell me|let me know|verify|test) [to see] (if|whether|that)"
+  otherwise: "([but|or] (otherwise|else|if (not|no)|in the (contrary|other|opposite) case)|[but] failing that)"
+  each: "((for|with|foreach) {set:items}|(go|loop|run|iterate|work|walk) (through|over) {set:items})"
   then: "(then|and|do)"
 
+# Before a second "if", these show that it is the other side of the first.
+contrasts: [but]
 # Conditions on what came just before. `about` is the last command's success, the last check's answer, or its text.
 outcomes:
-  - {say: "(successful|<that> (works|worked|succeeds|succeeded|passes|passed|pass|succeed))", about: success}
+  - {say: "(successful|<that> (works|worked|succeeds|succeeded|passes|passed|pass|succeed|has success))", about: success}
   - {say: "<that> (is|was|are|were) (successful|okay|ok|fine)", about: success}
   - {say: "(<that>|all|everything) (goes|went|runs|ran|works|worked|finishes|exits) (well|through|okay|ok|fine|cleanly|successfully|without (error|errors))", about: success}
   - {say: "(<that> comes back (clean|okay|ok)|there (is|are|was|were) no error[s])", about: success, follows: program}
@@ -282,8 +298,8 @@ outcomes:
   - {say: "<that> (does|did|do) not (work|succeed|pass|go through)", about: success, negate: true}
   - {say: "(so|yes|(it|they|there) (does|do|is|are|did|has) [one|any])", about: answer}
   - {say: "(it|they|there) (does|do|is|are|did|has) not [one|any]", about: answer, negate: true}
-  - {say: "(i|we) do", about: answer, follows: check}
-  - {say: "(i|we) (do|have) not", about: answer, negate: true, follows: check}
+  - {say: "(i|we) (do|did|have)", about: answer, follows: check}
+  - {say: "(i|we) (do|did|have) not", about: answer, negate: true, follows: check}
   - {say: "(its|the|that) (output|result) (contains|includes|mentions|says|has) {text:text}", about: content}
   - {say: "(its|the|that) (output|result) does not (contain|include|mention|say) {text:text}", about: content, negate: true}
 
@@ -304,16 +320,17 @@ requests:
   cancel:
     - "[no] (cancel|abort|stop) [that|it|this|everything|the chain]"
     # As Whisper may hear "abort" and "uh, cancel".
-    - "(a board|(or|a|i|i'll) cancel [that|it])"
+    - "(a board|(or|a|i|i will) cancel [that|it])"
   # With a question open, these only answer that. Otherwise they cancel.
   decline:
     - "(no|nope|no thanks|no thank you|[no] never mind|nevermind|forget (it|that)|decline)"
     - "[no] do not [confirm|do (it|that)]"
     - "[no] neither [one|of them|of those]"
   undo:
-    - "[<regret>] undo [that|it|this|again|that again|one more [time|<deed>]|once more|another [one]|last|<last_thing>]"
-    - "[<regret>] ((take|roll|change|bring|switch) (that|it|this) back|(revert|reverse|rewind) (that|it|this)|back (that|it) out|revert|roll back)"
-    - "[<regret>] (put (it|that|them|things) back|(put|change|set) (it|that|them|things|everything) back <as_before>|go back <as_before>)"
+    - "[<regret>] undo [that|it|this|again|that again|one more [time|<deed>]|once more|another [one]|last|[only|just] <last_thing>]"
+    - "([<regret>] [undo] the (<deed> before [that|it]|previous one) (too|as well) [sorry]|[<regret>] (annul|retract) (the|my|your) (last|previous) (change|action|edit|operation))"
+    - "[<regret>] ((take|roll|change|bring|switch) (that|it|this|<last_thing>) back|(revert|reverse|rewind) (that|it|this)|back (that|it) out|revert|roll back)"
+    - "[<regret>] ((restore|make) (it|that|them) [again] (as|like|to how) (it was|they were) [before]|put (it|that|them|things) back|(put|change|set) (it|that|them|things|everything) back <as_before>|go back <as_before>)"
     - "(one more|another) undo"
     - "[<regret>] (take back|revert|roll back|reverse) <last_thing>"
     - "[<regret>] ((undo|revert|roll back) (everything|it all|all [of] that|the [whole] chain|the whole thing)|roll (it all|all [of] that|the whole thing) back)"
@@ -329,18 +346,21 @@ requests:
   listAllowed: ["([list|show [me]|tell me] what is always allowed|what (do|did|have) i always (allow|allowed))"]
   stopAllowing: ["(stop [always] allowing|do not always allow) (that|it|this|the last one)"]
   stopAllowingAll: ["(stop [always] allowing (everything|anything|all of (them|that))|always ask [me] [again])"]
+severalUndone: >-
+  [<regret>] (undo|revert|reverse|take back|roll back)
+  ((the|my|those|these) (last|previous|past) {few} [<deed>[s]]|[that|it] ({few} times|{both})|(the|those|these) {few})
 
 # Replies to a question.
 answers:
   agree: "(yes|yeah|yep|right|correct|exactly|that one|yes that one|yes please)"
   # These too pick the only option.
   affirm: "([yes|yeah] (that is (right|correct|it)|i did|go ahead|do it|confirm)|sure)"
-  padding: [the, one, in, inside, from, under, i, mean, meant, folder, file, directory, please, that, is, to, use, of]
-  lead: "[it is|i mean|i meant] [(call|name) it|[(put|move|copy) it] (to|into|in)|called|named|as]"
+  padding: [the, one, in, inside, from, under, i, mean, meant, folder, file, directory, please, that, which, is, to, use, of, for, with, version]
+  lead: "[it is|i mean|i meant|let us|just|how about] [(call|name) it|go with|make it|[(put|move|copy) it] (to|into|in)|called|named|as]"
   # These answer nothing, so they never become a name.
   evasions: "(yes|yeah|yep|sure|okay|ok|what|pardon|sorry|huh|help|hello|thanks|thank you|wait|hold on|i do not know|repeat [that])"
   # "Put it in docs" says where to, for a waiting command with one of these verbs.
-  placing: {put: [move, copy], move: [move], copy: [copy]}
+  placing: {put: [move, copy, mv, cp], move: [move, mv], mv: [move, mv], copy: [copy, cp], cp: [copy, cp]}
   ordinals: {first: 0, second: 1, third: 2, fourth: 3, last: -1, former: 0, latter: -1}
 
 # A name that doesn't exist yet can't hold these, unless it is quoted: they start another part of the sentence.
@@ -353,7 +373,7 @@ barriers:
 nameStops:
   [tonight, eventually, sometime, someday, soon, next week, next month, next time, so, since, like, outside, alongside,
    beside, near, above, below, behind, something, anything, whatever, somewhere, match, together, maybe, anyway,
-   beforehand, and stuff]
+   beforehand, and stuff, today, got, have, has, had, been, already, still, really, simultaneously]
 # Nor is one of these a name, unless it follows "called".
 vagueNames:
   [tonight, eventually, sometime, someday, soon, something, anything, nothing, whatever, somewhere, already, together,
@@ -372,7 +392,7 @@ determiners:
    new, empty, blank, and, of, out, up, "off", over, away, through, by, down]
 # In dictation that runs to the end of a command, these suggest that the command goes on.
 qualifiers:
-  ["(if|unless|except|otherwise|but first|but not|but only|before that)", "(once|as soon as|as long as) {name:happening}",
+  ["(if|unless|on (success|failure|error)|except|otherwise|but first|but not|but only|before that)", "(once|as soon as|as long as) {name:happening}",
    "(no (wait|hang on|hold on|sorry)|wait no|actually no|or rather|i mean|never mind|scratch that|cancel that)"]
 
 # After a separator, one of these begins another command, even if no tool can do it.
@@ -388,6 +408,7 @@ verbs:
    send, set, share, show, shut, sign, sort, split, start, stop, submit, summarise, summarize, switch, sync, tag, take,
    tell, text, throw, touch, translate, trash, turn, undo, uninstall, unzip, update, upgrade, upload, validate, verify,
    wait, wipe, write, zip,
+   cp, mkdir, mv, rm, recreate,
    chuck, ditch, jot, nuke, pop, relocate, shove, stick, swap, tack, toss, tuck]
 # Some phrases start with these too ("we need a folder"), but far more stories do.
 speakers: [i, we]
@@ -411,7 +432,7 @@ spelling:
   # How an extension is said, or heard, after a dot.
   extensions:
     {jason: json, jayson: json, pie: py, pi: py, text: txt, sequel: sql, yammel: yml, yamel: yml, markdown: md,
-     temp: tmp, jay s: js, tommel: toml, tuml: toml, tml: toml, nd: md, dxt: txt}
+     temp: tmp, jay s: js, jay son: json, jay peg: jpg, doc x: docx, tommel: toml, tuml: toml, tml: toml, nd: md, dxt: txt}
   # Whisper may write "txt" as "txt.xt". These are extensions of their own, so "mjs.js" is as it was said.
   shortExtensions: [js, ts, py, md, sh, gz, xz, db, rb, rs, go, in]
   # What a word may stand for in a name that exists.

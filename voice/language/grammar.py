@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import permutations
 from typing import Generic, NamedTuple, TypeVar
@@ -22,6 +22,10 @@ from chains.model import Json
 Payload = TypeVar("Payload")
 SlotEnds = Callable[[str, int], Sequence[int]]
 """Given a slot's type and where it starts, the places where it could end."""
+Skips = Callable[[int], Sequence[int]]
+"""From a word, the places that can be reached by passing over words."""
+_SKIPPED = ""
+"""The type of the slot that stands for such words while a match is being made."""
 _MOST_RULE_DEPTH = 20
 _STEPS_TO_START = 3
 
@@ -40,6 +44,9 @@ class Match(Generic[Payload]):
     slots: tuple[Slot, ...]
     settings: Json
     """What the list entries that were said stand for."""
+    skipped: tuple[Slot, ...] = ()
+    """The runs of words within it that were passed over."""
+    cost: float = 0
 
 
 class Exhausted(Exception):
@@ -63,6 +70,8 @@ class _Edge(NamedTuple):
 
 
 _Settings = tuple[int, ...]
+_Step = tuple[int, int, tuple[Slot, ...], _Settings]
+"""A state, the word that it has reached, and what it has gathered."""
 
 
 @dataclass
@@ -106,25 +115,28 @@ class Grammar(Generic[Payload]):
         slot_ends: SlotEnds | None = None,
         budget: Budget | None = None,
         implied: Sequence[str] = (),
+        skips: Skips | None = None,
     ) -> Iterator[Match[Payload]]:
-        """Every match from `start` to one of `ends`. `implied` words are read first, as though they had been said."""
+        """Every match from `start` to one of `ends`. `implied` words are read first, as though they had been said.
+
+        With `skips`, words can be passed over between the parts of a template.
+        """
         budget = budget or Budget()
         budget.spend(_STEPS_TO_START)
         first = self._moves_from(0)
         if not (implied or first.slots or first.accepts or (start < len(words) and words[start] in first.words)):
             return
-        states: list[tuple[int, _Settings]] = [(0, ())]
-        for word in implied:
-            states = [(to, old + new) for at, old in states for to, new in self._moves_from(at).words.get(word, ())]
-        pending: list[tuple[int, int, tuple[Slot, ...], _Settings]] = [(at, start, (), old) for at, old in states]
+        pending: list[_Step] = [(at, start, (), old) for at, old in self._after(implied)]
         seen, reaches = set(pending), dict[tuple[str, int], Sequence[int]]()
         while pending:
             state, position, slots, settings = pending.pop()
             moves = self._moves_from(state)
-            if ends is None or position in ends:
+            has_skipped = skips is not None and bool(slots) and slots[-1].type == _SKIPPED and slots[-1].end == position
+            if (ends is None or position in ends) and not has_skipped:
                 for payload, more in moves.accepts:
                     merged = {name: value for one in settings + more for name, value in self._settings[one].items()}
-                    yield Match(self._payloads[payload], position, slots, merged)
+                    match = Match(self._payloads[payload], position, slots, merged)
+                    yield _without_skips(match) if skips else match
             if position == len(words):
                 continue
             steps = [(to, position + 1, slots, settings + more) for to, more in moves.words.get(words[position], ())]
@@ -133,13 +145,22 @@ class Grammar(Generic[Payload]):
                 if (kind, position) not in reaches:
                     reaches[kind, position] = slot_ends(kind, position)
                 budget.spend(len(reach := reaches[kind, position]))
-                for end in self._ways_on(to, words, reach, ends):
+                for end in self._ways_on(to, words, reach, ends, skips):
                     steps.append((to, end, (*slots, Slot(kind, name, position, end)), settings + more))
+            if skips and position > start and not has_skipped:
+                budget.spend(len(past := skips(position)))
+                steps += [(state, end, (*slots, Slot(_SKIPPED, "", position, end)), settings) for end in past]
             pending += [step for step in dict.fromkeys(steps) if step not in seen]
             seen.update(steps)
 
+    def _after(self, words: Sequence[str]) -> list[tuple[int, _Settings]]:
+        states: list[tuple[int, _Settings]] = [(0, ())]
+        for word in words:
+            states = [(to, old + new) for at, old in states for to, new in self._moves_from(at).words.get(word, ())]
+        return states
+
     def _ways_on(
-        self, state: int, words: Sequence[str], reach: Sequence[int], ends: Container[int] | None
+        self, state: int, words: Sequence[str], reach: Sequence[int], ends: Container[int] | None, skips: Skips | None
     ) -> list[int]:
         """The places in `reach` from which a match could end, or go on."""
         moves, length = self._moves_from(state), len(words)
@@ -147,7 +168,9 @@ class Grammar(Generic[Payload]):
         return [
             at
             for at in reach
-            if (at < length and (slots or words[at] in following)) or (accepts and (ends is None or at in ends))
+            if (at < length and (slots or words[at] in following))
+            or (accepts and (ends is None or at in ends))
+            or (skips and any(past < length and words[past] in following for past in skips(at)))
         ]
 
     def _link(self, state: int, kind: str = "", data: tuple[str, str] | str | int = "") -> int:
@@ -228,6 +251,11 @@ class Grammar(Generic[Payload]):
                     pending.append(step)
         self._moves[origin] = moves
         return moves
+
+
+def _without_skips(match: Match[Payload]) -> Match[Payload]:
+    skipped = tuple(slot for slot in match.slots if slot.type == _SKIPPED)
+    return replace(match, slots=tuple(slot for slot in match.slots if slot.type != _SKIPPED), skipped=skipped)
 
 
 @lru_cache(maxsize=4096)

@@ -1,9 +1,10 @@
-"""The ways of reading a sentence, in the order tried: as it stands, revised, mended, rephrased, routed."""
+"""The ways of reading a sentence, in the order tried: as it stands, revised, mended, rephrased, routed, leniently."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
@@ -13,12 +14,13 @@ from chains.references import constants
 from voice.language import costs
 from voice.language.clauses import ClauseReader
 from voice.language.discourse import Discourse, Doubt
+from voice.language.grammar import Exhausted
+from voice.language.leniency import LenientClauseReader, LenientSentence
 from voice.language.mishearings import alternatives
 from voice.language.names import Pronounce
-from voice.language.remarks import Remarks
 from voice.language.rephrasings import Rephrasing, rephrasings, without_fillers
 from voice.language.replies import reply
-from voice.language.revisions import Reviser, may_take_back, takes_back
+from voice.language.revisions import may_take_back, revised, takes_back
 from voice.language.rewordings import Reworder
 from voice.language.routed import RoutingClauseReader
 from voice.language.routing.router import Router
@@ -29,7 +31,7 @@ from voice.language.tokens import QUOTE_PAIRS
 
 _MOST_MENDED, _MOST_ALTERNATIVES, _MOST_REVISIONS = 3, 8, 3
 _MOST_INDIRECT_WORDS, _MOST_REPHRASINGS = 60, 12
-_MOST_REWORDINGS, _BEST_REWORDINGS = 10, 2
+_MOST_REWORDINGS, _BEST_REWORDINGS, _MOST_LENIENT_REPHRASINGS = 10, 2, 2
 
 
 class Interpreter:
@@ -46,10 +48,10 @@ class Interpreter:
         if unsure := not reading.doubts and may_take_back(sentence):
             reading = replace(reading, guessed=True)
         if revisions and (reading.doubts or corrects or unsure):
-            revised = Reviser(sentence, lambda words: self.read(sentence.reworded(words))).revised()
-            better = self.understood(sentence.reworded(revised.text), revisions - 1, routes) if revised else None
-            if revised and better and not better[1].refused:
-                return better[0], replace(better[1], guessed=unsure or revised.guessed or better[1].guessed)
+            other = revised(sentence, lambda words: self.read(sentence.reworded(words)))
+            better = self.understood(sentence.reworded(other.text), revisions - 1, routes) if other else None
+            if other and better and not better[1].refused:
+                return better[0], replace(better[1], guessed=unsure or other.guessed or better[1].guessed)
         if sentence.spoken and not corrects:
             sentence, reading = self._reconsidered(sentence, reading)
         plain = self._rephrased(sentence, revisions - 1) if revisions and (reading.doubts or corrects) else None
@@ -57,25 +59,38 @@ class Interpreter:
             return plain
         if corrects:
             return sentence.text, replace(reading, doubts=(Doubt("unclearCorrection", "", (0, 0), answerable=False),))
+        text = sentence.text
         if self._router and routes and (reading.refused or reading.loose):
-            return self._routed(self._router, sentence, reading)
-        return sentence.text, reading
+            text, reading = self._routed(self._router, sentence, reading)
+        unread = routes and reading.doubts and not (reading.routed or reading.excuse)
+        return (unread and self._leniently(sentence, reading)) or (text, reading)
+
+    def _leniently(self, said: Sentence, as_it_stands: Reading) -> tuple[str, Reading] | None:
+        if len(said) > _MOST_INDIRECT_WORDS:
+            return None
+        others = (said.reworded(one.text) for one in self._other_words(said))
+        for sentence in map(LenientSentence, chain([said], islice(others, _MOST_LENIENT_REPHRASINGS))):
+            with suppress(Exhausted):
+                reading = best_reading(sentence, LenientClauseReader(sentence, self._slots(sentence)), self._opening)
+                asks_well = as_it_stands.refused and not _asks_vaguely(reading)
+                whole = reading.parts and not reading.refused and (asks_well or not reading.doubts)
+                if whole and not (reading.loose and self._router) and _keeps_dictation(reading, said):
+                    return sentence.text, replace(reading, cost=reading.cost + costs.REMARK, guessed=True)
+        return None
+
+    def _other_words(self, sentence: Sentence) -> Iterator[Rephrasing]:
+        yield from rephrasings(sentence, lambda words: self.read(sentence.reworded(words)))
+        yield from self._reworded(sentence)
 
     def _rephrased(self, sentence: Sentence, revisions: int) -> tuple[str, Reading] | None:
         """By phrases alone: the router has rules of its own for indirect words."""
         if len(sentence) > _MOST_INDIRECT_WORDS:
             return None
-        plainer = rephrasings(sentence, lambda words: self.read(sentence.reworded(words)))
-        shorter = Remarks(sentence, self._opening.tree.snapshot.by_name).set_aside()
-        reworded = self._reworded(sentence)
-        others = chain(plainer, reworded, (Rephrasing(one, True) for one in shorter), without_fillers(sentence))
-        for words, guessed in others:
+        for words, guessed in chain(self._other_words(sentence), without_fillers(sentence)):
             if next(self._tries) >= _MOST_REPHRASINGS:
                 break
             text, reading = self.understood(sentence.reworded(words), revisions, routes=False)
-            # "I was late, so move on" is no reason to ask what to move.
-            vague = guessed and any(doubt.reason != "which" for doubt in reading.doubts)
-            if not (reading.refused or vague or (reading.loose and self._router)):
+            if not (reading.refused or (guessed and _asks_vaguely(reading)) or (reading.loose and self._router)):
                 cost = reading.cost + costs.REMARK * guessed
                 return text, replace(reading, cost=cost, guessed=guessed or reading.guessed)
         return None
@@ -87,8 +102,7 @@ class Interpreter:
             ((one, self.read(sentence.reworded(one.text))) for one in tried), key=lambda pair: pair[1].cost
         )
         for one, reading in readings[:_BEST_REWORDINGS]:
-            asks = not reading.refused and any(doubt.reason != "which" for doubt in reading.doubts)
-            if not asks and all(text in sentence.text for text in _dictated(reading) if " " in text):
+            if (reading.refused or not _asks_vaguely(reading)) and _keeps_dictation(reading, sentence):
                 yield one
 
     def read(self, sentence: Sentence, routing: RoutingClauseReader | None = None) -> Reading:
@@ -128,6 +142,15 @@ class Interpreter:
         if by_phrases.refused and routing.refusals:
             return said.text, replace(by_phrases, doubts=(routing.refusals[0],), partly=True)
         return said.text, by_phrases
+
+
+def _asks_vaguely(reading: Reading) -> bool:
+    """ "I was late, so move on" is no reason to ask what to move."""
+    return any(doubt.reason != "which" for doubt in reading.doubts)
+
+
+def _keeps_dictation(reading: Reading, said: Sentence) -> bool:
+    return all(text in said.text for text in _dictated(reading) if " " in text)
 
 
 def _rewrites_dictation(mended: Sentence, reading: Reading, heard: Sentence) -> bool:

@@ -30,7 +30,9 @@ Request = Literal[
     "stopAllowingAll",
 ]
 Control = Literal["if", "orIf", "unless", "check", "otherwise", "each", "then"]
-Revision = Literal["correction", "hedge", "slip", "recant", "before", "after", "having", "butFirst", "but", "except"]
+Revision = Literal[
+    "correction", "hedge", "slip", "denial", "recant", "before", "after", "having", "butFirst", "but", "except"
+]
 
 
 class Separator(Frozen):
@@ -46,7 +48,7 @@ class Separator(Frozen):
 
 class Reference(Frozen):
     say: str
-    to: Literal["thing", "things", "member", "read", "place", "here", "parent", "root"]
+    to: Literal["thing", "things", "member", "element", "read", "place", "here", "parent", "root"]
     role: str = ""
     far: bool = False
     """It may reach back past the last turn."""
@@ -127,6 +129,7 @@ class Lexicon(Frozen):
     place_leads: frozenset[str]
     fronted_place: str
     revisions: dict[Revision, str]
+    other_verb: str
     firsts: frozenset[str]
     gerund: str
     participles: dict[str, str]
@@ -143,10 +146,12 @@ class Lexicon(Frozen):
     variable_references: list[str]
     vague_texts: list[str]
     control: dict[Control, str]
+    contrasts: frozenset[str]
     outcomes: list[Outcome]
     failure_rules: list[FailureRule]
     name_fillers: frozenset[str]
     requests: dict[Request, list[str]]
+    several_undone: str
     answers: Answers
     barriers: frozenset[str]
     name_stops: list[str]

@@ -5,7 +5,7 @@ That is a guess at what "the same" takes in, so a change is always read back.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache
 from typing import NamedTuple
 
@@ -14,9 +14,10 @@ from voice.language.lexicon import read_data
 from voice.language.replies import reply
 from voice.language.sentence import Sentence
 from voice.language.slots import PLACES, WANTED
+from voice.language.spelling import looks_like_file, squash
 from voice.language.splitter import Reading
 
-_MOST_WORDS = 120
+_MOST_WORDS, _MOST_IN_ELLIPSIS = 120, 14
 
 
 class Likewise(NamedTuple):
@@ -36,6 +37,32 @@ def _grammar() -> Grammar[None]:
     return grammar
 
 
+@cache
+def _ellipses() -> Grammar[tuple[str, str]]:
+    data, grammar = read_data("likewise.yaml"), Grammar[tuple[str, str]]()
+    for kind, templates in data["ellipses"].items():
+        for template in templates:
+            grammar.add(template, (kind, data["means"][kind]), data["rules"])
+    return grammar
+
+
+def filled_in(sentence: Sentence, names: Container[str], last: Sentence) -> str | None:
+    """ "And b.txt too" is "do the same with b.txt". `names` are those that exist, squashed."""
+    lexicon, size = sentence.lexicon, len(sentence)
+    verb = next((word for word in reversed(last.words) if word in lexicon.verbs), "")
+    starts = {0, *(joint.end for joint in sentence.joints(0))} if size <= _MOST_IN_ELLIPSIS else ()
+    matches = (match for start in sorted(starts, reverse=True) for match in sentence.matches(_ellipses(), start))
+    for match in (match for match in matches if size in sentence.closings(match.end)):
+        (kind, means), (slot,) = match.payload, match.slots
+        words = sentence.words[slot.start : slot.end]
+        if words[0] in lexicon.verbs - set(filter(names.__contains__, words)) or lexicon.barriers & set(words):
+            continue
+        known = looks_like_file(sentence.name(slot.start, slot.end)) or any(squash(word) in names for word in words)
+        if (known or (kind == "named" and len(words) == 1)) and (kind != "place" or verb in lexicon.answers.placing):
+            return means.format(x=sentence.said(slot.start, slot.end), verb=verb)
+    return None
+
+
 def _target_after(sentence: Sentence, end: int) -> int | None:
     """Where the new target starts, if those words come next."""
     ends = (match.end for joint in sentence.joints(end) for match in sentence.matches(_grammar(), joint.end))
@@ -45,20 +72,23 @@ def _target_after(sentence: Sentence, end: int) -> int | None:
     )
 
 
-def opens_likewise(sentence: Sentence) -> bool:
-    return 0 < len(sentence) <= _MOST_WORDS and _target_after(sentence, 0) is not None
+def opening_likewise(sentence: Sentence) -> str | None:
+    """The words from "do the same" on, if only such as "thanks, and could you" come before."""
+    if not 0 < len(sentence) <= _MOST_WORDS or _target_after(sentence, 0) is None:
+        return None
+    start = min(joint.end for joint in sentence.joints(0) if any(sentence.matches(_grammar(), joint.end)))
+    return sentence.text[sentence.tokens[start].start :]
 
 
-def written_out(sentence: Sentence, read: Callable[[str], Reading]) -> Likewise | None:
-    """None unless there is one plain command to repeat, with one target."""
+def written_out(sentence: Sentence, read: Callable[[str], tuple[str, Reading]]) -> Likewise | None:
+    """None unless there is one plain command to repeat, with one target. `read` may put the words more plainly."""
     if len(sentence) > _MOST_WORDS or not any(any(sentence.matches(_grammar(), at)) for at in range(len(sentence))):
         return None
     end, new = next(((end, at) for end in range(1, len(sentence)) if (at := _target_after(sentence, end))), (0, 0))
     if not end:
         return None
-    earlier = sentence.reworded(sentence.said(0, end))
-    reading = read(earlier.text)
-    last = reading.last
+    plainly, reading = read(sentence.said(0, end))
+    earlier, last = sentence.reworded(plainly), reading.last
     if not last or last.kind != "command" or any(doubt.reason == "unknown" for doubt in reading.doubts):
         return None
     named = [slot for slot in last.slots if slot.type in WANTED or slot.type in ("new_name", "new_file_name")]

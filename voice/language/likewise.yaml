@@ -1,2 +1,15 @@
 # Before another target for the last command.
-say: "(do (the same [thing]|that|likewise) [again] (with|for|to|on)|[the] same [thing] [again] (with|for)|likewise (with|for))"
+say: >-
+  (do ([just|exactly] the [very] same [thing]|that|likewise) [again|also] (with|for|to|on)|repeat (that|it) (with|for|on)|
+  [the] same [thing] [again|also|please] (with|for)|likewise (with|for)|ditto [with|for])
+
+# Whole turns that give only what differs from the last command.
+rules:
+  too: "(too|as well|also)"
+ellipses:
+  # It may be a new name.
+  named: ["{name:x} <too>", "another [one] {name:x}"]
+  # Anyone may say these, so it must be a file's name or something that exists.
+  known: ["(and|also|plus|then|now|(what|how) about) {name:x}", "{name:x} [to|in|into] [the] same (place|folder)"]
+  place: ["(to|into|in) {name:x} [<too>]"]
+means: {named: "do the same with {x}", known: "do the same with {x}", place: "{verb} it to {x}"}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Literal
@@ -18,13 +19,15 @@ from voice.language.discourse import Discourse, Memory, Remembered
 from voice.language.grammar import Exhausted
 from voice.language.hints import nearest_example
 from voice.language.interpreter import Interpreter
+from voice.language.leniency import without_chatter
 from voice.language.lexicon import Request
-from voice.language.likewise import Likewise, opens_likewise, written_out
+from voice.language.likewise import Likewise, filled_in, opening_likewise, written_out
 from voice.language.names import NameIndex, Pronounce
 from voice.language.parts import assemble
 from voice.language.phrasebook import Idioms, Phrasebook
 from voice.language.questions import Question
 from voice.language.replies import reply
+from voice.language.requests import Undoing, request_in, undoing_in
 from voice.language.result import Focus, Gap, MappingResult, MultiCommandResult
 from voice.language.routing.model import EmbeddingModel
 from voice.language.routing.router import Router
@@ -56,25 +59,25 @@ class VoiceCommandMapper:
 
     def request(self, text: str) -> Request | None:
         """Whether the whole utterance steers the conversation, as "undo that" does."""
-        if len(text) > _LONGEST_REQUEST:
-            return None
-        sentence = Sentence(text, False, self.idioms, self.phrasebook)
-        try:
-            for start in sorted({0, *(joint.end for joint in sentence.joints(0))}):
-                for match in sentence.matches(self.idioms.requests, start):
-                    if len(sentence) in sentence.closings(match.end):
-                        return match.payload
-        except Exhausted:
-            pass
-        return None
+        return request_in(self._typed(text)) if len(text) <= _LONGEST_REQUEST else None
+
+    def undoing(self, text: str) -> Undoing | None:
+        return undoing_in(self._typed(text)) if len(text) <= _LONGEST_REQUEST and not self.request(text) else None
+
+    def answer_in(self, text: str) -> str:
+        """A reply to a question, without the chatter around it."""
+        return without_chatter(self._typed(text)) if len(text) <= _LONGEST_REQUEST else text
+
+    def _typed(self, text: str) -> Sentence:
+        return Sentence(text, False, self.idioms, self.phrasebook)
 
     def opens_with_refusal(self, text: str) -> bool:
         """ "No, the other one" isn't understood, but it must not leave the first one open to a yes."""
-        sentence = Sentence(text, False, self.idioms, self.phrasebook)
+        sentence = self._typed(text)
         return any(match.payload in ("cancel", "decline") for match in sentence.matches(self.idioms.requests, 0))
 
     def opens_with_verb(self, text: str) -> bool:
-        sentence = Sentence(text, False, self.idioms, self.phrasebook)
+        sentence = self._typed(text)
         return any(
             sentence.words[at] in sentence.lexicon.verbs for at in sentence.past_leading(0) if at < len(sentence)
         )
@@ -104,16 +107,22 @@ class VoiceCommandMapper:
             return result if again.status == "not_understood" else again.model_copy(update={"kept": True})
         return result
 
-    def opens_likewise(self, text: str) -> bool:
-        return opens_likewise(Sentence(text, False, self.idioms, self.phrasebook))
+    def opening_likewise(self, text: str) -> str | None:
+        return opening_likewise(self._typed(text))
+
+    def filled_in(self, text: str, names: NameIndex, last: str) -> str | None:
+        """A turn that gives only what differs from the `last` sentence, as a command."""
+        with suppress(Exhausted):
+            return filled_in(self._typed(text), names.by_name, self._typed(last))
+        return None
 
     def likewise(self, text: str, names: NameIndex, context: Context, memory: Memory, spoken: bool) -> Likewise | None:
         """The text with its "do the same with…" written out."""
         sentence = Sentence(text, spoken, self.idioms, self.phrasebook)
 
-        def read(words: str) -> Reading:
+        def read(words: str) -> tuple[str, Reading]:
             interpreter = Interpreter(Discourse.opening(names, context, memory), self.pronounce, None, None)
-            return interpreter.read(sentence.reworded(words))
+            return interpreter.understood(sentence.reworded(words))
 
         try:
             return written_out(sentence, read)

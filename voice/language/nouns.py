@@ -20,6 +20,7 @@ from voice.language.spelling import looks_like_file
 
 _MOST_WORDS, _MOST_BARRIERS = 24, 2
 """A longer noun phrase can only be a row of names, with at most a "called" and an "in"."""
+_OF_ANY_KIND = ("thing", "things", "member", "element", "read")
 
 Groups = Callable[[int, int, Discourse, Thing | None], Iterable[Meaning]]
 """Reads some words as a pack's name for a set. The last argument is the folder to look in, if they name none."""
@@ -93,7 +94,7 @@ class NounReader:
 
     def _pointed_at(self, match: Match[Reference], start: int, wanted: Wanted, discourse: Discourse) -> Meaning | None:
         reference, said = match.payload, match.settings.get("kind")
-        kind: Kind | None = said or (wanted.kind if reference.to in ("thing", "things", "member", "read") else "folder")
+        kind: Kind | None = said or (wanted.kind if reference.to in _OF_ANY_KIND else "folder")
         if wanted.exact or (wanted.kind and kind != wanted.kind) or (reference.to == "things" and not wanted.many):
             return None
         if reference.to == "member":
@@ -102,7 +103,7 @@ class NounReader:
         else:
             thing = referent(reference, kind, discourse, wanted.taken)
         creatable = thing and reference.to == "thing" and thing.kind == wanted.kind and thing.role != "made"
-        if wanted.exists == "new" and not creatable:
+        if (wanted.exists == "new" and not creatable) or (reference.to == "element" and thing is None):
             return None
         heard, span = self._sentence.said(start, match.end), self._sentence.offsets(start, match.end)
         if thing is None:

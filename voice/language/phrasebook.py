@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from pydantic import Field, model_validator
 
@@ -72,6 +72,8 @@ class Wording(Frozen):
     """One tool's part of a pack. `says` and `asks`, and their plurals, are Jinja templates."""
 
     phrases: tuple[Phrase, ...] = ()
+    gists: tuple[Phrase, ...] = ()
+    """Looser phrases, for a sentence that can be read in no other way. A change is then read back."""
     conditions: tuple[Phrase, ...] = ()
     """What can follow "if" or "check whether"."""
     groups: tuple[Phrase, ...] = ()
@@ -113,7 +115,8 @@ class Entry:
     given: Json
 
 
-Use = Literal["phrases", "conditions", "groups", "texts"]
+Use = Literal["phrases", "gists", "conditions", "groups", "texts"]
+USES: tuple[Use, ...] = get_args(Use)
 
 
 class Phrasebook:
@@ -122,9 +125,7 @@ class Phrasebook:
     def __init__(self, packs: Iterable[ServerWording], catalog: Catalog, lexicon: Lexicon) -> None:
         self.catalog, self.packs = catalog, tuple(packs)
         self.wordings: dict[tuple[str, str], Wording] = {}
-        self.grammars: dict[Use, Grammar[Entry]] = {
-            use: Grammar() for use in ("phrases", "conditions", "groups", "texts")
-        }
+        self.grammars: dict[Use, Grammar[Entry]] = {use: Grammar() for use in USES}
         self.slots: list[tuple[Entry, str, str]] = []
         for pack in self.packs:
             for name, wording in pack.tools.items():
@@ -182,9 +183,11 @@ class Idioms:
         self.vague_texts = plain(lexicon.vague_texts)
         self.control = compiled((say, name) for name, say in lexicon.control.items())
         self.revisions = compiled((say, name) for name, say in lexicon.revisions.items())
+        self.other_verb = plain([lexicon.other_verb])
         self.outcomes = compiled((outcome.say, outcome) for outcome in lexicon.outcomes)
         self.qualifiers = plain(lexicon.qualifiers)
         self.requests = compiled((say, name) for name, templates in lexicon.requests.items() for say in templates)
+        self.several_undone = plain([lexicon.several_undone])
         self.agreement = plain([lexicon.answers.agree])
         self.affirmations = plain([lexicon.answers.agree, lexicon.answers.affirm])
         self.evasions = plain([lexicon.answers.evasions])

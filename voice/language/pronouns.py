@@ -20,6 +20,8 @@ def referent(reference: Reference, kind: Kind | None, discourse: Discourse, take
             return discourse.at(".", "folder")
         case "parent":
             return discourse.at(".." if discourse.cwd == "." else posixpath.dirname(discourse.cwd) or ".", "folder")
+        case "element":
+            return next((thing for thing in discourse.things if isinstance(thing.value, Item)), None)
         case "read":
             return next((thing for thing in discourse.things if thing.read and thing.path not in taken), None)
         case "place":
@@ -32,7 +34,7 @@ def referent(reference: Reference, kind: Kind | None, discourse: Discourse, take
         right_role = reference.role in ("", thing.role)
         if in_reach and right_number and right_kind and right_role and not (thing.path and thing.path in taken):
             lost = thing.many and isinstance(thing.value, Constant) and not (thing.value.value or thing.members)
-            return None if lost else thing
+            return None if lost and not thing.lookup else thing
         if thing.many and reference.to == "thing" and right_kind and not reference.role:
             # "It" doesn't reach back past "them", but a search may have found just one.
             alone = in_reach and isinstance(thing.value, Constant) and len(thing.value.value or ()) == 1

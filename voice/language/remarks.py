@@ -1,11 +1,8 @@
-"""Set aside a remark that only explains a command: "the flight is off, so delete flight.txt".
-
-Nothing can tell for sure that a remark holds no qualifier, so a change is always read back.
-"""
+"""Find words that only explain a command, or lead up to it: "the flight is off, so delete flight.txt"."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -13,17 +10,20 @@ from voice.language.grammar import Grammar
 from voice.language.lexicon import read_data
 from voice.language.rephrasings import in_place_of_pronoun
 from voice.language.sentence import Sentence
-from voice.language.spelling import looks_like_file, squash
 
-_LEAST_WORDS = 2
+_LEAST_WORDS, _MOST_WORDS, _LONGEST_SUBJECT = 2, 18, 5
 
 
 class _Words(NamedTuple):
     grammars: dict[str, Grammar[None]]
     finite: frozenset[str]
     conditions: frozenset[str]
+    reports: frozenset[str]
+    wishes: frozenset[str]
     doubts: frozenset[str]
     sequels: frozenset[str]
+    pointers: frozenset[str]
+    governors: frozenset[str]
 
 
 @cache
@@ -34,77 +34,96 @@ def _words() -> _Words:
     for name, templates in data["templates"].items():
         for template in templates:
             grammars[name].add(template, None, rules)
-    return _Words(grammars, *(frozenset(data[name]) for name in ("finite", "conditions", "doubts", "sequels")))
+    return _Words(grammars, *(frozenset(data[name]) for name in _Words._fields[1:]))
 
 
 class Remarks:
-    def __init__(self, sentence: Sentence, names: Container[str]) -> None:
-        """`names` are those that exist, squashed."""
-        self._sentence, self._names = sentence, names
+    def __init__(self, sentence: Sentence) -> None:
+        self._sentence = sentence
 
-    def set_aside(self) -> Iterator[str]:
-        """The sentence without a remark at its start, or without one at its end."""
-        for cut in range(_LEAST_WORDS, len(self._sentence)):
-            yield from filter(None, [self._without_first(cut), self._without_last(cut)])
-
-    def _without_first(self, cut: int) -> str | None:
+    def ends(self, start: int, opening: bool) -> Iterator[int]:
+        """Where a remark that starts here could end. One that is `opening` has no command before it to take back."""
         sentence = self._sentence
-        resume = max(self._ends("therefore", cut), default=cut)
-        if resume == len(sentence) or not (resume > cut or sentence.tokens[cut - 1].mark or self._ends("asking", cut)):
-            return None
-        start = max(at for at in sentence.past_leading(0) if at < cut)
-        if not (self._opens_remark(start, cut, resume > cut) and self._only_explains(start, cut, resume > cut)):
-            return None
-        named, verb = self._named(start, cut), max(sentence.past_leading(resume))
-        rest = sentence.text[sentence.tokens[resume].start :]
-        if _words().sequels.intersection(sentence.words[verb : sentence.next_separator(verb) + 1]):
-            return None
-        if verb == len(sentence) or in_place_of_pronoun(sentence, verb, "") is None:
-            return rest
-        if len(named) == 1:
-            return None if self._has_rival(start, cut) else in_place_of_pronoun(sentence, verb, named[0])
-        # In "the draft is old, so delete it", "it" mustn't fall back on an earlier turn.
-        return rest if not named and sentence.lexicon.pronouns.intersection(sentence.words[start:cut]) else None
+        subject = max(self._ends("because", start), default=start)
+        set_off = start == 0 or subject > start or self._is_pause(start) or start in sentence.past_leading(0)
+        for end in range(subject + _LEAST_WORDS, min(subject + _MOST_WORDS, len(sentence)) + 1):
+            closes = len(sentence) in sentence.closings(end) or self._is_pause(end) or self.leads_on(end)
+            if closes and not (opening and self._is_waited_for(end)):
+                stock = end in self._ends("reasons", subject)
+                if stock or (set_off and self._only_explains(subject, end, opening, subject > start)):
+                    yield end
+            if self._is_pause(end):
+                return
 
-    def _without_last(self, cut: int) -> str | None:
+    def topic_ends(self, start: int) -> Iterator[int]:
+        """ "That file you made, let's rename it": where words could end that the next command's "it" stands for."""
         sentence = self._sentence
-        start, end = max(self._ends("because", cut), default=cut), len(sentence)
-        end = next(at for at in range(start, end + 1) if end in sentence.closings(at))
-        if end - start < _LEAST_WORDS or not self._ends("after", start) or self._named(start, end):
-            return None
-        parted = start > cut or sentence.tokens[cut - 1].mark or end in self._ends("reasons", start)
-        return sentence.said(0, cut) if parted and self._only_explains(start, end, outright=start > cut) else None
+        if start in sentence.command_openings:
+            pause = next((at for at in range(start + 1, len(sentence)) if self._is_pause(at)), None)
+            if pause and any(in_place_of_pronoun(sentence, at, "") for at in self._starts(pause)):
+                yield pause
 
-    def _has_rival(self, start: int, end: int) -> bool:
+    def leads_on(self, end: int) -> bool:
+        """Whether the next words say outright that a request follows."""
+        return end < len(self._sentence) and bool(self._ends("therefore", end) or self._ends("asking", end))
+
+    def has_rival(self, start: int, end: int) -> bool:
         """In "notes.txt has a typo, so remove it", "it" needn't be the file."""
-        rivals = (past for at in range(start, end) for past in self._ends("rival", at))
-        return any(past < end for past in rivals)
+        return any(past < end for at in range(start, end) for past in self._ends("rival", at))
+
+    def points_back(self, start: int, end: int) -> bool:
+        return not _words().pointers.isdisjoint(self._sentence.words[start:end])
+
+    def may_describe(self, start: int, end: int) -> bool:
+        """In "the draft is old", "old" is no folder, even where there is one of that name."""
+        words = self._sentence.words
+        return start > 0 and end - start == 1 and words[start - 1] in _words().finite and "." not in words[start]
+
+    def _is_pause(self, at: int) -> bool:
+        tokens = self._sentence.tokens
+        return bool(tokens[at - 1].mark) and (at == len(tokens) or tokens[at].start != tokens[at - 1].start)
+
+    def _starts(self, end: int) -> list[int]:
+        return [joint.end for joint in self._sentence.joints(end)]
 
     def _ends(self, grammar: str, start: int) -> list[int]:
         return [match.end for match in self._sentence.matches(_words().grammars[grammar], start)]
 
-    def _opens_remark(self, start: int, end: int, outright: bool) -> bool:
-        sentence, words = self._sentence, self._sentence.words
-        if outright and not any(words[at] in sentence.lexicon.verbs for at in sentence.past_leading(0) if at < end):
-            return end - start >= _LEAST_WORDS and not sentence.text[: sentence.tokens[end].start].count("?")
-        about_a_file = looks_like_file(words[start]) and words[start + 1] in _words().finite
-        shortened = words[start] in sentence.lexicon.articles and words[start + 1].endswith("'s")
-        return about_a_file or shortened or any(at < end for at in self._ends("before", start))
+    def _is_waited_for(self, end: int) -> bool:
+        """ "I'm going out, and then delete a.txt"."""
+        sentence = self._sentence
+        verb = max(self._starts(end), default=end)
+        follows = any(at == end and sentence.words[at:past] != ["and"] for at, past in sentence.separator_spans)
+        return follows or not _words().sequels.isdisjoint(sentence.words[verb : sentence.next_separator(verb) + 1])
 
-    def _only_explains(self, start: int, end: int, outright: bool) -> bool:
-        sentence, words = self._sentence, self._sentence.words[start:end]
-        if end in self._ends("reasons", start):
+    def _only_explains(self, start: int, end: int, opening: bool, is_reason: bool) -> bool:
+        sentence, known = self._sentence, _words()
+        stock = {at for first in range(start, end) for past in self._ends("stock", first) for at in range(first, past)}
+        words, outright = {sentence.words[at] for at in range(start, end) if at not in stock}, self.leads_on(end)
+        orders = any(self._may_order(at) for at in range(start + 1, end) if at not in stock)
+        if orders or words & known.conditions or not self._has_its_shape(start, end, opening or outright):
+            return False
+        if is_reason or self._ends("therefore", end):
             return True
-        orders = any(start < at < end and sentence.words[at] in sentence.lexicon.verbs for at in self._openings())
-        return not (
-            orders or _words().conditions.intersection(words) or (_words().doubts & set(words) and not outright)
-        )
+        if words & known.reports or any(self._ends("negatedWish", at) for at in range(start, end)):
+            return outright and not words & known.reports
+        return not words & known.wishes and (opening or outright or not words & known.doubts)
 
-    def _openings(self) -> Iterator[int]:
-        yield from self._sentence.command_openings
-        for at, token in enumerate(self._sentence.tokens):
-            yield from self._sentence.past_leading(at + 1) if token.mark else ()
+    def _has_its_shape(self, start: int, end: int, before_command: bool) -> bool:
+        sentence, words = self._sentence, self._sentence.words
+        if not before_command:
+            return any(at <= end for at in self._ends("after", start))
+        has_verb = not _words().finite.isdisjoint(words[start + 1 : min(end, start + _LONGEST_SUBJECT + 1)]) or words[
+            start + 1
+        ].endswith("'s")
+        is_subject = words[start] in sentence.lexicon.determiners or words[start + 1] in _words().finite
+        has_subject = is_subject and words[start] not in sentence.lexicon.verbs
+        if self._ends("therefore", end) and words[start] not in sentence.lexicon.verbs:
+            return sentence.tokens[end - 1].mark != "?"
+        return (has_subject and has_verb) or any(at <= end for at in self._ends("before", start))
 
-    def _named(self, start: int, end: int) -> list[str]:
-        tokens = self._sentence.tokens[start:end]
-        return [token.text for token in tokens if looks_like_file(token.word) or squash(token.word) in self._names]
+    def _may_order(self, at: int) -> bool:
+        """A verb may start a command, but not so in "what I keep" or "the build"."""
+        words, lexicon = self._sentence.words, self._sentence.lexicon
+        governed = words[at - 1] in _words().governors | lexicon.articles | lexicon.articles_as_one
+        return words[at] in lexicon.verbs and not governed

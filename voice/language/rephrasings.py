@@ -48,7 +48,7 @@ def _words() -> _Words:
 
 def rephrasings(sentence: Sentence, read: Callable[[str], Reading]) -> Iterator[Rephrasing]:
     """The sentence, with one such request made plain."""
-    for start in sentence.command_openings:
+    for start in sentence.likely_openings:
         for match in sentence.matches(_words().frames, start):
             if match.end == len(sentence):
                 continue

@@ -52,6 +52,7 @@ warmUp: Could you find 2 things for me in South Africa on Friday at 3 pm, and th
 probe: read {{ name }}
 probeThings: back up {{ name }}
 andThen: and then
+corrected: "{{ first }}, no wait, {{ then }}"
 toPlace: to {{ place }}
 usingTool: using the {answer} tool
 onServer: on the {answer} server
@@ -87,6 +88,11 @@ would: >-
   {{ "It couldn't all be undone." if irreversible }} {{ 'I would ask first.' if asks }} I did none of it.
 wouldAsk: "I would have to ask: {{ question }}"
 wouldBeDenied: "It would be refused. {{ reason }}"
+undo: undo
+undoHowFar: I can't tell how far back that goes. Say "undo that", once for each sentence.
+restLeft: I did none of the rest.
+alreadyRan: >-
+  That has already run. To change it, say "undo that, I meant {{ words | excerpt(80) }}".
 repeatWhat: Nothing has just run. Say the command itself, or "redo" to take back an undo.
 
 # Consent

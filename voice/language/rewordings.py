@@ -20,6 +20,7 @@ class Rewording(Frozen):
     guess: bool = False
     anywhere: bool = False
     final: bool = False
+    asks: bool = False
 
 
 @cache
@@ -48,21 +49,16 @@ class Reworder:
     def _found(self) -> Iterator[Rephrasing]:
         sentence = self._sentence
         inner = [at for at, word in enumerate(self._words) if _grammars()[True].starts_with(word) or owner_in(word)]
-        for anywhere, starts in ((False, self._openings), (True, inner)):
+        for anywhere, starts in ((False, sentence.likely_openings), (True, inner)):
             for start in starts:
                 for match in sentence.matches(_grammars()[anywhere], start):
                     values = {slot.name: self._value(slot) for slot in match.slots}
                     wonders = match.payload.guess and start == 0 and sentence.tokens[-1].mark == "?"
-                    if all(values.values()) and self._ends_well(match) and not wonders:
+                    asks = any(token.mark == "?" for token in sentence.tokens[start : match.end - 1])
+                    if all(values.values()) and self._ends_well(match) and not wonders and asks >= match.payload.asks:
                         first, last = sentence.offsets(start, match.end)
                         text = sentence.text[:first] + match.payload.means.format(**values) + sentence.text[last:]
                         yield Rephrasing(text, match.payload.guess)
-
-    @cached_property
-    def _openings(self) -> list[int]:
-        sentence = self._sentence
-        pauses = (at + 1 for at, token in enumerate(sentence.tokens) if set(token.mark) & set(".;,"))
-        return sorted({*sentence.command_openings, *(at for pause in pauses for at in sentence.past_leading(pause))})
 
     @cached_property
     def _breaks(self) -> set[int]:

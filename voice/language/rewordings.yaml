@@ -2,6 +2,7 @@
 # that are names as often as verbs ("bin", "file"). The new words must then be read whole, and any dictation unchanged.
 #
 # One starts where a command can, unless it is `anywhere`. If `final`, it ends the sentence. A `guess` is read back.
+# One that `asks` needs a question mark within it.
 # No slot reaches into another command. The types of slot:
 #   things     a noun phrase          command    words that start with a verb
 #   file_name  "a.txt"                verb       one verb
@@ -60,6 +61,11 @@ rewordings:
   - {say: "(make sure|ensure) [that] {things:x} exists", means: "create {x} if it does not exist"}
   - {say: "(make sure|ensure) [that] {things:x} (is|are|gets|get) backed up", means: "back up {x}"}
 
+  - {say: "mkdir [-p] {word:x}", means: "create a folder called {x}"}
+  - {say: "mkdir [-p] {outright:x}", means: "create folders {x}", guess: true}
+  - {say: "(cat|read) everything (in|inside|under) {outright:x}", means: "read each file in {x}"}
+  - {say: "(i|we) [will] need (a|an) {things:x} [so] (make|create) (that|it|one)", means: "create a {x}"}
+
   # Words before the verb
   - {say: "(go|like|try [just]) {verb:v}", means: "{v}"}
   - {say: "(try|mind|(start|begin|finish|end|wrap) [off|up|out] (by|with)) {doing:v}", means: "{v}"}
@@ -91,10 +97,17 @@ rewordings:
   - {say: "copy {things:x} (to|into) {things:y} (as|and (call|name) (it|the copy)) {file_name:z}", means: "copy {x} to {z} in {y}"}
   - {say: "move {things:x} (to|into) {things:y} (as|and (call|name) it) {file_name:z}", means: "move {x} to {z} in {y}"}
   - {say: "{verb:v} {file_name:x} (along with|as well as|plus|together with) {file_name:y}", means: "{v} {x} and {y}"}
+  - {say: "{verb:v} {file_name:x} (along with|as well as|plus|together with) {file_name:y} (to|into)", means: "{v} {x} and {y} to"}
   - {say: "<put> (a new|an empty|a blank) {file_name:x} <into> {things:y}", means: "create {x} in {y}"}
   - {say: "<put> <new> {word:kind} [here] (called|named) {name:x} [here|in here]", means: "create a {kind} called {x}"}
   - {say: "{command:c} <into> a [brand] new (folder|directory) [called|named] {name:y}", means: "create a folder called {y} and then {c} there"}
   - {say: "{command:c} <into> a [brand] new {name:y} (folder|directory)", means: "create a folder called {y} and then {c} there"}
+  - {say: "(i|we) (need|want) (here|in here) (a|an) {things:x}", means: "create a {x} here"}
+  - {say: "(here|in here) {verb:v} {things:x}", means: "{v} {x} here"}
+  - {say: "{verb:v} (here|in here) {things:x}", means: "{v} {x} here"}
+  - {say: "{verb:v} (there|inside|in there) {things:x}", means: "{v} {x} there", guess: true}
+  - {say: "{verb:v} (in|inside) {word:y} (a|an) {things:x}", means: "{v} a {x} in {y}", guess: true}
+  - {say: "{verb:v} {things:x} (out of|from) {outright:y} and (to|into) {things:z}", means: "{v} {x} from {y} to {z}"}
   - {say: "(into|to) {things:y} {command:c}", means: "{c} to {y}", final: true}
   - {say: "(from|out of) {things:y} {verb:v} {things:x} (to|into) {things:z}", means: "{v} {x} from {y} to {z}", final: true}
   - {say: "{verb:v} {file_name:x} (to|into) {things:z} from {things:y}", means: "{v} {x} from {y} to {z}"}
@@ -115,10 +128,12 @@ rewordings:
   - {say: "copy {things:x} <into> <each> {set:set}", means: "for each {set} copy {x} into it", final: true}
   - {say: "(put|drop|place) a copy of {things:x} <into> <each> {set:set}", means: "for each {set} copy {x} into it", final: true}
   - {say: "give <each> {set:set} (a|an|its own) {things:x}", means: "for each {set} create a {x} in it", final: true}
+  - {say: "(each|foreach) {word:x} (of|in) {outright:y} {verb:v}", means: "for each {x} in {y} {v}"}
   - {say: "(go|look|work) through {things:y} and {verb:v}", means: "in {y} {v}"}
   - {say: "(go|loop|work) (through|over) {set:set} {doing:v}", means: "for {set} {v}"}
 
   # Order and overlap
+  - {say: "and after {verb:v}", means: "and then {v}", anywhere: true, guess: true}
   - {say: "while you {command:a} {command:b}", means: "{a} and also {b}"}
   - {say: "while [you are] {doing:v} {things:x} {command:b}", means: "{v} {x} and also {b}"}
   - {say: "{command:a} (while|at the same time as) you [also] {verb:v}", means: "{a} and also {v}"}
@@ -136,6 +151,11 @@ rewordings:
   - {say: "(create|make) {things:x} if (needed|necessary|need be)", means: "create {x} if it does not exist"}
   - {say: "if {outright:x} (exists|is there) (leave it [alone|be]|do nothing) (otherwise|else|[and] if not)", means: "if {x} does not exist"}
   - {say: "[and|but] (otherwise|else|if not) (do nothing|leave it [alone|be])", means: "", anywhere: true, final: true}
+  - {say: "no {outright:x} [then] {verb:v}", means: "if there is no {x} {v}", asks: true, guess: true}
+  - {say: "{outright:x} (there|exists) [then] {verb:v}", means: "if {x} exists {v}", asks: true, guess: true}
+  - {say: "{outright:x} empty [then] {verb:v}", means: "if {x} is empty {v}", asks: true, guess: true}
+  - {say: "should there be", means: if there is}
+  - {say: "(make sure|ensure) [that] there is (a|an) {things:x} and (create|make) (it|one) if (it is missing|not|there is not)", means: "create a {x} if it does not exist"}
   - {say: "should {things:x} exist", means: "if {x} exists"}
   - {say: "(on (failure|error)|should (it|that) fail)", means: if that fails}
   - {say: "(on success|should (it|that) (work|succeed))", means: if that works}

@@ -81,6 +81,9 @@ class Sentence(Utterance):
 
     @cached_property
     def clause_ends(self) -> set[int]:
+        return self._clause_ends()
+
+    def _clause_ends(self) -> set[int]:
         idioms = self.idioms
         starts: list[Grammar[Any]] = [idioms.separators, idioms.leading, idioms.closing, idioms.control]
         starts += [idioms.failure_rules, self.phrasebook.grammars["phrases"]]
@@ -129,6 +132,12 @@ class Sentence(Utterance):
         return sorted(
             {at for start in (0, *(end for _, end in self.separator_spans)) for at in self.past_leading(start)}
         )
+
+    @cached_property
+    def likely_openings(self) -> list[int]:
+        """Those, and the words after a pause."""
+        pauses = (at + 1 for at, token in enumerate(self.tokens) if set(token.mark) & set(".;,!?"))
+        return sorted({*self.command_openings, *(at for pause in pauses for at in self.past_leading(pause))})
 
     @cached_property
     def separator_spans(self) -> list[tuple[int, int]]:

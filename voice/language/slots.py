@@ -60,7 +60,7 @@ class Filled:
 class SlotReader:
     def __init__(self, sentence: Sentence, pronounce: Pronounce) -> None:
         self._sentence, self._naming = sentence, Naming(sentence, pronounce)
-        self._nouns = NounReader(sentence, self._naming, lambda *where: self._looked_up("groups", *where))
+        self.nouns = NounReader(sentence, self._naming, lambda *where: self._looked_up("groups", *where))
 
     def fill(
         self, match: Match[Entry], start: int, discourse: Discourse, default: Thing | None = None
@@ -95,7 +95,7 @@ class SlotReader:
             read = ready
         return Filled(
             read,
-            entry.phrase.cost + sum(meaning.cost for meaning in read.values()),
+            entry.phrase.cost + match.cost + sum(meaning.cost for meaning in read.values()),
             min((meaning.confidence for meaning in read.values()), default=1),
             tuple(meaning.doubt for meaning in read.values() if meaning.doubt),
         )
@@ -112,7 +112,7 @@ class SlotReader:
             return text
         if slot.type in READERS:
             return READERS[slot.type](self._sentence, slot, discourse, clause_end)
-        meaning = self._nouns.read(slot.start, slot.end, wanted or WANTED[slot.type], discourse)
+        meaning = self.nouns.read(slot.start, slot.end, wanted or WANTED[slot.type], discourse)
         lone = meaning and len(meaning.things) == 1 and not meaning.things[0].many
         return None if slot.type == "set" and lone else meaning
 
@@ -120,7 +120,7 @@ class SlotReader:
         """ "Rename temp dot rb" lacks a new name. It doesn't rename "temp" to ".rb"."""
         for first, second in pairwise(match.slots):
             if first.end == second.start and first.type in WANTED and second.type in (*WANTED, *NEW_NAMES):
-                whole = self._nouns.read(first.start, second.end, WANTED["item"], discourse)
+                whole = self.nouns.read(first.start, second.end, WANTED["item"], discourse)
                 if whole and not whole.doubt and (path := whole.things[0].path) and path in discourse.tree:
                     return whole.confidence >= read[first.name].confidence
         return False
@@ -136,7 +136,7 @@ class SlotReader:
 
     def _paths(self, slot: Slot, discourse: Discourse) -> Meaning | None:
         """Things that exist, as one list for one argument."""
-        meaning = self._nouns.read(slot.start, slot.end, Wanted(many=True), discourse)
+        meaning = self.nouns.read(slot.start, slot.end, Wanted(many=True), discourse)
         if meaning is None or not all(thing.path for thing in meaning.things):
             return None
         paths = Constant(value=[thing.path for thing in meaning.things])

@@ -105,7 +105,7 @@ def _extensions(
     for joint in joints:
         for clause, joined in _clauses_after(reading, joint, position, sentence, clauses):
             yield clause.end, _extended(joined, joint, clause)
-    yield _giving_up(reading, position, joints, sentence)
+    yield _giving_up(reading, position, joints, sentence, clauses.giving_up)
 
 
 def _clauses_after(
@@ -123,7 +123,9 @@ def _clauses_after(
         return
     if not reading.expecting:
         yield from ((clause, outside) for clause in clauses.failure_rules(start, outside.discourse))
-    abrupt = costs.NO_SEPARATOR if position and not separator and not reading.expecting else 0
+        yield from ((clause, outside) for clause in clauses.remarks(start, outside.discourse))
+    parted = separator or reading.expecting or (last and last.kind == "remark")
+    abrupt = costs.NO_SEPARATOR if position and not parted else 0
     timing = separator.timing if separator else "after"
     causative = abrupt and last and _is_causative(last, sentence)
     for clause in () if causative else clauses.commands(start, outside.discourse, timing):
@@ -188,7 +190,7 @@ def _extended(reading: Reading, joint: Joint, clause: Clause) -> Reading:
         reading.parts + clause.parts,
         doubts + clause.doubts,
         reading.confidence | clause.confidence,
-        (*reading.separators, joint) if joint.separator and reading.last else reading.separators,
+        (*reading.separators, joint) if joint.separator and reading.last and reading.parts else reading.separators,
         clause,
         reading.routed.union(clause.confidence if clause.routed else ()),
         reading.loose or clause.loose,
@@ -197,7 +199,9 @@ def _extended(reading: Reading, joint: Joint, clause: Clause) -> Reading:
     )
 
 
-def _giving_up(reading: Reading, position: int, joints: list[Joint], sentence: Sentence) -> tuple[int, Reading]:
+def _giving_up(
+    reading: Reading, position: int, joints: list[Joint], sentence: Sentence, least: float
+) -> tuple[int, Reading]:
     """Admit that the words up to the next separator aren't understood."""
     start = max((joint.end for joint in joints if joint.separator), default=position)
     end = sentence.next_separator(start)
@@ -207,7 +211,7 @@ def _giving_up(reading: Reading, position: int, joints: list[Joint], sentence: S
     doubt = Doubt(
         "clipped" if dangling else "unknown", sentence.said(start, end), sentence.offsets(start, end), answerable=False
     )
-    doubts, cost = reading.doubts, costs.UNKNOWN + costs.UNKNOWN_WORD * min(end - start, 20)
+    doubts, cost = reading.doubts, least + costs.UNKNOWN_WORD * min(end - start, 20)
     if reading.last is None and doubts and doubts[-1].reason == "unknown":
         # Two such parts in a row are one part, with a separator in it.
         span = (doubts[-1].span[0], doubt.span[1])

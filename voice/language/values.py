@@ -28,6 +28,8 @@ def read_text(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: 
     _, _, start, end = slot
     if sentence.is_quoted(start, end):
         return _constant(sentence.tokens[start].text)
+    if sentence.tokens[start].quoted and end in sentence.closings(start + 1):
+        return None  # "For me" is no part of a quotation before it.
     idioms = sentence.idioms
     refers = sentence.whole(idioms.content_references, start, end)
     if refers and discourse.content is not None and (slot.type == "text" or end - start > 1):
@@ -95,6 +97,8 @@ def read_program(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
     lexicon, tokens = sentence.lexicon, sentence.tokens[start:end]
     if tokens[0].word in lexicon.determiners | lexicon.barriers or sentence.next_separator(start) < end:
         return None
+    if tokens[0].word.endswith(lexicon.gerund) and lexicon.verb_of(tokens[0].word) not in (None, tokens[0].word):
+        return None  # "Run ls followed by creating a folder".
     if sentence.has_qualifier(start, end) or lexicon.program_stops.intersection(sentence.words[start:end]):
         return None
     closings = (

@@ -24,11 +24,12 @@ rules:
   aloud: "(out|aloud|out loud|back|[out|back] to me)"
   level: "(one|a) (level|folder|directory)"
   create: "((create|make) [me]|add|set up|set (me|us) up with|generate|(whip|knock|spin) up|(i|we) [also|will] (need|want|would like|could use)|give (me|us)|(can|could) (i|we) (have|get)|let us have)"
-  delete: "(delete|remove|erase|trash|get rid of|(throw|toss|chuck) (away|out)|discard|wipe [out]|ditch|nuke|rm|dispose of|do away with|(blow|clear|sweep) away)"
+  make_one: "((create|make) (one|an empty one)|re[-]create it [empty|from scratch]|mkdir it)"
+  delete: "(delete|remove|erase|trash|get rid of|(throw|toss|chuck) (away|out)|discard|wipe [out]|ditch|nuke|rm [-r|-f|-rf|-fr]|rmdir|dispose of|do away with|(blow|clear|sweep) away)"
   move: "((move|shift) [over]|put|relocate|transfer|drop|stick|place|shove|chuck|pop|drag|slide|tuck|throw|toss|mv)"
   # Before "a copy of" or "a backup of".
-  obtain: "((make|create|give|get|grab) [me|us]|take|do|put|save|keep|leave|stick|pop|place|stash|store|(i|we) (need|want|would like)|(can|could) (i|we) (have|get)|let us have)"
-  copy: "(copy [over|across]|duplicate|clone|replicate|cp|<obtain> (a [second|new|fresh]|another|an extra) (copy|duplicate|clone) of|<obtain> (copies|duplicates) of|drop a copy of)"
+  obtain: "((make|create|give|get|grab) [me|us]|take|do|kick off|put|save|keep|leave|stick|pop|place|stash|store|(i|we) (need|want|would like)|(can|could) (i|we) (have|get)|let us have)"
+  copy: "(copy [over|across]|duplicate|dupe|clone|replicate|cp|<obtain> (a [second|new|fresh]|another|an extra) (copy|duplicate|clone) of|<obtain> (copies|duplicates) of|drop a copy of)"
   backup: "(<obtain> [a] [quick|fresh] (backup|back up|back-up|backups|(backup|safety) (copy|copies)))"
   find: "(find [me]|locate|identify|(track|hunt) down|dig (out|up)|round up|(look|hunt) [around] for|search for|where are)"
   to: "([[on] over|back|up|down|out|across] (to|into|in to|onto))"
@@ -47,7 +48,7 @@ rules:
   end: "(at|to|on|onto) the [very] (end|bottom) of"
   lastly: "(as (a [new]|the [new] (last|final)) line|on (a (new line|line of its own)|its own line)|(at|on) the [very] (end|bottom))"
   mentions: "([all [the]|any|every|each|the] (mention[s]|occurrence[s]|use[s]|instance[s]) of|[all [the]|any] references to)"
-  sought: "(<marker>|<mentions>)"
+  sought: "(<marker>|<mentions>|(anything|everything|[any] (lines|files)) (mentioning|containing|saying|(that|which) <mention>))"
   mention: "(mention[s]|contain[s]|include[s]|use[s]|say[s]|reference[s]|(talk[s] about|refer[s] to) [the])"
   searched: "({item:path}|[<all>] (<typed>|files)|(every|any|each) file|everything|[the|my|this] (whole|entire) (project|workspace|folder|thing)|(the|my|this) (codebase|code base|repo|repository|code))"
   over: "((<in>|across|through|throughout|anywhere in) <searched> [{scope}]|{scope}|anywhere)"
@@ -64,7 +65,7 @@ rules:
     ([<is>] (named [like]|called|matching) {pattern:patterns}|(with|that (has|have)) {pattern:patterns} in (the|its|their) name[s]|
     whose name[s] (contain[s]|include[s]) {pattern:patterns}|
     ([that|which] end[s]|ending|whose name[s] end[s]) (in|with) {file_type:patterns}|of type {file_type:patterns}|
-    with (the|a|an) ({file_type:patterns} extension|extension {file_type:patterns})|
+    (with|(that|which) (has|have)) [the|a|an] ({file_type:patterns} extension|extension {file_type:patterns})|
     (starting|beginning|(that|which|whose name[s]) (start[s]|begin[s])) with {prefix:patterns})
   filter: >-
     ([<is>] older than {duration:older_than_days}|[<is>] newer than {duration:newer_than_days}|
@@ -81,10 +82,14 @@ rules:
     (<every>|any) {singular} <named>|{anything} <named>|([<all>] {plural}|<every> {singular}) <in> {folders:path} <named>) <filters>
   plain: "([<all>] {plural}|<every> {singular}|{everything}) <filters>"
   inner: "{contents} of {folders:path} [<exception>]"
+  # For gists.
+  lies: "[still] (there (is|are)|(is|are) [still] sitting|is [there]|are [there]|exist[s]|existing|remain[s]|<kept>|<have>|present) [still|left|there]"
+  whereto: "((<to>|<in>|toward|towards) {folder:folder}|{adverb:folder})"
+  should: "(should|must|can|ought|has|have|need[s]) [to] [be]"
 
 lists:
   plural: {"files": {kind: file}, "(folders|directories|subfolders|subdirectories)": {kind: folder}}
-  singular: {"file": {kind: file}, "(folder|directory|subfolder|subdirectory)": {kind: folder}}
+  singular: {"file": {kind: file}, "(folder|directory|dir|subfolder|subdirectory|subdir)": {kind: folder}}
   everything: {"everything": {kind: any}}
   contents: {"[all] the contents": {kind: any}}
   anything: {"(everything|anything)": {kind: file}}
@@ -104,7 +109,7 @@ tools:
     examples: ["list the files in src"]
     phrases:
       - "<show> [<all>] (files [and folders]|contents|everything|stuff|items) [([that are] <in>|of|from) {folders:path}|{adverb:path}]"
-      - "(<show>|ls|browse|what (is|are) the contents of) [the contents of|inside] {folders:path}"
+      - "(<show>|ls|browse|what (is|are) the contents of) [the content[s] of|inside] {folders:path}"
       - "[<tell>] what [else] (<kept>|<have>) [left|there] (<in> {folders:path}|{adverb:path})"
       - "[<tell>] (what|which) files [and folders] (are there|<have>|exist) [<in> {folders:path}|{adverb:path}]"
       - "[<tell>] (what|which) files [and folders] <kept> [left] (<in> {folders:path}|{adverb:path})"
@@ -114,6 +119,10 @@ tools:
       - "<peek> {folder:path}"
       - "(ls|list [the] (directory|folder))"
       - {say: "<show> its (files|contents)", implies: {path: folder}}
+    gists:
+      - "[<tell>] ((what|everything|[what|which|<all>] (files|things|contents|content|stuff)) [that] [<lies>];(<in> {folders:path}|{adverb:path}))"
+      - "(<show>;[<in>] {folders:path})"
+      - {say: "<show> (its|their) (files|content|contents)", implies: {path: folder}}
     asks: list {{ arguments.path | place }}
     says: >-
       {% if not result.count %}{{ (result.path | place | capitalize) if result.path == '.' else result.path }} is empty.
@@ -138,11 +147,15 @@ tools:
       - {say: "<read> {file:path} list [<aloud>]", cost: 0.3}
       - {say: "<read> (its|the) (contents|content) [<aloud>]", implies: {path: file}}
       - {say: "read [a file]", ask: "Which file?"}
+    gists:
+      - "((<read>|have a read of|what (says|contains));[the (content|contents|text) (of|from|in)] {files:path})"
+      - "[<tell>] (what [<lies>|is written];<in> {file:path})"
+      - {say: "<read> (the same|the whole (thing|file)|its (content|text)) [<aloud>]", implies: {path: file}}
     texts:
       - "([the] (contents|content|text) (of|from|in)|(what is|whatever is|everything) in) {file:path}"
-      - "what {file:path} says"
+      - "what {file:path} (says|contains)"
       - {say: "its (contents|content|text)", implies: {path: file}}
-      - {say: "(that|(that|this|the|the same) (contents|content|text)|what you [just] read)", implies: {path: just_read}}
+      - {say: "(that [out]|(that|this|the|the same) (contents|content|text)|what you [just] read|what it said)", implies: {path: just_read}}
     asks: read {{ arguments.path }}
     says: >-
       {% if result.content.strip() %}{{ result.path }} says: {{ result.content | excerpt | sentence }}
@@ -161,9 +174,9 @@ tools:
     conditions:
       - say: >-
           ({maybe:path} [already|still] (exists|[does|happens to] exist|is [already|still] <around>) [already]|
-          (there is|there happens to be|(i|we) [already|still] have [got]) [already|still] {maybe:path} [already]|you [can] (find|see) {maybe:path})
+          (there is|there exists|there happens to be|(i|we) ([already|still] have [got]|have (already|still) got)) [already|still] {maybe:path} [already]|you [can] (find|see) {maybe:path})
         test: *exists
-      - say: "((there is|(i|we) [already] have [got]) [already] one|one [already] (exists|is there)) [already]"
+      - say: "((there is|(i|we) ([already] have [got]|have already got)) [already] one|one [already] (exists|is there)) [already]"
         implies: {path: maybe}
         test: *exists
         cost: -0.1
@@ -172,12 +185,14 @@ tools:
         test: &absent {field: exists, negate: true}
         cost: -0.1
       - say: >-
-          ({maybe:path} (does not [already|yet] exist|is not [already] <around>|is (missing|absent|gone)|has not been (created|made))|no {maybe:path} exists|
+          ({maybe:path} (does not [already|yet] exist|is not [already] (<around>|existing)|is (missing|absent|gone)|has not been (created|made))|no {maybe:path} exists|
           (there is (no|not [already|yet])|(i|we) (do not [already] have|have (no|not got))|you (can|do) not (find|see)) {maybe:path}) [yet|already]
         test: *absent
       - say: "({item:path} (is [still|completely]|turns out to be) empty|{item:path} is blank|there is nothing [left] <in> {item:path})"
         test: *empty
-      - {say: "{item:path} (has|contains) (nothing|no (files|content|contents|text)) [in it]", test: *empty, cost: -0.6}
+      - {say: "(missing|absent|not (there|present))", implies: {path: maybe}, test: *absent}
+      - {say: empty, implies: {path: item}, test: *empty}
+      - {say: "{item:path} (has|contains) (nothing|no (files|content|contents|text)) [in it|inside [it]]", test: *empty, cost: -0.6}
       - {say: "{file:path} is ((larger|bigger) than|over) {size:limit}", test: {field: size, operator: ">", slot: limit}}
       - {say: "{file:path} is (smaller than|under) {size:limit}", test: {field: size, operator: "<", slot: limit}}
       - say: "({item:path} (is not empty|has (anything|something|[any] files) in it)|there is (anything|something) [left] <in> {item:path})"
@@ -196,15 +211,18 @@ tools:
     phrases:
       - "((go [on]|switch|navigate|head|jump|hop|step|dive|change [directory|directories|folder|folders]) (<to>|inside|in)|cd [to|into]|enter|open [up]|(move|get|pop|drop) into|(take|move|bring) (me|us) <to>|return to|work (in|inside|from|out of)) {folder:path}"
       - {say: "(move [over] to|put me in) {folder:path}", cost: 0.3}
-      - {say: "(go|hop|step|head|jump) (in|inside)", implies: {path: folder}, cost: 0.3}
+      - {say: "(go|hop|step|head|jump|cd) (in|inside)", implies: {path: folder}, cost: 0.3}
       - "make {folder:path} (the|my|our) (working|current|current working) (folder|directory)"
       - "(go|cd|head|switch) {adverb:path}"
       - "(set|change) the (working|current) (folder|directory) to {folder:path}"
       - say: >-
           ((go|move|cd|head|step|come|pop|hop|jump|navigate|take me) ([back] (up|out) [one|<level>]|back <level>|<level> (up|back|higher))|
-          (back up|up|back out) <level>|back out|(back out|(go|head|step|move) [back] (up|out) [<level>]) to the parent [folder|directory]|
+          (back up|up|back out) <level>|(go|return) <level> above|back out|(back out|(go|head|step|move) [back] (up|out) [<level>]) to the parent [folder|directory]|
           (leave|exit|(step|get|go|back|come) out of) (this|the current) (folder|directory))
         implies: {path: parent}
+    gists:
+      - "(go|wander|come|pass|enter|descend|walk|get|down|move) [down|over|across] (<to>|<in>|toward|towards) {folder:path}"
+      - "(down|over|back) (to|into) {folder:path}"
     asks: go to {{ arguments.path | place }}
     says: Now in {{ result.path | place }}.
 
@@ -231,6 +249,10 @@ tools:
           [<tell>] (where [is|does|did|has] [the|my] {file_name:patterns} (is [located]|located|live[s]|go|gone|went|end[ed] up)|
           (which|what) (folder|directory) (is [the|my] {file_name:patterns} in|(has|holds|contains) {file_name:patterns}))
         sets: {kind: any}
+    gists:
+      - "(<find>|search [me]|[<show>] where [are]) <described> [are [located|kept]|live]"
+      - "[<tell>] where (have|has|did) <described> (got to|gone|go)"
+      - "(<described>;<find>)"
     groups:
       - "<described>"
       - {say: "<plain>", sets: {recursive: false}}
@@ -254,6 +276,9 @@ tools:
       - {say: "[<tell>|count] how many (items|things|entries) (are [there]|<have>) <in> {folder:path}", sets: {kind: any, recursive: false}}
       - {say: "(<tell>|get [me]|do|what is) (a|the) file count (in|of|for|on) {folder:path}", sets: {kind: file}}
       - "[<tell>|count] how many ({plural}|<typed>) [does|has] {folder:path} <hold>"
+    gists:
+      - "[<tell>|count] (how many ({plural}|<typed>) [<lies>];(<in> {folder:path}|{folder:path} <hold>))"
+      - {say: "(file count;(<in>|for|of) {folder:path})", sets: {kind: file}}
     conditions:
       - {say: "there (are|is) (<described>|<plain>)", test: {field: count, operator: ">", value: 0}}
       - {say: "there (are|is) (no|not) (<described>|<plain>)", test: {field: count, operator: ">", value: 0, negate: true}}
@@ -291,6 +316,10 @@ tools:
       - "[<tell>|find] (where|everywhere) [does] (<marker> {text:text}|{term:text}) (show[s]|come[s]|turn[s]|crop[s]) up [<over>]"
       - "is <marker> {text:text} <over>"
       - {say: "does {file:path} (contain|mention|say|include) [<marker>] {text:text}", test: &found {field: count, operator: ">", value: 0}}
+    gists:
+      - "[<tell>|find] in (which|what) file[s] [is|appears|occurs|there is|can i find] [<marker>|the expression] {text:text} [appears|occurs]"
+      - "search (<marker>|the expression) {text:text} [<over>]"
+      - "(do|did) (i|we) (reference|mention|use|import|call) [<marker>] {text:text} (anywhere|<over>)"
     conditions:
       - {say: "{file:path} [still|already] (contains|mentions|says|includes|has|talks about) [<sought>] {text:text} [in it] [anywhere|somewhere]", test: *found}
       # Or else "in it" could open the command that follows.
@@ -306,6 +335,7 @@ tools:
       - say: "([<marker>] {text:text} (appears|shows up|is mentioned)|<marker> {text:text} is|you (find|see) <marker> {text:text}|there is (a|any) mention of {text:text}) [anywhere] in {file:path}"
         test: *found
         cost: 0.3
+      - {say: "in {file:path} (there is|appears) <marker> {text:text}", test: *found}
       - say: "([<marker>] {text:text} (does not appear|is not mentioned)|<marker> {text:text} is not|there is no mention of {text:text}) [anywhere] in {file:path}"
         test: *missing
         cost: 0.3
@@ -326,9 +356,15 @@ tools:
     examples: ["create a folder called reports"]
     phrases:
       - "(<create>|new) {new_folder:path}"
-      - "mkdir {any_new_path:path}"
-      - {say: "(create|make) one", implies: {path: new_folder}}
+      - "mkdir [-p] {any_new_path:path}"
+      - {say: "<make_one>", implies: {path: new_folder}}
+      - {say: mkdir, ask: "What should it be called?"}
       - {say: "<create> [<a>] [<fresh>] (folder|directory)", ask: "What should it be called?", then: "called {answer}"}
+    gists:
+      - "(<create>;{new_folder:path})"
+      - "{new_folder:path} <should> (created|made)"
+      - "(start|begin) with {new_folder:path}"
+      - "(i|we) (had|have|make|create) {new_folder:path}"
     asks: create the {{ arguments.path }} folder
     asksMany: create {{ calls | length | counted('folder') }}
     says: >-
@@ -351,11 +387,11 @@ tools:
     examples: ["create a file called todo.txt", "write the text hello to todo.txt"]
     phrases:
       - {say: "(<create>|new|touch) {new_file:path} [with (nothing|no (content|contents|text)) [in it]|and leave it (empty|blank)]", sets: {content: ""}}
-      - {say: "(create|make) one", implies: {path: new_file}, sets: {content: "", overwrite: false}}
+      - {say: "(<make_one>|touch [it])", implies: {path: new_file}, sets: {content: "", overwrite: false}}
       - "(<create>|new|write) {new_file:path} <saying> {text:content} [[written] (in it|inside [it])|as (its|the) (content|contents|text)]"
       - "<create> {new_file:path} (that|which) has [<marker>] {text:content} [written] in it"
       - "<create> {new_file:path} and [then] put [<marker>] {text:content} (in|inside|into) it"
-      - "(write|save) [<marker>] {text:content} (to|into) {file_here_or_new:path}"
+      - "(write|save|echo) [<marker>] {text:content} (to|into) {file_here_or_new:path}"
       - "(save|put|write|store) <marker> {text:content} (as|in|into) {new_file:path}"
       - {say: "((put|stick|save|store|paste|dump) {bare_text:content} (in|into)|save {bare_text:content} as) {new_file:path}", cost: 1.2}
       - "(into|to) {file_here_or_new:path} write [<marker>] {text:content}"
@@ -364,12 +400,17 @@ tools:
       - "in {new_file:path} <jot> [<marker>] {text:content}"
       - say: "(write|save|append|put|stick|store|paste|dump) {exact_file:content} (to|into|in|onto) [the end of] {file_or_new:path}"
         refuse: &contents_or_name Its contents, or just its name? Say "the contents of" or "the text" before the name.
-      - "(overwrite|(overwrite|replace) ([all [of]] the [whole|entire] (contents|content|text) (of|in)|(everything|what is|whatever is) in|(the whole|all) of)) {file:path} with [<marker>|just|only] {text:content}"
+      - "(overwrite|clobber|(overwrite|replace) ([all [of]] the [whole|entire] (contents|content|text) (of|in)|(everything|what is|whatever is) in|(the whole|all) of)) {file:path} with [<marker>|just|only] {text:content}"
       - {say: "(overwrite|replace [the (contents|content|text) (of|in)]) {file:path} with {exact_file:content}", refuse: *contents_or_name}
       - "((overwrite|rewrite) {file:path} (so [that] (it [just|only] (says|reads|contains)|all it says is)|to [just|only] (say|read))|make {file:path} ((just|only) say|say (just|only))|(set|change) the (contents|content) of {file:path} to) {text:content}"
       - {say: "(empty [out]|clear [out]|blank out|(delete|erase|clear) the (contents|content) of) {file:path}", sets: {content: "", overwrite: true}}
       - {say: "<create> [<a>] [<fresh>] [text] file", ask: "What should it be called?", then: "called {answer}"}
       - {say: "overwrite {file:path}", ask: "With what?", then: "with {answer}", dictated: true}
+    gists:
+      - {say: "((<create>|touch) [again];{new_file:path})", sets: {content: ""}}
+      - {say: "({new_file:path} <should> (created|made)|(start|begin) with {new_file:path}|(i|we) (make|create) {new_file:path})", sets: {content: ""}}
+      - "(overwrite|replace|substitute|change) [the (content|contents|text) (of|in)] {file:path} (by|with) [<marker>] {text:content}"
+      - "write (<in>|into|to) {new_file:path} <marker> {text:content}"
     asks: >-
       {{ 'overwrite' if arguments.overwrite else 'create' }} {{ arguments.path }}
       {%- if arguments.content is string and arguments.content and arguments.content in said %} with the words "{{ arguments.content | excerpt(80) }}"{% endif %}
@@ -394,7 +435,7 @@ tools:
       - "<tack> [<marker>] {text:content} (<end>|<lastly> (in|to|of|<end>)) {file_or_new:path}"
       - "<tack> [<marker>] {text:content} (to|in|into|onto) {file:path} <lastly>"
       - "(append {file:path} with [<marker>]|(end|finish) {file:path} with <marker>) {text:content}"
-      - "((append|add) [<line>|something|some text] to [the (end|bottom) of]|(<tack>|make|leave) <line> (in|into|to|<end>)) {file_or_new:path} <says> {text:content}"
+      - "((append|add) [<line>|something|some text] to [the (end|bottom) of]|(<tack>|make|leave) (<line>|something|some text) (in|into|to|<end>)) {file_or_new:path} <says> {text:content}"
       - {say: "(append|add) <line> <says> {text:content}", implies: {path: file}, cost: 1}
       - "(<jot> [<marker>]|(put|add|stick) <marker>) {text:content} in {file:path}"
       - "((put|stick|pop|insert) <marker>|type [<marker>]) {text:content} (in|into) {file:path}"
@@ -405,11 +446,14 @@ tools:
       - "(write down|jot down|note down) {text:content} (to|into) {file_or_new:path}"
       - "in {file:path} <jot> [<marker>] {text:content}"
       - "((in|to|onto) {file_or_new:path} (append|add)|<end> {file_or_new:path} <tack>) [<marker>] {text:content}"
-      - say: "(append|add) [<line>|something|some text] to [the (end|bottom) of] {file_or_new:path}"
+      - say: "((append|add) [<line>|something|some text] to [the (end|bottom) of]|(add|write|put) (<line>|something|some text) in) {file_or_new:path}"
         ask: What should it say?
         then: saying {answer}
         dictated: true
       - {say: "(append [<marker>]|add a [new] line (saying|that says)) {text:content}", ask: "To which file?", then: "to {answer}"}
+    gists:
+      - "<tack> (<in>|into|to|<end>) {file:path} <marker> {text:content}"
+      - "(append|add) (<in>|into|to|<end>) {file:path} [also] {bare_text:content}"
     asks: >-
       add {{ 'the words "%s"' % (arguments.content | excerpt(80)) if arguments.content is string and arguments.content in said else 'a line' }}
       to {{ arguments.path }}
@@ -454,11 +498,17 @@ tools:
       - "<copy> {items:source} (<to> {folder:folder}|{adverb:folder})"
       - {say: "<copy> {items:source} <in> {folder:folder}", cost: 0.3}
       - "<copy> {item:source} <to> {new_path:destination}"
+      - "cp [-r] ({items:source} {folder:folder}|{item:source} {new_path:destination})"
+      - {say: "<obtain> (a|another) copy (<to>|<in>) {folder:folder}", implies: {source: items}}
       - "<obtain> (a copy|copies) of {items:source} and <move> (it|them|the copy|the copies) <destination>"
       - "(create|make) {new_file:destination} [as|from] a (copy|duplicate) of {file:source}"
       - "save {item:source} as {any_new_path:destination}"
       - "<copy> {item:source} (as|<called>) {any_new_path:destination}"
       - {say: "<copy> {items:source}", ask: "Where to?", then: "to {answer}"}
+    gists:
+      - "((<copy>|<obtain> a copy from);{items:source};<whereto>)"
+      - "(<copy>|<obtain> a copy from) {item:source} (toward|towards|in) {new_path:destination}"
+      - "{items:source} <should> copied <whereto>"
     asks: copy {{ arguments.source }} to {{ (arguments.folder or arguments.destination) | place }}
     asksMany: copy {{ calls | length | counted(noun) }} to {{ calls[0].arguments.folder | place }}
     says: >-
@@ -483,6 +533,9 @@ tools:
       - say: "<backup> [with (that|its|the same) (content|contents)] [(<to>|<in>) {folder:folder}|{adverb:folder}]"
         implies: {source: items}
       - {say: "(back up|<backup> of)", ask: "Which file?"}
+    gists:
+      - "((back up|backup|back-up|[<obtain>] [the|a] (backup|back up) [of|for|from]);{items:source}) [<whereto>]"
+      - {say: "(back up|backup)", implies: {source: items}}
     asks: back up {{ arguments.source }}
     asksMany: back up {{ calls | length | counted(noun) }}
     says: >-
@@ -503,8 +556,12 @@ tools:
       - "<move> {items:source} <destination>"
       - "(gather [up]|collect) {items:source} <to> {folder:folder}"
       - {say: "(move|mv|rename) {item:source} <to> {new_path:destination}", cost: 0.2}
+      - "mv ({items:source} {folder:folder}|{item:source} {new_path:destination})"
       - {say: "move {items:source} up [(one|a) (level|folder|directory)]", implies: {folder: parent}}
-      - {say: "move {items:source}", ask: "Where to?", then: "to {answer}"}
+      - {say: "(move|mv) {items:source}", ask: "Where to?", then: "to {answer}"}
+    gists:
+      - "(<move>;{items:source};<whereto>)"
+      - "{items:source} ([<should>] (go|goes|live|lives|belong|belongs)|<should> (moved|put)) <whereto> [[so] <move> (it|them) [over|there]]"
     asks: move {{ arguments.source }} to {{ (arguments.folder or arguments.destination) | place }}
     asksMany: move {{ calls | length | counted(noun) }} to {{ calls[0].arguments.folder | place }}
     says: >-
@@ -528,6 +585,11 @@ tools:
       - {say: "(rename {file:source}|call {exact_file:source}) {new_file_name:name}", cost: 1}
       - {say: "change its name to {new_name:name}", implies: {source: item}}
       - {say: "rename {item:source}", ask: "What should it be called?", then: "to {answer}"}
+    gists:
+      - "(rename;{item:source}) (in|with [the name]|as|to|into) {new_name:name}"
+      - "(rename|change the name of) {item:source} {new_name:name}"
+      - "(call|name) {item:source} ({new_file_name:name}|{word:name} instead)"
+      - "give {item:source} (the|a) [new] name {new_name:name}"
     asks: rename {{ arguments.source }} to {{ arguments.name }}
     says: Renamed {{ result.source }} to {{ result.path | name }}.
 
@@ -542,6 +604,9 @@ tools:
       - "<delete> {items:path}"
       - "((throw|toss|chuck) {items:path} (away|out)|(blow|clear) {items:path} away|(<move>|send) {items:path} (to|in|into) the (trash|bin|recycle bin))"
       - {say: "delete", ask: "What should I delete?"}
+    gists:
+      - "((<delete>|eliminate);{items:path}) [from (the|my) (disk|computer|workspace)]"
+      - "{items:path} <should> (deleted|removed|erased)"
     asks: "delete {{ 'the %s folder' % arguments.path if kind == 'folder' else arguments.path }}"
     asksMany: >-
       delete {{ calls | length | counted(noun) }} ({{ calls | map(attribute='arguments.path') | listed }})
@@ -573,7 +638,7 @@ tools:
     yields: {content: content}
     examples: ["run git status"]
     phrases:
-      - "(run|execute) [(the|this) [following] [shell|terminal] (command|program|script)|the following] {program:command} [in {folder:directory}|{adverb:directory}|(in|from) (the|a) (terminal|shell)]"
+      - "(run|execute|exec) [(the|this) [following] [shell|terminal] (command|program|script)|the following] {program:command} [in {folder:directory}|{adverb:directory}|(in|from) (the|a) (terminal|shell)]"
       - "(launch|fire off|kick off) the [shell] command {program:command}"
       - "(run|execute|npm run) {named_task:command} [script|target|task]"
       - {say: "(make|create|generate|do|file) {named_task:command}", cost: 0.6}
@@ -668,6 +733,9 @@ tools:
       - "[<tell>] how much [free] ([disk|disc] (space|storage)|disk) [is|do (i|we) have|(i|we) have] [there] [left|free|available] [on (the|my) (disk|drive)]"
       - "[<tell>] how much room (is [there]|<have>) [left] on (the|my) (disk|drive)"
       - "(how full is|check [on]) (the|my) (disk|drive)"
+    gists:
+      - "([the|my] [free] (disk|disc) (space|usage)|df|how (am i|are we) doing (for|on) [disk] space)"
+      - "[<tell>] how much [free] [disk] (space|room) (<lies> [(on|in) (the|my) (disk|drive|computer)]|has (the|my) (disk|drive))"
     asks: check the disk
     says: "{{ result.free | size }} free, of {{ result.total | size }}."
 

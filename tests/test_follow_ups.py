@@ -1,0 +1,118 @@
+"""Turns that lean on the one before: "and b.txt too", "undo that, I meant docs", "undo the last two things"."""
+
+import pytest
+
+from tests.support.hearing import open_microphone
+from tests.support.speech import of_type
+
+START = {"a.txt": "A", "b.txt": "B", "docs/": "", "old/": ""}
+
+
+@pytest.fixture(autouse=True)
+def _files(chat):
+    chat.lay(START)
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "asked"),
+    [
+        ("copy a.txt to docs", "Oh, and b.txt too.", "This will copy b.txt to docs."),
+        ("move a.txt to docs", "b.txt, same place", "This will move b.txt to docs."),
+        ("Would you kindly back up a.txt for me?", "Thanks! And b.txt", "This will back up b.txt."),
+        ("create a folder called x", "another one, y", "This will create the y folder."),
+        ("move a.txt to docs", "now into old", "This will move docs/a.txt to old."),
+        (
+            "copy a.txt to docs",
+            "undo that, I meant old",
+            'Undid "copy a.txt to docs". This will copy a.txt to old.',
+        ),
+        (
+            "create a folder called kwil",
+            "undo that I meant quill",
+            'Undid "create a folder called kwil". This will create the quill folder.',
+        ),
+        (
+            "move a.txt to docs",
+            "undo that and move it to old instead",
+            'Undid "move a.txt to docs". This will move a.txt to old.',
+        ),
+    ],
+)
+async def test_a_change_that_leans_on_the_last_is_read_back(chat, first, then, asked):
+    assert (await chat.say(first)).status == "completed"
+    before = START if then.startswith("undo") else chat.files
+    answer = await chat.say(then)
+    assert (answer.status, answer.speech, chat.files) == (
+        "needs_confirmation",
+        f'{asked} Say "confirm" to go ahead.',
+        before,
+    )
+    assert (await chat.say("confirm")).status == "completed"
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "told"),
+    [
+        ("read a.txt", "what about b.txt?", "b.txt says: B."),
+        ("read a.txt", "no, I meant b.txt", "b.txt says: B."),
+        ("go to docs", "then old", "Now in old."),
+    ],
+)
+async def test_a_read_just_runs(chat, first, then, told):
+    await chat.say(first)
+    assert (await chat.say(then)).speech == told
+
+
+async def test_a_correction_undoes_nothing_by_itself_but_says_how(chat):
+    await chat.say("move a.txt to docs")
+    moved = chat.files
+    answer = await chat.say("no, I meant old")
+    assert (answer.speech, chat.files) == ('That has already run. To change it, say "undo that, I meant old".', moved)
+    await chat.say("undo that, I meant old")
+    await chat.say("confirm")
+    assert chat.files == {"old/a.txt": "A", "b.txt": "B", "docs/": ""}
+
+
+@pytest.mark.parametrize("said", ["undo the last two things", "undo twice", "undo that and undo again"])
+async def test_several_sentences_are_undone_in_one(chat, said):
+    for text in ("create x.txt", "move a.txt to docs", "list docs", "back up b.txt"):
+        await chat.say(text)
+    answer = await chat.say(said)
+    assert (answer.status, answer.transcript) == ("completed", said)
+    assert answer.speech == 'Undid "back up b.txt". Undid "move a.txt to docs".'
+    assert chat.files == START | {"x.txt": ""}
+
+
+@pytest.mark.parametrize(
+    ("turns", "said"),
+    [
+        (["create x.txt", "back up a.txt and then back up b.txt"], "undo the last two things"),
+        (["create x.txt"], "undo the last two things"),
+        (["create x.txt"], "undo that and frobnicate a.txt"),
+        (["create x.txt"], "and you too"),
+        (["create x.txt"], "and Sam"),
+        (["back up a.txt", "frobnicate"], "and b.txt too"),
+        (["back up a.txt", "undo"], "and b.txt too"),
+        (["back up a.txt"], "but not b.txt too"),
+        ([], "and b.txt too"),
+    ],
+)
+async def test_when_it_could_mean_anything_else_nothing_happens(chat, turns, said):
+    for text in turns:
+        await chat.say(text)
+    before = chat.files
+    assert ((await chat.say(said)).status, chat.files) == ("not_understood", before)
+
+
+async def test_after_an_undo_that_fails_the_rest_is_left(chat):
+    answer = await chat.say("undo that and delete a.txt")
+    assert (answer.status, answer.speech) == ("failed", "There is nothing to undo. I did none of the rest.")
+    assert (await chat.say("confirm")).speech == "Nothing is waiting to be confirmed."
+
+
+async def test_an_open_microphone_tells_them_from_other_talk(chat, monkeypatch):
+    await chat.say("read a.txt")
+    async with open_microphone(chat.gateway, monkeypatch, chat.session) as client:
+        client.says("Coffee too.", 3, "And b.txt too.", 3)
+        await client.until("turn_result", status="completed")
+    assert [one["speech"] for one in of_type(client.received, "turn_result")] == ["", "b.txt says: B."]
