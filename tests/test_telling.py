@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from security.redaction import Redactor
+from voice.language.summaries import summary
 from voice.language.telling import Backlog, Line, for_the_ear
 
 
@@ -96,3 +98,27 @@ async def test_say_that_again_repeats_the_last_reply_and_leaves_its_question_ope
         assert [(one.status, one.speech) for one in again] == [(asked.status, asked.speech)] * 2
         assert (await chat.say(answer)).status == "completed"
     assert chat.files == {"reports/": ""}
+
+
+@pytest.mark.parametrize(
+    ("output", "said"),
+    [
+        ({"content": "Sunny, 21 degrees"}, "Sunny, 21 degrees"),
+        ({"content": "[1] is no JSON"}, "[1] is no JSON"),
+        (
+            {"content": '{"now": {"sky": "light rain", "windy": false}, "city": "Lima", "alert": null}'},
+            'city: Lima, sky: "light rain", windy: no',
+        ),
+        ({"content": '[{"id": 1, "title": "Crash"}, {"id": 2, "title": "Typo"}]'}, "2 items (Crash, Typo)"),
+        (
+            {"tags": list("abcde"), "rows": [[1], [2]], "none": []},
+            "tags: 5 items (a, b, c and more), rows: 2 items, none: no items",
+        ),
+        (
+            {"user": "ann", "db_pass": "open sesame now", "apiKey": "k1"},
+            "user: ann, db_pass: [hidden], apiKey: [hidden]",
+        ),
+    ],
+)
+def test_a_result_with_no_wording_is_told_in_words_and_its_secrets_can_still_be_hidden(output, said):
+    assert Redactor().text(summary(output)) == said

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import Any
 
 from jinja2 import TemplateError
@@ -17,9 +16,8 @@ from chains.plan import Call, Fallback, calls_in, walk
 from voice.language.phrasebook import Phrasebook, Wording
 from voice.language.replies import render, reply
 from voice.language.reports import left_in_place, quoted
+from voice.language.summaries import summary
 from voice.language.telling import Kind, Line
-
-_MOST_VALUES = 6
 
 
 class Narrator:
@@ -177,16 +175,7 @@ def _results(call: Call, wording: Wording, steps: list[Step]) -> Iterable[str]:
         return
     for step in steps:
         said = _rendered(wording.says, arguments=step.arguments, result=step.output, before=step.before, **_about(call))
-        yield said or reply("genericResult", gist=_gist(step), attached=_attached(step), **generic)
-
-
-def _gist(step: Step) -> str:
-    """What a tool with no wording gave: its text, or else the plain values in its data."""
-    output = step.output or {}
-    if isinstance(output.get("content"), str):
-        return str(output["content"])
-    plain = ((name, value) for name, value in output.items() if isinstance(value, str | int | float))
-    return ", ".join(reply("argument", name=name, value=value) for name, value in islice(plain, _MOST_VALUES))
+        yield said or reply("genericResult", gist=summary(step.output or {}), attached=_attached(step), **generic)
 
 
 def _attached(step: Step) -> list[str]:

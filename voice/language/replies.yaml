@@ -136,6 +136,13 @@ superseded: I dropped the command that was waiting.
 
 # Results
 unperformed: No language model is set up, so {{ tool | replace('_', ' ') }} gave only its prompt.
+# The name as it is, a colon and the quotation marks are what a secret is known by.
+dataField: >-
+  {{ name }}: {{ ('yes' if value else 'no') if value is boolean
+  else '"%s"' % (value | excerpt(80)) if ' ' in value | string else value | string | excerpt(80) }}
+dataList: >-
+  {{ name ~ ':' if name }} {{ count | counted('item') }}
+  {%- if labels %} ({{ labels[:3] | map('excerpt', 60) | join(', ') }}{{ ' and more' if count > labels[:3] | length }}){% endif %}
 genericResult: >-
   {% if gist %}{{ tool | replace('_', ' ') | replace('-', ' ') | capitalize }}: {{ gist | excerpt | sentence }}
   {% else %}Finished {{ tool | replace('_', ' ') | replace('-', ' ') }}{{ ' ' ~ count ~ ' times' if count > 1 }}.{% endif %}
