@@ -244,3 +244,21 @@ async def test_a_repeat_that_was_a_guess_is_read_back(chat):
 )
 def test_an_extension_that_whisper_echoes_is_written_once(said, spoken, name):
     assert written(Utterance(said, english(), spoken).tokens, english().spelling, spoken) == name
+
+
+@pytest.mark.parametrize(
+    ("said", "status"),
+    [
+        ("Create a file called can test.py.", "needs_input"),
+        ("Create a file called local.window.", "needs_input"),
+        ("Create a folder called stocks tests and more.", "needs_input"),
+        ("Create a folder called old photos.", "completed"),
+        ("Create a file called local.toml.", "completed"),
+    ],
+)
+async def test_a_name_of_an_unusual_shape_gets_a_question_however_clear_it_was(chat, said, status):
+    assert (await speak(chat, said, unheard=20)).status == status
+
+
+async def test_a_digit_on_an_extension_may_be_a_word(chat):
+    assert (await speak(chat, "Move notes.txt2docs.")).speech == "Moved notes.txt to docs."

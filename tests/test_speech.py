@@ -1,5 +1,6 @@
 """Whisper's fast path, turn detection and the model cache."""
 
+import re
 import shutil
 import signal
 import subprocess
@@ -50,6 +51,16 @@ def test_the_prompt_brings_out_a_name(recognizer):
     clip = spoken("Open the kwilfeather folder.")
     assert "Kwillfether" not in recognizer.listen(clip).text
     assert "Kwillfether" in recognizer.listen(clip, "I can open things such as Kwillfether, notes.txt.").text
+
+
+def test_a_barred_word_gives_way_to_the_next_likeliest_or_to_nothing(recognizer, monkeypatch):
+    monkeypatch.setattr("voice.speech.recognizer._slurs", lambda: re.compile(r"(?i)\bgray\b"))
+    recording = recognizer.listen(spoken("Create a folder called gray."))
+    assert "folder called" in recording.text.lower()
+    assert not any("gray" in text for text in [recording.text.lower(), *recording.others("")])
+    monkeypatch.setattr("voice.speech.recognizer._slurs", lambda: re.compile(r"\w+"))
+    with pytest.raises(Unintelligible):
+        recognizer.listen(spoken(SENTENCE))
 
 
 def test_a_loop_is_tried_again_on_the_full_window(recognizer, windows, monkeypatch):

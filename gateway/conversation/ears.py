@@ -27,7 +27,7 @@ from voice.language.questions import affirms
 from voice.language.rehearing import Hearing, Rehearing, may_be_doubtful
 from voice.language.replies import reply
 from voice.language.senses import Sense, sense_of
-from voice.language.spelling import looks_like_file
+from voice.language.spelling import looks_like_file, squash
 from voice.language.tokens import Utterance
 from voice.speech.audio import SAMPLE_RATE, Samples, Unintelligible
 from voice.speech.engine import SpeechEngine
@@ -121,12 +121,18 @@ class Scene:
         result = read_in_session(mapper, text, True, self.session, self.names, self.now)
         if self.pending and self.waiting and result.status == "not_understood":
             result = narrowed(mapper, self.waiting, text, True, self.session, self.names) or result
-        if result.status == "not_understood" and not asked and mapper.filled_in(text, self.names, ""):
-            return Sense("command", text.casefold(), cost=costs.REMARK, changes=True, addressed=_names_a_file(text))
+        if result.status == "not_understood" and not asked and (whole := mapper.filled_in(text, self.names, "")):
+            return self._of_ellipsis(whole)
         sense = sense_of(result, mapper.phrasebook.catalog, self.names)
         # Dictation is no command until its last words say where it goes.
         opens = sense.kind == "nothing" and mapper.opens_with_verb(text)
         return replace(sense, may_go_on=True) if opens or (question and question.dictated) else sense
+
+    def _of_ellipsis(self, whole: str) -> Sense:
+        """Of "and b.txt too". What it does depends on the last chain, but a name that exists is the likelier."""
+        exists = any(squash(word) in self.names.by_name for word in whole.split())
+        sense = Sense("command", whole.casefold(), cost=costs.REMARK, changes=True, addressed=_names_a_file(whole))
+        return sense if exists else replace(sense, stray_words=1)
 
     def _objects(self, text: str) -> bool:
         return bool(amendment_in(text, self.mapper.idioms.lexicon)) or self.mapper.opens_with_refusal(text)
@@ -178,8 +184,10 @@ class Ears:
                 return heard
 
             def rework(job: Job) -> Heard:
+                # Another transcript is a guess already, and is only worth a second one if the first needed it.
+                sense = (scene if heard.sense.guessed else replace(scene, mapper=scene.mapper.strict())).sense
                 # By this thread's own work, so that a wait in the queue doesn't change what is heard.
-                rehearing = Rehearing(recording.taking(job.turn), scene.sense, scene.expected, time.thread_time)
+                rehearing = Rehearing(recording.taking(job.turn), sense, scene.expected, time.thread_time)
                 return scene.heard(rehearing.settled())
 
             return replace(heard, again=lambda: self.engine.run(max(urgency, Urgency.TURN), rework))

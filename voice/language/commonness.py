@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from functools import cache
 
@@ -15,6 +16,7 @@ _EVERYDAY, _FAMILIAR, _RAREST = 4.3, 3.0, 2.3
 _FOR_EACH_STEP, _COMPOUND, _NO_WORD, _LONE_LETTER, _UNUSUAL_NAME = 0.45, 2.0, 4.8, 1.0, 1.6
 _OTHER_EXTENSION, _WORD_AS_EXTENSION, _NO_EXTENSION = 1.3, 2.8, 6.0
 _SHORTEST_PART, _MOST_ALIKE = 3, 20
+_COUNTED = re.compile(r"\d+(st|nd|rd|th|[ap]m|[kmg]b?|[dpsxz]|ms|px|fa)")
 
 
 class Commonness:
@@ -43,6 +45,8 @@ class Commonness:
         return word in self._extensions
 
     def of_word(self, word: str) -> float:
+        if word[:1].isdecimal() and word[-1:].isalpha() and not _COUNTED.fullmatch(word):
+            return _NO_WORD  # Whisper writes "API" as "80i".
         if not (word.isascii() and word.isalpha()):
             return 0
         if len(word) == 1:

@@ -35,9 +35,16 @@ _MOST_REWORDINGS, _BEST_REWORDINGS, _MOST_LENIENT_REPHRASINGS = 10, 2, 2
 
 
 class Interpreter:
-    def __init__(self, opening: Discourse, pronounce: Pronounce, router: Router | None, now: datetime | None) -> None:
+    def __init__(
+        self,
+        opening: Discourse,
+        pronounce: Pronounce,
+        router: Router | None,
+        now: datetime | None,
+        lenient: bool = True,
+    ) -> None:
         self._opening, self._router, self._now = opening, router, now or datetime.now().astimezone()
-        self._tries = count()
+        self._tries, self._lenient = count(), lenient
         self._slots = cache(lambda sentence: SlotReader(sentence, pronounce))
 
     def understood(
@@ -62,7 +69,7 @@ class Interpreter:
         text = sentence.text
         if self._router and routes and (reading.refused or reading.loose):
             text, reading = self._routed(self._router, sentence, reading)
-        unread = routes and reading.doubts and not (reading.routed or reading.excuse)
+        unread = self._lenient and routes and reading.doubts and not (reading.routed or reading.excuse)
         return (unread and self._leniently(sentence, reading)) or (text, reading)
 
     def _leniently(self, said: Sentence, as_it_stands: Reading) -> tuple[str, Reading] | None:

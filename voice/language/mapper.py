@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from datetime import datetime
 from typing import Literal
@@ -53,6 +54,13 @@ class VoiceCommandMapper:
         self._model, offers = model, phrasebook.offers
         needed = model is not None and model.options.enabled and any(offer.routed for offer in offers)
         self.router = Router(offers, model) if model and needed else None
+        self._lenient = True
+
+    def strict(self) -> VoiceCommandMapper:
+        """One that leaves out the lenient reading, which is slow."""
+        mapper = copy(self)
+        mapper._lenient = False
+        return mapper
 
     def with_phrasebook(self, phrasebook: Phrasebook) -> VoiceCommandMapper:
         return VoiceCommandMapper(phrasebook, self.idioms, self.pronounce, self._limits, self._model)
@@ -146,7 +154,7 @@ class VoiceCommandMapper:
             return _refused(text, "empty")
         try:
             opening = replace(Discourse.opening(names, context, memory), next_index=first[0], next_command=first[1])
-            text, reading = Interpreter(opening, self.pronounce, self.router, now).understood(sentence)
+            text, reading = Interpreter(opening, self.pronounce, self.router, now, self._lenient).understood(sentence)
         except (Exhausted, RecursionError):
             return _refused(text, "tooComplex")
         reasons = frozenset(doubt.reason for doubt in reading.doubts)

@@ -51,3 +51,14 @@ def faults(sense: Sense) -> float:
 def has_a_space(sense: Sense) -> bool:
     """A new name with a space in it may be one word, heard as two."""
     return any(" " in name for name in sense.new_names)
+
+
+def has_odd_name(sense: Sense, extensions_in_use: Collection[str]) -> bool:
+    """Few people give a file a space or an unheard-of extension, or a folder three words."""
+
+    def is_odd(name: str) -> bool:
+        stem, dot, extension = name.rpartition(".")
+        known = not stem or extension in extensions_in_use or commonness().is_extension(extension)
+        return not known or name.count(" ") > (0 if dot else 1)
+
+    return any(is_odd(name.rpartition("/")[2].lower()) for name in sense.new_names)

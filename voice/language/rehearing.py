@@ -19,7 +19,7 @@ from typing import Protocol, TypeVar
 
 from voice.language.commonness import commonness
 from voice.language.expectations import Expectations
-from voice.language.oddness import NOT_UNDERSTOOD, faults, has_a_space, oddness, rarity
+from voice.language.oddness import NOT_UNDERSTOOD, faults, has_a_space, has_odd_name, oddness, rarity
 from voice.language.repairs import crossed, parted, respelled
 from voice.language.senses import UNHEARD, Sense
 from voice.language.soundalikes import data, sound_of
@@ -104,6 +104,7 @@ class Rehearing:
         return (
             not first.is_whole
             or has_a_space(first)
+            or has_odd_name(first, self._expected.extensions)
             or self._rarity(self._ear.text) > _WORTH_DOUBTING
             or sum(self._unchecked_surprises(self._ear.text).values()) > _CLEAR_WORD
         )
@@ -254,8 +255,10 @@ class Rehearing:
 
     def _is_garbled(self, text: str) -> bool:
         words, coined = commonness(), self._sense(text).coined - self._expected.name_words
-        return any(
-            doubt + words.of_word(word) / 2 > _GARBLED_WORD
+        # A second hearing has no capitals, and Whisper holds that against "thursday".
+        first = self._unchecked_surprises(self._ear.text, self._expected.prompt)
+        return has_odd_name(self._sense(text), self._expected.extensions) or any(
+            min(doubt, first.get(word, doubt)) + words.of_word(word) / 2 > _GARBLED_WORD
             for word, doubt in self._unchecked_surprises(text, self._expected.prompt).items()
             if word in coined and not (word in words.developers or words.is_extension(word))
         )
@@ -270,7 +273,8 @@ def may_be_doubtful(ear: Ear, sense: Sense) -> bool:
         or len(ear.text.split()) > _MOST_WORDS
     ):
         return False
-    return not sense.is_whole or has_a_space(sense) or (bool(sense.unchecked) and ear.surprise > _CLEAR_WORD)
+    odd = has_a_space(sense) or has_odd_name(sense, ())
+    return not sense.is_whole or odd or (bool(sense.unchecked) and ear.surprise > _CLEAR_WORD)
 
 
 def _key(text: str) -> str:

@@ -11,6 +11,8 @@ finalReasons: [negated, reported, qualifier, clipped, tooComplex, empty]
 clitics: [it, a, the, up, to, rid of]
 # Beside the words of the phrases.
 expected: [um, "what's", "what's in", no wait, dunder, called]
+# And writes these onto an extension.
+digitsAsWords: {2: [to, too], 4: [for]}
 beforeChoices: [with, and]
 # Phonemes that are easily taken for each other.
 alike: [pb, td, kɡ, fv, θð, sz, ʃʒ, mnŋ, ɹɾlɚɜ, iɪᵻej, ɛæa, ʌəɐɑɔ, oʊuw]

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from voice.language.commonness import commonness
 from voice.language.names import Pronounce
-from voice.language.soundalikes import Terms
+from voice.language.soundalikes import Terms, data
 
 _LETTERS = re.compile(r"[^\W\d_]{4,40}")
 _EXPECTED, _FAMILIAR, _UNKNOWN = 1.0, 2.0, 4.0
@@ -29,6 +29,9 @@ def parted(text: str, is_expected: Callable[[str], bool]) -> Iterator[str]:
             continue
         if pieces := _pieces(word, after_dot, is_expected):
             yield text[: run.start()] + " ".join(pieces) + text[run.end() :]
+    for digit in re.finditer(r"(?<=\.)([a-z]+)(\d)(?=[^\d]|$)", text):  # "a.txt2docs" is "a.txt to docs".
+        for word in data()["digitsAsWords"].get(int(digit[2]), ()) if words.is_extension(digit[1]) else ():
+            yield f"{text[: digit.start(2)]} {word} {text[digit.end() :]}".strip()
     # "To prod.wait no" and "un-copy it".
     for mark in re.finditer(r"(?<=[^\W\d_])[.-]([^\W\d_]+)", text):
         if is_expected(word := mark[1].lower()) and not words.is_extension(word):

@@ -28,6 +28,7 @@ class Sense:
     request: Request | None = None
     cost: float = 0
     stray_words: int = 0
+    guessed: bool = False
     changes: bool = False
     destroys: bool = False
     coined: frozenset[str] = frozenset()
@@ -90,6 +91,7 @@ def sense_of(result: MultiCommandResult, catalog: Catalog, names: NameIndex) -> 
         meaning,
         cost=result.cost,
         stray_words=result.stray_words,
+        guessed=result.kept,
         changes=bool(changes),
         destroys=destroys,
         coined=frozenset(word for text in unchecked for word in words_of(text)),

@@ -12,9 +12,12 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
+import yaml
 from ctranslate2 import StorageView
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
@@ -121,7 +124,9 @@ class Recognizer:
     def search(self, encoded: _Encoded, vocabulary: str) -> dict[str, float]:
         # Otherwise most of the beam would go to one sentence, with its capitals and commas in several places.
         found = self._decode(encoded, self._hint(vocabulary.lower()), _BEAM, self._marks)
-        return {self._text(one.tokens): one.surprise for one in reversed(found) if one.trusted}
+        return {
+            self._text(one.tokens): one.surprise for one in reversed(found) if one.trusted and not self._slurs_in(one)
+        }
 
     def weigh(self, encoded: _Encoded, text: str, vocabulary: str) -> list[float]:
         written = self.whisper.hf_tokenizer.encode(f" {text}", add_special_tokens=False)
@@ -138,6 +143,11 @@ class Recognizer:
 
     def _text(self, tokens: list[int]) -> str:
         return str(self._tokenizer.decode(tokens)).strip()
+
+    def _slurs_in(self, decoded: _Decoded) -> list[int]:
+        """The tokens that they start with, in either case."""
+        words = (word.lower() for word in _slurs().findall(self._text(decoded.tokens)))
+        return [self._tokenizer.encode(f" {form}")[0] for word in words for form in (word, word.capitalize())]
 
     def _joined(self, pieces: Sequence[_Piece]) -> str:
         return " ".join(self._text(piece.decoded.tokens) for piece in pieces)
@@ -176,7 +186,9 @@ class Recognizer:
                     encoded = self._encode(samples, window)
             with turn():
                 (decoded,) = self._decode(encoded, hint)
-            if decoded.trusted:
+                if barred := self._slurs_in(decoded):
+                    (decoded,) = self._decode(encoded, hint, 1, barred)
+            if decoded.trusted and not self._slurs_in(decoded):
                 return _Piece(encoded, decoded)
         raise Unintelligible
 
@@ -222,6 +234,12 @@ def loops(tokens: list[int]) -> bool:
             if streak >= period * (repeats - 1):
                 return True
     return False
+
+
+@cache
+def _slurs() -> re.Pattern[str]:
+    listed = yaml.safe_load(files("voice.speech").joinpath("slurs.yaml").read_bytes())
+    return re.compile(rf"\b(?:{'|'.join(listed)})\b", re.IGNORECASE)
 
 
 def _usable_cores() -> int:
