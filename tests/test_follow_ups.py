@@ -20,6 +20,7 @@ def _files(chat):
         ("move a.txt to docs", "b.txt, same place", "This will move b.txt to docs."),
         ("Would you kindly back up a.txt for me?", "Thanks! And b.txt", "This will back up b.txt."),
         ("create a folder called x", "another one, y", "This will create the y folder."),
+        ("in docs create x.txt", "and y.txt too", "This will create docs/y.txt."),
         ("move a.txt to docs", "now into old", "This will move docs/a.txt to old."),
         (
             "copy a.txt to docs",
@@ -89,6 +90,10 @@ async def test_several_sentences_are_undone_in_one(chat, said):
         (["create x.txt", "back up a.txt and then back up b.txt"], "undo the last two things"),
         (["create x.txt"], "undo the last two things"),
         (["create x.txt"], "undo that and frobnicate a.txt"),
+        (["create x.txt", "read a.txt"], "undo that, I meant b.txt"),
+        (["create x.txt", "frobnicate a.txt"], "undo that, I meant b.txt"),
+        (["create x.txt"], "undo that, sorry, I meant redo"),
+        (["create x.txt and y.txt"], "undo that, I mean only y.txt"),
         (["create x.txt"], "and you too"),
         (["create x.txt"], "and Sam"),
         (["back up a.txt", "frobnicate"], "and b.txt too"),
@@ -102,6 +107,13 @@ async def test_when_it_could_mean_anything_else_nothing_happens(chat, turns, sai
         await chat.say(text)
     before = chat.files
     assert ((await chat.say(said)).status, chat.files) == ("not_understood", before)
+
+
+@pytest.mark.parametrize("said", ["undo that, put it back", "Undo. Undo that."])
+async def test_an_undo_that_is_restated_is_one(chat, said):
+    for text in ("create x.txt", "create y.txt", said):
+        await chat.say(text)
+    assert chat.files == START | {"x.txt": ""}
 
 
 async def test_after_an_undo_that_fails_the_rest_is_left(chat):

@@ -13,7 +13,10 @@ PLAIN = {
     "cp -r docs archive": "copy docs to archive",
     "rm -rf cache": "delete cache",
     "mkdir -p x/y": "create a folder called x/y",
-    "echo hello into x.txt": "write hello to x.txt",
+    "mkdir x && cd x": "create a folder called x and then go to x",
+    "copy a.txt to docs. If that works, create x.md. If that fails, create y.md.": (
+        "copy a.txt to docs, if that works create x.md otherwise create y.md"
+    ),
     "get rid of both a.txt and b.txt": "delete a.txt and b.txt",
     "delete the cache folder and then recreate it": "delete cache and then create a folder called cache",
     "if we've already got x.json back it up": "if x.json exists back it up",
@@ -52,6 +55,8 @@ GUESSED = {
     "back up a.txt before I break something": "back up a.txt",
     # Others
     "no x.md? create it": "if there is no x.md create it",
+    "echo hello into x.txt": "write hello to x.txt",
+    "mkdir a b": "create folders a and b",
     "mkdir x y z": "create folders x y and z",
     "move a.txt to docs, sorry, not docs, archive": "move a.txt to archive",
 }
@@ -74,6 +79,11 @@ NOT_RUN = [
     "Sam told me this, could you delete a.txt",
     "a.txt and b.txt are alike, so delete it",
     "add a really good title, a.txt",
+    "run make, if it fails copy a.txt to docs, and if it works delete a.txt",
+    "delete the log files, they are older than a week",
+    "clobber a.txt with b.txt",
+    "honestly, create a folder called really cool",
+    "add green tea to a.txt, sorry, not green tea, coffee",
     "create got x.json",
     "create a folder called x today",
 ]
@@ -99,9 +109,24 @@ def test_words_that_may_matter_are_never_passed_over(read, said):  # noqa: F811
     assert result.plan is None, shape(result.plan.root)
 
 
-def test_a_second_program_keeps_its_own_condition(read):  # noqa: F811
-    plan = read("run make, if it fails run ls, and if that works create x.md").plan
-    assert "else" not in shape(plan.root)
+@pytest.mark.parametrize("between", ["run ls", "copy a.txt to docs"])
+def test_that_after_it_is_the_command_between(read, between):  # noqa: F811
+    plan = read(f"run make, if it fails {between}, and if that works delete a.txt").plan
+    assert shape(plan.root).endswith("; if {delete_file(a.txt)}}")
+
+
+async def test_a_shell_pattern_is_taken_as_a_shell_would(chat):
+    chat.lay({"a.js": "", "a.j": "", "src/b.js": "", "old/": ""})
+    await chat.say("mv *.js old")
+    assert set(chat.files) == {"old/a.js", "a.j", "src/b.js"}
+
+
+@pytest.mark.parametrize("answer", ["hang on, one second", "it is fine as it is, cheers", "I prefer a duplicate, b"])
+async def test_an_answer_that_was_trimmed_changes_nothing_unasked(chat, answer):
+    chat.lay({"a.txt": "A"})
+    await chat.say("rename a.txt")
+    await chat.say(answer)
+    assert chat.files == {"a.txt": "A"}
 
 
 def test_an_idle_word_anywhere_changes_no_plan_and_a_weighty_one_is_never_dropped(read):  # noqa: F811
@@ -121,10 +146,11 @@ def test_an_idle_word_anywhere_changes_no_plan_and_a_weighty_one_is_never_droppe
 @pytest.mark.parametrize(
     ("said", "request_"),
     [
-        ("Goodness, that was silly of me, could you undo it?", "undo"),
+        ("Goodness, that was silly, could you undo it?", "undo"),
         ("nobody likes that one, so undo that last change", "undo"),
         ("I've had enough, cancel that", "cancel"),
         ("a.txt looks odd, undo it", None),
+        ("the move was a mistake, undo it", None),
         ("Sam said this, undo it", None),
         ("it was raining, no", None),
     ],

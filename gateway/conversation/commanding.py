@@ -12,7 +12,7 @@ from gateway.conversation.auditor import Auditor
 from gateway.conversation.consenting import Consenting
 from gateway.conversation.decisions import Turn
 from gateway.conversation.explaining import Explaining
-from gateway.conversation.follow_ups import FollowUps
+from gateway.conversation.follow_ups import ALREADY_RAN, FollowUps
 from gateway.conversation.keeping import Keeper
 from gateway.conversation.outcomes import Outcome, following, tell
 from gateway.conversation.runner import Runner
@@ -61,7 +61,7 @@ class Commanding:
             await self.consenting.close(turn, session, waiting, "amended")
             return self._begin(whole, turn, session, [], amended=waiting)
         session.gap = None if waiting else result.gap
-        if result.plan is None:
+        if result.plan is None and ALREADY_RAN not in result.reasons:
             session.refused_at = self.clock()
         if (result.status == "not_understood" and not session.gap) or waiting:
             session.memory = Memory()  # The user's "it" now lies in words that came to nothing.

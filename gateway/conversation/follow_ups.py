@@ -14,6 +14,9 @@ from voice.language.amendments import Amendment, amendment_in
 from voice.language.replies import reply
 from voice.language.result import MultiCommandResult
 
+ALREADY_RAN = "alreadyRan"
+"""A refusal that still leaves the last chain to be spoken of."""
+
 
 @dataclass
 class FollowUps:
@@ -67,12 +70,11 @@ class FollowUps:
         self, last: Chain, amendment: Amendment, turn: Turn, session: Session
     ) -> MultiCommandResult | None:
         if last.in_effect and not last.past_rollback:
-            said = reply("alreadyRan", words=amendment.new)
-            return MultiCommandResult(transcript=turn.text, status="not_understood", speech=said)
+            return _refusal(turn, ALREADY_RAN, amendment)
         if last.past_rollback or last.start_context != session.context:
             return None
         result = await self.understanding.amend(last, amendment, turn, session)
-        return result.model_copy(update={"kept": True}) if result else None
+        return result.model_copy(update={"kept": True}) if result else _refusal(turn, "notAmended", amendment)
 
     def _only_moves(self, chain: Chain, index: int) -> bool:
         call = chain.plan.calls[index]
@@ -84,5 +86,10 @@ class FollowUps:
         last = next(iter(await self.runner.journal.history(session.user, session.id, None, 1)), None)
         if last is None or last.status not in ("completed", "failed"):
             return None
-        since = session.refused_at > max(last.created_at, last.undone_at or 0) or self.runner.running(session)
+        since = session.refused_at > last.created_at or self.runner.running(session)
         return None if since or last.workspace != session.workspace else last
+
+
+def _refusal(turn: Turn, reason: str, amendment: Amendment) -> MultiCommandResult:
+    said = reply(reason, words=amendment.new)
+    return MultiCommandResult(transcript=turn.text, status="not_understood", speech=said, reasons=frozenset([reason]))

@@ -6,11 +6,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
 from gateway.conversation.decisions import Turn
+from gateway.conversation.follow_ups import FollowUps
 from gateway.conversation.outcomes import Outcome, tell
 from gateway.conversation.runner import Runner
 from gateway.conversation.session import Sessions
 from gateway.conversation.understanding import Understanding
-from voice.language.amendments import amendment_in
+from voice.language.amendments import amendment_in, gives_a_value
 from voice.language.replies import reply
 from voice.language.requests import Undoing
 
@@ -50,9 +51,13 @@ class Sequels:
         session, mapper = await self.sessions.read(turn.user, turn.session_id), self.understanding.mapper
         if session.question or await self.runner.is_busy(session):
             return False
-        amendment = amendment_in(undoing.rest, mapper.idioms.lexicon)
-        if not undoing.rest or (amendment and amendment.explicit) or mapper.request(undoing.rest) == "undo":
+        if not undoing.rest or mapper.request(undoing.rest) == "undo":
             return True
+        if (amendment := amendment_in(undoing.rest, mapper.idioms.lexicon)) and amendment.explicit:
+            # It must be the chain that the undo will take, and the words mustn't be about the undo itself.
+            last = await FollowUps(self.understanding, self.runner).just_run(session)
+            undoable = last is not None and last.in_effect and not last.past_rollback
+            return undoable and gives_a_value(amendment, mapper.idioms.lexicon) and not mapper.request(amendment.new)
         return await self.understanding.has_known_words(replace(turn, text=undoing.rest), session)
 
     async def _can_count(self, times: int, turn: Turn) -> bool:

@@ -236,6 +236,7 @@ def read_in_session(
     if question is None or (alone.stands_alone and not (question.dictated or only_guessed or says_where)):
         return alone
     answer = Utterance(text if question.dictated else mapper.answer_in(text), mapper.idioms.lexicon, spoken)
+    trimmed = answer.words[:1] != Utterance(text, mapper.idioms.lexicon).words[:1]
     completed = question.completed(answer, mapper.idioms)
     if completed is None:
         return alone.model_copy(update={"status": "needs_input", "speech": question.asked, "question": question})
@@ -244,4 +245,4 @@ def read_in_session(
         return alone
     # Words that are neither of two hearings may be a third, or no answer at all.
     unlisted = question.by_ear and question.chosen(answer, mapper.idioms) is None
-    return answered.model_copy(update={"kept": True}) if unlisted else answered
+    return answered.model_copy(update={"kept": True}) if unlisted or trimmed else answered

@@ -19,7 +19,9 @@ from chains.chain import Chain
 from chains.plan import Branch, Call, Fallback, walk
 from voice.language.grammar import Grammar
 from voice.language.lexicon import Lexicon, read_data
+from voice.language.rephrasings import negates
 from voice.language.result import MultiCommandResult
+from voice.language.spelling import looks_like_file
 from voice.language.tokens import Utterance
 
 _LONGEST_REPLY, _LONGEST_SPAN, _MOST_TRIED = 30, 8, 40
@@ -57,6 +59,13 @@ def amendment_in(text: str, lexicon: Lexicon) -> Amendment | None:
         if said["new"].casefold() not in _data()["refusals"]:  # "No, not that one" names nothing.
             found.append(Amendment(said["new"], said.get("old"), match.payload))
     return min(found, key=lambda one: (not one.explicit, len(one.new)), default=None)
+
+
+def gives_a_value(amendment: Amendment, lexicon: Lexicon) -> bool:
+    """Not so "I mean only b.txt", "I mean don't", or another command."""
+    words = Utterance(amendment.new, lexicon).words
+    commands = words[0] in lexicon.verbs and len(words) > 1
+    return not (commands or negates(words) or lexicon.narrowers.intersection(words))
 
 
 def amended(
@@ -110,7 +119,8 @@ def _substitutions(sentence: Utterance, amendment: Amendment, asked: list[range]
         words = sentence.text[slice(*span)].casefold()
         if amendment.old:
             return fuzz.ratio(words, amendment.old.casefold())
-        return fuzz.ratio(words, amendment.new.casefold()) + 10 * any(span[0] in one for one in asked)
+        alike = looks_like_file(words) == looks_like_file(amendment.new)
+        return fuzz.ratio(words, amendment.new.casefold()) + 10 * any(span[0] in one for one in asked) + 30 * alike
 
     count = len(sentence)
     spans = {

@@ -75,6 +75,7 @@ class _Condition:
     on_success: bool = False
     checked: tuple[str | None, ...] = ()
     of_existence: bool = False
+    subject: str = ""
 
     @property
     def of_absence(self) -> bool:
@@ -294,7 +295,9 @@ class ClauseReader:
                 yield from self._on_content(match, discourse)
             elif predicate := predicate_of(match.payload, sentence, start, discourse):
                 of_a_check = discourse.answer in (predicate, negated(predicate))
-                yield _Condition(match.end, (), predicate, discourse, on_success=not of_a_check)
+                yield _Condition(
+                    match.end, (), predicate, discourse, on_success=not of_a_check, subject=sentence.words[start]
+                )
         for phrase, filled in self._filled("conditions", start, discourse):
             command, test = (
                 self._build(phrase, filled, start, discourse, [reply("checking")]),
@@ -335,7 +338,7 @@ class ClauseReader:
         ):
             keep -= 1
         closes, after = closed(condition.after, keep)
-        frame = Frame("then", after, condition.predicate, condition.on_success)
+        frame = Frame("then", after, condition.predicate, condition.on_success, condition.subject)
         parts = (*closes, If(condition.checks, condition.predicate))
         return Clause(
             condition.end,

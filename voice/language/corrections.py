@@ -77,7 +77,8 @@ class Corrector(Rewriter):
             return None
         new = start + 1 + (words[start + 1] in self._lexicon.contrasts)
         stop = next((one for one in range(new + 1, end + 1) if end in self._sentence.closings(one)), None)
-        if stop is None or self._is_no_value(new, stop):
+        one_word = self._sentence.tokens[start].mark or new > start + 1 or words[new] in self._lexicon.barriers
+        if stop is None or self._is_no_value(new, stop) or not (one_word or stop == new + 1):
             return None
         first = said[0] - (words[new] in self._lexicon.barriers and words[said[0] - 1] in self._lexicon.barriers)
         return self._with(first, end, self._said(new, stop), self._said(said[0] + 1, at))

@@ -109,6 +109,8 @@ class Frame:
     before: Discourse
     condition: Predicate | None = None
     on_success: bool = False
+    subject: str = ""
+    """The word that its condition starts with."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,6 +78,7 @@ mishearings:
 # Separators only propose cuts. `timing` says whether the two sides may overlap.
 separators:
   - {say: "(<and>|plus|as well as)", timing: and}
+  - {say: "&&"}
   - {say: "[<and>|oh] also", timing: together}
   - {say: "<and> (additionally|in addition|on top of that|one (more|last) thing)", timing: and}
   - {say: "[<and>] ((at|in) the same time|meanwhile|in parallel|parallelly|simultaneously|concurrently|in the meantime|alongside that|in the background)", timing: together}
@@ -227,7 +228,7 @@ revisions:
   # These correct a part of a command only after a pause.
   hedge: "([or] no [no]|actually|wait|hold on|hang on|rather|correction)"
   # With no pause, these still may, and the change is then read back.
-  slip: "((sorry|excuse me|pardon|oops|whoops|my (bad|mistake)) [no|wrong (one|file|folder|name)]|make that|or actually|no not that)"
+  slip: "((sorry|silly me|excuse me|pardon|oops|whoops|my (bad|mistake)) [no|wrong (one|file|folder|name)]|make that|or actually|no not that)"
   # Before the words that are taken back, and then the right ones.
   denial: "(no|sorry|oops|wait) not"
   # These drop a command for the one that follows, which is read back.
@@ -241,6 +242,8 @@ revisions:
   except: <except>
 # After a correction, these give the command another verb.
 otherVerb: "([a] {verb:new} [instead]|{verb:new} not {verb:old}|not {verb:old} [but|only|just] {verb:new})"
+# "Not docs but archive", "but if it works".
+contrasts: [but]
 firsts: [first, beforehand]
 gerund: ing
 participles: {ied: y, ed: ""}
@@ -286,8 +289,6 @@ control:
   each: "((for|with|foreach) {set:items}|(go|loop|run|iterate|work|walk) (through|over) {set:items})"
   then: "(then|and|do)"
 
-# Before a second "if", these show that it is the other side of the first.
-contrasts: [but]
 # Conditions on what came just before. `about` is the last command's success, the last check's answer, or its text.
 outcomes:
   - {say: "(successful|<that> (works|worked|succeeds|succeeded|passes|passed|pass|succeed|has success))", about: success}
@@ -350,6 +351,8 @@ requests:
 severalUndone: >-
   [<regret>] (undo|revert|reverse|take back|roll back)
   ((the|my|those|these) (last|previous|past) {few} [<deed>[s]]|[that|it] ({few} times|{both})|(the|those|these) {few})
+# In a second "undo", these show that it doesn't just restate the first.
+further: [again, more, another, too, well]
 
 # Replies to a question.
 answers:

@@ -90,7 +90,10 @@ class LenientSentence(Sentence):
         reached, pending = {start: 0.0}, [start]
         while pending:
             at = pending.pop()
-            steps = {end: costs.IDLE_WORD * (end - at) for end in self._past_idle(at)} | super()._closings(at)
+            # With no pause, "a folder called really cool" keeps its last word.
+            set_off = at > start or not at or self.tokens[at - 1].mark or looks_like_file(self.words[at - 1])
+            idle = (end for end in self._past_idle(at) if set_off or end - at > 1)
+            steps = {end: costs.IDLE_WORD * (end - at) for end in idle} | super()._closings(at)
             for end in steps.keys() - reached.keys():
                 reached[end] = reached[at] + steps[end]
                 pending.append(end)
@@ -101,13 +104,18 @@ class LenientSentence(Sentence):
 
 
 def past_chatter(sentence: LenientSentence) -> list[int]:
-    """Where words can start that have only idle ones before them, and remarks that name no file."""
+    """Where words can start that have only idle ones before them, and remarks that name no thing and no deed."""
     remarks, reached = Remarks(sentence), [joint.end for joint in sentence.joints(0)]
     for start in reached:
         for end in remarks.ends(start, opening=True):
-            if not any(map(looks_like_file, sentence.words[start:end])):
+            if not any(_may_name(word, sentence) for word in sentence.words[start:end]):
                 reached += sorted({at for at in sentence.past_leading(end) if at < len(sentence)} - set(reached))
     return reached
+
+
+def _may_name(word: str, sentence: Sentence) -> bool:
+    lexicon = sentence.lexicon
+    return looks_like_file(word) or word in lexicon.articles or lexicon.verb_of(word, passive=True) is not None
 
 
 def without_chatter(said: Sentence) -> str:
@@ -116,7 +124,8 @@ def without_chatter(said: Sentence) -> str:
     with suppress(Exhausted):
         # With no pause, "the good one" and "first draft" keep their words.
         starts = (at for at in past_chatter(sentence) if sentence.tokens[at - 1].mark and at)
-        start, size = max(starts, default=0), len(sentence)
+        size = len(sentence)
+        start = max((at for at in starts if size not in sentence.closings(at)), default=0)
         ends = (at for at in range(start + 1, size) if sentence.tokens[at - 1].mark and size in sentence.closings(at))
         return sentence.said(start, next(ends, size)) if size else said.text
     return said.text

@@ -15,7 +15,7 @@ idle:
   - "(i|we) would [so|really|very much] (like|love|need|enjoy|appreciate|prefer|be (glad|happy|grateful)) [it] (if|for|that) you [could|would|to]"
   - "(as [the|a] (first|second|third|next|last) step|in parallel)"
   - "(i (wonder|was wondering) (if|whether) (you|we) (would|could|can|might)|be (<kind> enough|so <kind> as) to|would you (like|care) to|i (ask|request) you [kindly] to)"
-  - "(you know what|do you know what|tell you what|while i am at it|let me (see|think)|here we go|here goes|do one thing|bear with me|sorry to (go on|bother you|be a (pain|bother|nuisance)) [but]|i (nearly|almost) forgot|what was it|what is it called|while (we|you) are (here|there)|let us try something|silly me)"
+  - "(you know what|do you know what|tell you what|while i am at it|let me (see|think)|here we go|here goes|do one thing|bear with me|sorry to (go on|bother you|be a (pain|bother|nuisance)) [but]|i (nearly|almost) forgot|what was it|what is it called|while (we|you) are (here|there)|let us try something)"
   # Courtesy
   - "(if i may|if you would [just]|that would be (marvellous|marvelous|lovely|wonderful|perfect|grand)|if (it|that) is (no|not too much) (bother|trouble)|if you (would be so <kind>|can manage [it|that|both]|do not mind|please)|if possible|when you (have|get) a <moment>|thanks (ever so much|a million|in advance|again)|many thanks|much appreciated|there is a (love|dear)|be an angel and|do both)"
   - "([just] (out of (curiosity|interest)|for (my peace of mind|the record|safety|fun))|as a (precaution|favor|favour)|to be on the safe side)"

@@ -152,6 +152,7 @@ class Lexicon(Frozen):
     name_fillers: frozenset[str]
     requests: dict[Request, list[str]]
     several_undone: str
+    further: frozenset[str]
     answers: Answers
     barriers: frozenset[str]
     name_stops: list[str]

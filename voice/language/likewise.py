@@ -100,7 +100,10 @@ def written_out(sentence: Sentence, read: Callable[[str], tuple[str, Reading]]) 
     says_its_kind = any(any(sentence.matches(sentence.idioms.kind_nouns, at)) for at in range(new, stop))
     target = targets[0] if says_its_kind else _new_name_in(earlier, targets[0])
     start, past = earlier.offsets(target.start, target.end)
-    before, after = earlier.text[earlier.tokens[last.start].start : start], earlier.text[past:]
+    if reading.discourse.placed and len(reading.parts) > 1:
+        return None
+    first = 0 if reading.discourse.placed else earlier.tokens[last.start].start  # "In docs" is a part of it.
+    before, after = earlier.text[first:start], earlier.text[past:]
     following = sentence.text[sentence.tokens[stop - 1].end :]
     return Likewise(earlier.text, before + sentence.said(new, stop) + after + following)
 

@@ -46,5 +46,5 @@ sequels: [afterwards, afterward]
 reports: [ask, asking, said, say, says, saying, told, tell, tells, asked, asks, wrote, writes, reads, typed, heard, shouted, yelled, dreamt, dreamed]
 # or these may ask for something more,
 wishes: [want, wants, need, needs, like, would, should, must, could, can, will, going, gonna, hope, hoping, wish, expect, expecting]
-# and after a command, these may take it back.
-doubts: [soon, next, already, read, keep, still, think, guess, mind, "no", not, never, nobody, wrong, mistake, slip, accident, back, withdraw, retract, misspoke, lied, regret, sorry, myself, "won't", "wouldn't", "shouldn't"]
+# and after a command, these may narrow it or take it back.
+doubts: [than, ones, soon, next, already, read, keep, still, think, guess, mind, "no", not, never, nobody, wrong, mistake, slip, accident, back, withdraw, retract, misspoke, lied, regret, sorry, myself, "won't", "wouldn't", "shouldn't"]

@@ -55,8 +55,13 @@ def undoing_in(sentence: Sentence) -> Undoing | None:
             undos = (match for match in sentence.matches(sentence.idioms.requests, start) if match.payload == "undo")
             for end in sorted({match.end for match in undos}, reverse=True):
                 if (rest := _rest(sentence, end)) and reply("undo") in sentence.words[start:end]:
-                    return Undoing(1, rest)
+                    return Undoing(1, "" if _restates(sentence.reworded(rest)) else rest)
     return None
+
+
+def _restates(rest: Sentence) -> bool:
+    """ "Undo that, put it back" is one undo."""
+    return request_in(rest) == "undo" and rest.lexicon.further.isdisjoint(rest.words)
 
 
 def _rest(sentence: Sentence, end: int) -> str:

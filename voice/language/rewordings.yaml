@@ -61,6 +61,8 @@ rewordings:
   - {say: "(make sure|ensure) [that] {things:x} exists", means: "create {x} if it does not exist"}
   - {say: "(make sure|ensure) [that] {things:x} (is|are|gets|get) backed up", means: "back up {x}"}
 
+  - {say: clobber, means: overwrite}
+  - {say: "echo {text:x} (to|into) {file_name:y}", means: "write {x} to {y}", guess: true}
   - {say: "mkdir [-p] {word:x}", means: "create a folder called {x}"}
   - {say: "mkdir [-p] {outright:x}", means: "create folders {x}", guess: true}
   - {say: "(cat|read) everything (in|inside|under) {outright:x}", means: "read each file in {x}"}

@@ -169,6 +169,8 @@ def read_file_type(sentence: Sentence, slot: Slot, discourse: Discourse, clause_
     for start, end in zip([slot.start, *(cut + 1 for cut in cuts)], [*cuts, slot.end], strict=True):
         said = sentence.name(start, end).lower() if start < end else ""
         if slot.type == "plural_type":
+            if said.startswith("*") or (said.startswith(".") and said[1:] in known | present):
+                return None  # "*.js" is no plural of "*.j".
             if discourse.tree.kind(join_path(discourse.cwd, said)) == "folder" and said[:-1] not in present:
                 return None  # "Docs" is the folder.
             said = said[:-1].removesuffix("'") if said.endswith("s") else ""

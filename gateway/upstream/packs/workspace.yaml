@@ -255,6 +255,8 @@ tools:
       - "(<described>;<find>)"
     groups:
       - "<described>"
+      # As in a shell.
+      - {say: "{glob:patterns}", sets: {recursive: false}, cost: -0.1}
       - {say: "<plain>", sets: {recursive: false}}
       - {say: "<inner>", sets: {recursive: false}, cost: 0.3}
     asks: look through {{ arguments.path | place }}
@@ -358,6 +360,9 @@ tools:
       - "(<create>|new) {new_folder:path}"
       - "mkdir [-p] {any_new_path:path}"
       - {say: "<make_one>", implies: {path: new_folder}}
+      - say: "mkdir [-p] (<a>|<the>|<fresh>) {loose_name:path}"
+        cost: -1
+        refuse: For several folders, say "create folders" and their names.
       - {say: mkdir, ask: "What should it be called?"}
       - {say: "<create> [<a>] [<fresh>] (folder|directory)", ask: "What should it be called?", then: "called {answer}"}
     gists:
@@ -366,7 +371,7 @@ tools:
       - "(start|begin) with {new_folder:path}"
       - "(i|we) (had|have|make|create) {new_folder:path}"
     asks: create the {{ arguments.path }} folder
-    asksMany: create {{ calls | length | counted('folder') }}
+    asksMany: create the folders {{ calls | map(attribute='arguments.path') | listed }}
     says: >-
       {% if result.receipt %}Created the {{ result.path }} folder.{% else %}The {{ result.path }} folder is already there.{% endif %}
     saysMany: >-
@@ -391,7 +396,7 @@ tools:
       - "(<create>|new|write) {new_file:path} <saying> {text:content} [[written] (in it|inside [it])|as (its|the) (content|contents|text)]"
       - "<create> {new_file:path} (that|which) has [<marker>] {text:content} [written] in it"
       - "<create> {new_file:path} and [then] put [<marker>] {text:content} (in|inside|into) it"
-      - "(write|save|echo) [<marker>] {text:content} (to|into) {file_here_or_new:path}"
+      - "(write|save) [<marker>] {text:content} (to|into) {file_here_or_new:path}"
       - "(save|put|write|store) <marker> {text:content} (as|in|into) {new_file:path}"
       - {say: "((put|stick|save|store|paste|dump) {bare_text:content} (in|into)|save {bare_text:content} as) {new_file:path}", cost: 1.2}
       - "(into|to) {file_here_or_new:path} write [<marker>] {text:content}"
@@ -400,8 +405,8 @@ tools:
       - "in {new_file:path} <jot> [<marker>] {text:content}"
       - say: "(write|save|append|put|stick|store|paste|dump) {exact_file:content} (to|into|in|onto) [the end of] {file_or_new:path}"
         refuse: &contents_or_name Its contents, or just its name? Say "the contents of" or "the text" before the name.
-      - "(overwrite|clobber|(overwrite|replace) ([all [of]] the [whole|entire] (contents|content|text) (of|in)|(everything|what is|whatever is) in|(the whole|all) of)) {file:path} with [<marker>|just|only] {text:content}"
-      - {say: "(overwrite|replace [the (contents|content|text) (of|in)]) {file:path} with {exact_file:content}", refuse: *contents_or_name}
+      - "(overwrite|(overwrite|replace) ([all [of]] the [whole|entire] (contents|content|text) (of|in)|(everything|what is|whatever is) in|(the whole|all) of)) {file:path} with [<marker>|just|only] {text:content}"
+      - {say: "(overwrite|replace [the (contents|content|text) (of|in)]) {file:path} (with|by) {exact_file:content}", refuse: *contents_or_name}
       - "((overwrite|rewrite) {file:path} (so [that] (it [just|only] (says|reads|contains)|all it says is)|to [just|only] (say|read))|make {file:path} ((just|only) say|say (just|only))|(set|change) the (contents|content) of {file:path} to) {text:content}"
       - {say: "(empty [out]|clear [out]|blank out|(delete|erase|clear) the (contents|content) of) {file:path}", sets: {content: "", overwrite: true}}
       - {say: "<create> [<a>] [<fresh>] [text] file", ask: "What should it be called?", then: "called {answer}"}
