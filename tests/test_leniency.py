@@ -23,6 +23,8 @@ PLAIN = {
     "for the folders in src create x.md in each of them": "for each folder in src create x.md in it",
     'add a line to a.txt saying "So Long" for me': 'add "So Long" to a.txt',
     "run ls followed by creating a folder called x": "run ls and then create a folder called x",
+    "add lunch on Monday, sorry, I mean lunch on Friday, to a.txt": "add lunch on Friday to a.txt",
+    "add lunch on Monday to a.txt, no wait, lunch on Friday": "add lunch on Friday to a.txt",
     "copy a.txt to docs, actually make that a move": "move a.txt to docs",
     "see if there is a folder called x and make one if there isn't": (
         "check if there is a folder called x and if not create it"
@@ -53,6 +55,7 @@ GUESSED = {
     "I've lost interest in a.txt and b.txt, so delete them": "delete a.txt and b.txt",
     "a.txt should live in docs, move it over": "move a.txt to docs",
     "back up a.txt before I break something": "back up a.txt",
+    "read a.txt, I haven't got my glasses on": "read a.txt",
     # Others
     "no x.md? create it": "if there is no x.md create it",
     "echo hello into x.txt": "write hello to x.txt",
@@ -84,6 +87,7 @@ NOT_RUN = [
     "clobber a.txt with b.txt",
     "honestly, create a folder called really cool",
     "add green tea to a.txt, sorry, not green tea, coffee",
+    "delete a.txt, er, b.txt",
     "create got x.json",
     "create a folder called x today",
 ]
@@ -181,3 +185,10 @@ async def test_chatter_around_an_answer_is_set_aside_but_not_in_dictation(chat, 
 )
 def test_a_word_of_assent_may_lead_an_approval_but_is_none_itself(said, approves):
     assert is_approval(said) == approves
+
+
+async def test_a_refusal_after_other_words_still_closes_the_question(chat):
+    chat.lay({"a.txt": "A"})
+    for text in ("delete a.txt", "Oh, wait, cancel that, sorry.", "confirm"):
+        await chat.say(text)
+    assert chat.files == {"a.txt": "A"}

@@ -10,7 +10,7 @@ from gateway.conversation.runner import Runner
 from gateway.conversation.scripts import is_written
 from gateway.conversation.session import Session
 from gateway.conversation.understanding import Understanding
-from voice.language.amendments import Amendment, amendment_in
+from voice.language.amendments import Amendment, amendment_in, gives_a_value
 from voice.language.replies import reply
 from voice.language.result import MultiCommandResult
 
@@ -57,7 +57,8 @@ class FollowUps:
     async def _completed(self, last: Chain, turn: Turn, session: Session, now: float) -> MultiCommandResult | None:
         mapper = self.understanding.mapper
         if (amendment := amendment_in(turn.text, mapper.idioms.lexicon)) and amendment.explicit:
-            return await self._amended(last, amendment, turn, session)
+            valued = gives_a_value(amendment, mapper.idioms.lexicon)
+            return await self._amended(last, amendment, turn, session) if valued else None
         names = await self.understanding.surveys.names(session.context.working_directory)
         whole = None if last.redoable else mapper.filled_in(turn.text, names, last.transcript)
         if whole is None:

@@ -65,7 +65,7 @@ def gives_a_value(amendment: Amendment, lexicon: Lexicon) -> bool:
     """Not so "I mean only b.txt", "I mean don't", or another command."""
     words = Utterance(amendment.new, lexicon).words
     commands = words[0] in lexicon.verbs and len(words) > 1
-    return not (commands or negates(words) or lexicon.narrowers.intersection(words))
+    return not (commands or negates(words) or (lexicon.narrowers | lexicon.speakers).intersection(words))
 
 
 def amended(

@@ -128,6 +128,8 @@ class Corrector(Rewriter):
             if len(same) == 1 and self._barriers(same[0], command.end) == self._barriers(start, end):
                 return same[0], command.end, end
             return (same[-1], last, end) if len(same) == 1 and (last == command.end or fresh == end) else None
+        if end - start > 1 and len(same := [at for at in inside if words[at] == words[start]]) == 1:
+            return self._said_again(same[0], command, start, end)
         runs = list(self._runs(inside, joining))
         shape = self._shape(start, fresh)
         if shape == "number":
@@ -147,6 +149,14 @@ class Corrector(Rewriter):
         # With nothing to mark where a run of plain words starts, only one of the same length is sure.
         marked = shape == "file" or words[first - 1] in joining or first == command.start + 1 == last - 1
         return (first, last, end) if marked or last - first == fresh - start else None
+
+    def _said_again(self, first: int, command: Stretch, start: int, end: int) -> tuple[int, int, int] | None:
+        """ "Add lunch on Monday, I mean lunch on Friday": the fragment takes up again from an earlier word."""
+        old, new, last = self._barriers(first, command.end), self._barriers(start, end), first + end - start
+        if old == new[: len(old)]:
+            return first, command.end, end
+        fits = last < command.end and self._words[last] in self._lexicon.barriers and self._barriers(first, last) == new
+        return (first, last, end) if fits else None
 
     def _barriers(self, start: int, end: int) -> list[str]:
         return [word for word in self._words[start:end] if word in self._lexicon.barriers]

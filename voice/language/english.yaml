@@ -84,7 +84,7 @@ separators:
   - {say: "[<and>] ((at|in) the same time|meanwhile|in parallel|parallelly|simultaneously|concurrently|in the meantime|alongside that|in the background)", timing: together}
   - {say: "[<and>] while ((you|we) are (at it|doing that|there)|you do that|(that|it) (runs|happens|is (running|going [on]|happening)))", timing: together}
   - {say: "([<and>] then [also]|and only then|and (subsequently|from there|last [thing]))"}
-  - {say: "[<and>] [then] ([right|straight|just] after that|(right|straight) after|afterwards|afterward|following that|in continuation|after which|next [up]|followed by)"}
+  - {say: "[<and>] [then] ([right|straight|just] after that|(right|straight) after|afterwards|afterward|following (that|this)|subsequently|in continuation|after which|next [up]|followed by)"}
   - {say: "[<and>] [then] (finally|lastly|last of all|last but not least|for finishing|to (finish [up|off]|wrap [it|things] up)|(as|for) (a|the) (last|final) step)"}
   - {say: "[<and>] [then] <once> ((that|it|this) is [all] (done|finished|complete|through|sorted|over|there|ready|in place|out of the way|taken care of)|done|finished) [then]"}
   - {say: "[<and>] [then] <once> (you|we) (are (done|finished) [with that]|have [(done|made) (that|so|it)|finished [that]]|(do|did|finish) that) [then]"}
@@ -120,7 +120,7 @@ trailing:
   - "(if that is (okay|ok|all right|alright)|that would be (great|nice|helpful)|and (that is (it|all)|we are done)|okay|ok)"
   - "(and (let me know|tell me) when (it is|that is|you are) (done|finished)|(right|straight) away|asap|immediately)"
   - "(for me|for us|now|right now|[real] quick|quickly|too|as well|instead|again|first)"
-  - "(that is all|just in case|[just] to be safe|for safekeeping)"
+  - "(that is all|silly me|i (nearly|almost) forgot|just in case|[just] to be safe|for safekeeping)"
   - "(in parallel|[both|all] (at the same time|at once)|simultaneously|concurrently|side by side|in one go|one by one|1 by 1|one at a time|one after (another|the other)|in turn|individually|afterwards)"
 
 rules:
@@ -188,13 +188,14 @@ names:
   - "[<the>|<a>] [<fresh>] {typed_noun} [<within>] <called> {name:name} [<within>]"
   - "[<the>|<a>] [<fresh>] {noun} [<within>] <called> {name:name} [<within>]"
   - "{another} (called|named) {name:name} [<within>]"
-  - "[<the>|both|some|two|three|four|five|six|a couple of|a few] [<fresh>] {nouns} [called|named|for|with the names] {names:names} [<within>]"
+  - "[<the>|both|some|two|three|four|five|six|a couple of|a few] [<fresh>] {nouns} [called|named|for|namely|with the names] {names:names} [<within>]"
   - "[<the>|both] [<fresh>] {names:names} {nouns} [<within>]"
 
 # `to` is what the words point at; `role` narrows it to what the last commands made or started from.
 references:
   - {say: "(it|that|this|that one|this one|(the|that) same one|the same)", to: thing}
-  - {say: "(that|this|the|the same|that same) {noun}", to: thing, far: true}
+  - {say: "(that|this|the|(the|that|this) same) {noun}", to: thing, far: true}
+  - {say: "the {noun} from (earlier|before)", to: thing, far: true}
   - {say: "(the|that) [new] ({noun}|one) [that|which] (i|we|you) [have] [just] (made|created|set up) [earlier|before|just now|a (moment|minute|second) ago]", to: thing, role: made, far: true}
   - {say: "((the|that) ({noun}|one) [that]|what) (i|we|you) just (read|opened|showed me|looked at)", to: read}
   - {say: "(the|that|this) (new|newly (made|created)|copied) ({noun}|one)", to: thing, role: made, far: true}
@@ -226,7 +227,7 @@ revisions:
     (no|sorry) (that|it) is the wrong (word|name|one)|(no|sorry) excuse me|
     [actually|no|or] on second thought[s]|no better [only]|well no|no how to say) [<redo>]|(actually|wait|sorry|oops|hang on|hold on) <redo>)
   # These correct a part of a command only after a pause.
-  hedge: "([or] no [no]|actually|wait|hold on|hang on|rather|correction)"
+  hedge: "([or] no [no]|actually|[oh] (wait|hold on|hang on)|rather|correction)"
   # With no pause, these still may, and the change is then read back.
   slip: "((sorry|silly me|excuse me|pardon|oops|whoops|my (bad|mistake)) [no|wrong (one|file|folder|name)]|make that|or actually|no not that)"
   # Before the words that are taken back, and then the right ones.
@@ -268,7 +269,7 @@ dictationCues: [saying, says, containing]
 contentReferences:
   - "(it|that|this|them) [out]"
   - "(its|that|the|those|the same|their) (content|contents|text|output|result|results|list)"
-  - "(what you [just] read|what it (says|said|printed))"
+  - "(what you [just] read|(what|whatever) it (says|said|printed))"
 variableReferences: ["([the] value of [[the] variable]|[the] variable) {word:name}"]
 # These describe text without giving it.
 vagueTexts:
@@ -280,7 +281,7 @@ vagueTexts:
   - "((a|the) (list|copy|summary|number|name|names|size) of|the (current|first|last)) {text:rest}"
 
 control:
-  if: "[but] [only] (if|in case|(provided|providing|assuming|supposing) [that]|(as|so) long as|on [the] condition that|in the (event|case) that)"
+  if: "[but] [only] (if|in case [that|of]|(provided|providing|assuming|supposing) [that]|(as|so) long as|on [the] condition that|in the (event|case) that)"
   # Only inside another condition.
   orIf: or if
   unless: "(unless|except if)"
@@ -291,12 +292,12 @@ control:
 
 # Conditions on what came just before. `about` is the last command's success, the last check's answer, or its text.
 outcomes:
-  - {say: "(successful|<that> (works|worked|succeeds|succeeded|passes|passed|pass|succeed|has success))", about: success}
+  - {say: "(successful|success|<that> (works|worked|succeeds|succeeded|passes|passed|pass|succeed|has success))", about: success}
   - {say: "<that> (is|was|are|were) (successful|okay|ok|fine)", about: success}
   - {say: "(<that>|all|everything) (goes|went|runs|ran|works|worked|finishes|exits) (well|through|okay|ok|fine|cleanly|successfully|without (error|errors))", about: success}
   - {say: "(<that> comes back (clean|okay|ok)|there (is|are|was|were) no error[s])", about: success, follows: program}
   - {say: "(<that> ((errors|errored) out|breaks|crashes|(goes|went) wrong|(exits with|gives|throws|returns) an error)|there (is|are|was|were) [an|any] error[s])", about: success, negate: true, follows: program}
-  - {say: "(unsuccessful|not successful|<that> (fails|failed|fail|errors))", about: success, negate: true}
+  - {say: "(unsuccessful|not successful|failure|<that> (fails|failed|fail|errors))", about: success, negate: true}
   - {say: "<that> (does|did|do) not (work|succeed|pass|go through)", about: success, negate: true}
   - {say: "(so|yes|(it|they|there) (does|do|is|are|did|has) [one|any])", about: answer}
   - {say: "(it|they|there) (does|do|is|are|did|has) not [one|any]", about: answer, negate: true}
@@ -332,7 +333,7 @@ requests:
     - "[<regret>] undo [that|it|this|again|that again|one more [time|<deed>]|once more|another [one]|last|[only|just] <last_thing>]"
     - "([<regret>] [undo] the (<deed> before [that|it]|previous one) (too|as well) [sorry]|[<regret>] (annul|retract) (the|my|your) (last|previous) (change|action|edit|operation))"
     - "[<regret>] ((take|roll|change|bring|switch) (that|it|this|<last_thing>) back|(revert|reverse|rewind) (that|it|this)|back (that|it) out|revert|roll back)"
-    - "[<regret>] ((restore|make) (it|that|them) [again] (as|like|to how) (it was|they were) [before]|put (it|that|them|things) back|(put|change|set) (it|that|them|things|everything) back <as_before>|go back <as_before>)"
+    - "[<regret>] ((restore|make) (it|that|them) [again] (as|like|to how) (it was|they were) [before]|put (it|that|them|things) back|(put|change|set) (it|that|them|things|everything) back <as_before>|go back <as_before> [(this|that) <deed>])"
     - "(one more|another) undo"
     - "[<regret>] (take back|revert|roll back|reverse) <last_thing>"
     - "[<regret>] ((undo|revert|roll back) (everything|it all|all [of] that|the [whole] chain|the whole thing)|roll (it all|all [of] that|the whole thing) back)"
@@ -441,6 +442,8 @@ spelling:
   shortExtensions: [js, ts, py, md, sh, gz, xz, db, rb, rs, go, in]
   # What a word may stand for in a name that exists.
   aliases:
+    point: [""]
+    minus: [""]
     source: [src]
     sources: [src]
     temp: [tmp]

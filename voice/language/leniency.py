@@ -115,7 +115,11 @@ def past_chatter(sentence: LenientSentence) -> list[int]:
 
 def _may_name(word: str, sentence: Sentence) -> bool:
     lexicon = sentence.lexicon
-    return looks_like_file(word) or word in lexicon.articles or lexicon.verb_of(word, passive=True) is not None
+    return (
+        looks_like_file(word)
+        or word in lexicon.articles - lexicon.pronouns
+        or lexicon.verb_of(word, passive=True) is not None
+    )
 
 
 def without_chatter(said: Sentence) -> str:
@@ -151,7 +155,9 @@ class LenientClauseReader(ClauseReader):
         return (clause for clause in clauses if clause.cost < costs.SWALLOWED_COMMAND)
 
     def remarks(self, start: int, discourse: Discourse) -> Iterator[Clause]:
-        for end in self._remarks.ends(start, opening=not discourse.calls):
+        catalog = self._sentence.phrasebook.catalog
+        has_changed = any(not catalog[call.server, call.tool].traits.read_only for call in discourse.calls)
+        for end in self._remarks.ends(start, opening=not has_changed):
             if after := self._after_remark(start, end, discourse):
                 yield Clause(end, (), after, costs.REMARK, kind="remark", start=start, stray_words=1)
         for end in self._remarks.topic_ends(start):

@@ -1,7 +1,7 @@
 # Before another target for the last command.
 say: >-
   (do ([just|exactly] the [very] same [thing]|that|likewise) [again|also] (with|for|to|on)|repeat (that|it) (with|for|on)|
-  [the] same [thing] [again|also|please] (with|for)|likewise (with|for)|ditto [with|for])
+  [the] same [thing|deal] [again|also|please|but] (with|for)|likewise (with|for)|ditto [with|for])
 
 # Whole turns that give only what differs from the last command.
 rules:

@@ -82,7 +82,8 @@ class VoiceCommandMapper:
     def opens_with_refusal(self, text: str) -> bool:
         """ "No, the other one" isn't understood, but it must not leave the first one open to a yes."""
         sentence = self._typed(text)
-        return any(match.payload in ("cancel", "decline") for match in sentence.matches(self.idioms.requests, 0))
+        matches = (match for at in sentence.past_leading(0) for match in sentence.matches(self.idioms.requests, at))
+        return any(match.payload in ("cancel", "decline") for match in matches)
 
     def opens_with_verb(self, text: str) -> bool:
         sentence = self._typed(text)

@@ -67,7 +67,14 @@ class NounReader:
             separate = resume > cut or before.mark == "," or before.quoted or looks_like_file(before.word)
             # In "delete a.txt there", the place is no second target.
             says_where = sentence.words[cut] in sentence.lexicon.place_adverbs
-            if separate and not says_where and resume < end and sentence.hidden_command(cut - 1, end) != resume:
+            # In "a.txt, er, b.txt", b.txt may take the place of a.txt.
+            falters = sentence.hesitates_before(cut) and "and" not in sentence.words[cut:end]
+            if (
+                separate
+                and not (says_where or falters)
+                and resume < end
+                and sentence.hidden_command(cut - 1, end) != resume
+            ):
                 yield cut, resume
 
     def _read_one(

@@ -42,7 +42,7 @@ class Remarks:
         self._sentence = sentence
 
     def ends(self, start: int, opening: bool) -> Iterator[int]:
-        """Where a remark that starts here could end. One that is `opening` has no command before it to take back."""
+        """Where a remark that starts here could end. One that is `opening` has no change before it to take back."""
         sentence = self._sentence
         subject = max(self._ends("because", start), default=start)
         set_off = start == 0 or subject > start or self._is_pause(start) or start in sentence.past_leading(0)

@@ -18,7 +18,7 @@ templates:
     - "((has|have|had|got|found|saw|see|noticed|made|left|put|added|with) (a|an|some|one|another)|there (is|are|was|were)|contains|holds|includes)"
     - "(the|that|this|a|an) {word:part} [{word:more}] (in|inside)"
   # Their words count in none of the lists below.
-  stock: ["(after all|no (good|use)|(say|said) goodbye|did need|can safely|can not (remember|recall)|i think|would be (handy|nice|good))"]
+  stock: ["(after all|no (good|use)|(say|said) goodbye|did need|can safely|can not (remember|recall)|i think|would be [really] (handy|nice|good)|make my mind up|changed my mind|at all)"]
   negatedWish: ["(not|never|no longer) [be] (need|needing|want|like|liked)"]
   # These are plainly reasons, whatever words they have.
   reasons:
@@ -29,7 +29,7 @@ templates:
     - "(it|that|they) (is|are) (not|no longer) (needed|used) [anymore|any more]"
     - "before (i|we) (break|ruin|lose|forget|touch|change|mess up|mess with) (it|them|something|anything|things)"
 
-finite: [is, are, was, were, has, have, had, got, gets, keeps, went, came, looks, look, seems, seem, does, did, takes, belongs]
+finite: [is, are, was, were, has, have, had, got, gets, keeps, went, came, likes, looks, look, seems, seem, does, did, takes, belongs]
 # Without one of these, a remark is about something else than the last command.
 pointers: [it, they, them, that, those, this, these, which]
 # After one of these, a verb starts no command.

@@ -38,6 +38,6 @@ fillers:
   - "(just|simply|quickly|really|basically|actually|please|kindly|you know|kind of|sort of|currently|both [of])"
   - "(sitting|(lying|hanging|floating|kicking) (around|about)|lying|at the moment|right now|from now on|for me|for us|file by file|one by one)"
   - "(entirely|completely|altogether|for good|[that] you (can find|find|see)|wherever they are)"
-  - "(and|along with|including|with) ((everything|all [that is]|whatever is) (in it|inside [it])|[all [of]] its contents)"
+  - "(and|along with|including|with) ((everything|all [that is]|whatever is) (in it|inside [it])|[all [of]] its content[s])"
   - "(contents and all)"
 emphases: [whole, entire]

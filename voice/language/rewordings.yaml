@@ -32,7 +32,7 @@ rewordings:
   - {say: "(empty|clear|clean) out {outright:x} (folder|directory)", means: "delete everything in {x} folder", guess: true}
   - {say: "(empty|clear) {outright:x} (folder|directory)", means: "delete everything in {x} folder", guess: true}
   - {say: "clean up [all] [the|my] (temp|tmp|temporary) files", means: delete the temp files, guess: true}
-  - {say: "(update|change|edit) {file_name:x} (to say|so [that] it says) {plain:y}", means: "overwrite {x} with {y}", guess: true}
+  - {say: "(update|change|edit) {file_name:x} (to [just] say|so [that] it [just] says) {text:y}", means: "overwrite {x} with {y}", guess: true}
   - {say: "(create|make) [me] a [new] (folder|directory) for [the|my] {word:x}", means: "create a folder called {x}", guess: true, final: true}
   - {say: "(go|move|head) [back] up (two|2) (levels|folders|directories)", means: go up and then go up}
   - {say: "wipe {file_name:x} clean", means: "empty {x}"}
@@ -74,6 +74,7 @@ rewordings:
   - {say: "((i|we) (should|ought to|must|have [got] to|(had|would) better)|better|you should|[it is] time to) {verb:v}", means: "{v}", guess: true}
   - {say: "(one by one|one at a time|in turn) {verb:v}", means: "{v}"}
   - {say: "(followed by|[and] [then] follow (that [up]|up) (with|by)) {doing:v}", means: "and then {v}", anywhere: true}
+  - {say: "[and] follow that [up] with (a|an)", means: and then create a, anywhere: true, guess: true}
   - {say: "(i would (appreciate|love) it|it would be (great|good|nice)) if you {done:v}", means: "{v}"}
   - {say: "(are you able to|mind if we|do you want to) {verb:v}", means: "{v}", guess: true}
   - {say: "(at once|in the (terminal|shell)|together) {verb:v}", means: "{v}"}
@@ -104,12 +105,12 @@ rewordings:
   - {say: "<put> <new> {word:kind} [here] (called|named) {name:x} [here|in here]", means: "create a {kind} called {x}"}
   - {say: "{command:c} <into> a [brand] new (folder|directory) [called|named] {name:y}", means: "create a folder called {y} and then {c} there"}
   - {say: "{command:c} <into> a [brand] new {name:y} (folder|directory)", means: "create a folder called {y} and then {c} there"}
-  - {say: "(i|we) (need|want) (here|in here) (a|an) {things:x}", means: "create a {x} here"}
+  - {say: "((i|we) (need|want);(here|in here)) (a|an) {things:x}", means: "create a {x} here"}
   - {say: "(here|in here) {verb:v} {things:x}", means: "{v} {x} here"}
   - {say: "{verb:v} (here|in here) {things:x}", means: "{v} {x} here"}
   - {say: "{verb:v} (there|inside|in there) {things:x}", means: "{v} {x} there", guess: true}
   - {say: "{verb:v} (in|inside) {word:y} (a|an) {things:x}", means: "{v} a {x} in {y}", guess: true}
-  - {say: "{verb:v} {things:x} (out of|from) {outright:y} and (to|into) {things:z}", means: "{v} {x} from {y} to {z}"}
+  - {say: "{verb:v} {things:x} (out of|[out] from) {outright:y} [and|over] (to|into) {things:z}", means: "{v} {x} from {y} to {z}"}
   - {say: "(into|to) {things:y} {command:c}", means: "{c} to {y}", final: true}
   - {say: "(from|out of) {things:y} {verb:v} {things:x} (to|into) {things:z}", means: "{v} {x} from {y} to {z}", final: true}
   - {say: "{verb:v} {file_name:x} (to|into) {things:z} from {things:y}", means: "{v} {x} from {y} to {z}"}
@@ -132,6 +133,7 @@ rewordings:
   - {say: "give <each> {set:set} (a|an|its own) {things:x}", means: "for each {set} create a {x} in it", final: true}
   - {say: "(each|foreach) {word:x} (of|in) {outright:y} {verb:v}", means: "for each {x} in {y} {v}"}
   - {say: "(go|look|work) through {things:y} and {verb:v}", means: "in {y} {v}"}
+  - {say: "give (each|every one) of them (a|an) {things:x}", means: "create a {x} in each of them", final: true}
   - {say: "(go|loop|work) (through|over) {set:set} {doing:v}", means: "for {set} {v}"}
 
   # Order and overlap

@@ -48,6 +48,9 @@ class Utterance:
         """These tokens as they were written, quotation marks and all."""
         return self.text[slice(*self.offsets(start, end))]
 
+    def hesitates_before(self, at: int) -> bool:
+        return any(map(str.isalpha, self.text[self.tokens[at - 1].end : self.tokens[at].start]))
+
     def is_quoted(self, start: int, end: int) -> bool:
         return end - start == 1 and self.tokens[start].quoted
 

@@ -25,7 +25,7 @@ rules:
   level: "(one|a) (level|folder|directory)"
   create: "((create|make) [me]|add|set up|set (me|us) up with|generate|(whip|knock|spin) up|(i|we) [also|will] (need|want|would like|could use)|give (me|us)|(can|could) (i|we) (have|get)|let us have)"
   make_one: "((create|make) (one|an empty one)|re[-]create it [empty|from scratch]|mkdir it)"
-  delete: "(delete|remove|erase|trash|get rid of|(throw|toss|chuck) (away|out)|discard|wipe [out]|ditch|nuke|rm [-r|-f|-rf|-fr]|rmdir|dispose of|do away with|(blow|clear|sweep) away)"
+  delete: "(delete|remove|erase|trash|get rid of|(throw|toss|chuck) (away|out)|discard|wipe [out]|ditch|nuke|del|rm [-r|-f|-rf|-fr]|rmdir|dispose of|do away with|(blow|clear|sweep) away)"
   move: "((move|shift) [over]|put|relocate|transfer|drop|stick|place|shove|chuck|pop|drag|slide|tuck|throw|toss|mv)"
   # Before "a copy of" or "a backup of".
   obtain: "((make|create|give|get|grab) [me|us]|take|do|kick off|put|save|keep|leave|stick|pop|place|stash|store|(i|we) (need|want|would like)|(can|could) (i|we) (have|get)|let us have)"
@@ -64,7 +64,7 @@ rules:
   named: >-
     ([<is>] (named [like]|called|matching) {pattern:patterns}|(with|that (has|have)) {pattern:patterns} in (the|its|their) name[s]|
     whose name[s] (contain[s]|include[s]) {pattern:patterns}|
-    ([that|which] end[s]|ending|whose name[s] end[s]) (in|with) {file_type:patterns}|of type {file_type:patterns}|
+    ([that|which] (end[s]|finish|finishes)|ending|whose name[s] end[s]) (in|with) {file_type:patterns}|of type {file_type:patterns}|
     (with|(that|which) (has|have)) [the|a|an] ({file_type:patterns} extension|extension {file_type:patterns})|
     (starting|beginning|(that|which|whose name[s]) (start[s]|begin[s])) with {prefix:patterns})
   filter: >-
@@ -150,12 +150,12 @@ tools:
     gists:
       - "((<read>|have a read of|what (says|contains));[the (content|contents|text) (of|from|in)] {files:path})"
       - "[<tell>] (what [<lies>|is written];<in> {file:path})"
-      - {say: "<read> (the same|the whole (thing|file)|its (content|text)) [<aloud>]", implies: {path: file}}
+      - {say: "<read> (the same|the (whole|complete) (thing|file)|its (content|text)) [<aloud>]", implies: {path: file}}
     texts:
       - "([the] (contents|content|text) (of|from|in)|(what is|whatever is|everything) in) {file:path}"
       - "what {file:path} (says|contains)"
       - {say: "its (contents|content|text)", implies: {path: file}}
-      - {say: "(that [out]|(that|this|the|the same) (contents|content|text)|what you [just] read|what it said)", implies: {path: just_read}}
+      - {say: "(that [out]|(that|this|the|the same) (contents|content|text)|what you [just] read|what it said|whatever it says)", implies: {path: just_read}}
     asks: read {{ arguments.path }}
     says: >-
       {% if result.content.strip() %}{{ result.path }} says: {{ result.content | excerpt | sentence }}
@@ -173,7 +173,7 @@ tools:
       - {say: "does {item:path} have anything in it", test: {field: empty, negate: true}}
     conditions:
       - say: >-
-          ({maybe:path} [already|still] (exists|[does|happens to] exist|is [already|still] <around>) [already]|
+          ({maybe:path} [already|still|actually] (exists|[does|happens to] exist|is [already|still] (<around>|existing)) [already]|
           (there is|there exists|there happens to be|(i|we) ([already|still] have [got]|have (already|still) got)) [already|still] {maybe:path} [already]|you [can] (find|see) {maybe:path})
         test: *exists
       - say: "((there is|(i|we) ([already] have [got]|have already got)) [already] one|one [already] (exists|is there)) [already]"
@@ -191,6 +191,8 @@ tools:
       - say: "({item:path} (is [still|completely]|turns out to be) empty|{item:path} is blank|there is nothing [left] <in> {item:path})"
         test: *empty
       - {say: "(missing|absent|not (there|present))", implies: {path: maybe}, test: *absent}
+      - {say: "{maybe:path} missing", test: *absent}
+      - {say: "(present|there is such a (file|folder))", implies: {path: maybe}, test: *exists}
       - {say: empty, implies: {path: item}, test: *empty}
       - {say: "{item:path} (has|contains) (nothing|no (files|content|contents|text)) [in it|inside [it]]", test: *empty, cost: -0.6}
       - {say: "{file:path} is ((larger|bigger) than|over) {size:limit}", test: {field: size, operator: ">", slot: limit}}
@@ -314,16 +316,16 @@ tools:
       - "(do|does|(see|check) (if|whether)) (any [of] <holders>|anything [<in> {folder:path}|{adverb:path}]) <mention> [<marker>] {text:text}"
       - "([<tell>|find] where [do|did] (i|we) (mention[ed]|(write|wrote|talk) [about]|refer to)|where do (i|we) use <marker>) {text:text} [<over>]"
       - {say: "[<tell>|find] (where|everywhere) ([do|did] (i|we) (use|call|reference|import) {term:text}|[is] {term:text} [is|gets] (used|referenced)) [<over>]", loose: true}
-      - "([<tell>|find] (where|everywhere) [is|does]|is|does) [<marker>] {text:text} ([is] mentioned|appear[s]|occur[s]) [<over>]"
+      - "([<tell>|find] (where|everywhere) [is|does]|is|does) [<marker>] {text:text} ([is] (mentioned|referenced)|appear[s]|occur[s]) [<over>]"
       - "[<tell>|find] (where|everywhere) [does] (<marker> {text:text}|{term:text}) (show[s]|come[s]|turn[s]|crop[s]) up [<over>]"
       - "is <marker> {text:text} <over>"
       - {say: "does {file:path} (contain|mention|say|include) [<marker>] {text:text}", test: &found {field: count, operator: ">", value: 0}}
     gists:
-      - "[<tell>|find] in (which|what) file[s] [is|appears|occurs|there is|can i find] [<marker>|the expression] {text:text} [appears|occurs]"
+      - "[<tell>|find] in (which|what) file[s] [is|appears|occurs|does (appear|occur)|there is|can i find] [<marker>|the expression] {text:text} [appears|occurs]"
       - "search (<marker>|the expression) {text:text} [<over>]"
       - "(do|did) (i|we) (reference|mention|use|import|call) [<marker>] {text:text} (anywhere|<over>)"
     conditions:
-      - {say: "{file:path} [still|already] (contains|mentions|says|includes|has|talks about) [<sought>] {text:text} [in it] [anywhere|somewhere]", test: *found}
+      - {say: "{file:path} [still|already] (contains|mentions|says|includes|has|talks about|happens to (contain|mention)) [<sought>] {text:text} [in it] [anywhere|somewhere]", test: *found}
       # Or else "in it" could open the command that follows.
       - {say: "{file:path} [still|already] (contains|has) [<sought>] {text:text} in it", test: *found, cost: -0.5}
       - say: "{file:path} (contains|has|makes) no (mention of|<marker>) {text:text} [in it]"
@@ -414,7 +416,7 @@ tools:
     gists:
       - {say: "((<create>|touch) [again];{new_file:path})", sets: {content: ""}}
       - {say: "({new_file:path} <should> (created|made)|(start|begin) with {new_file:path}|(i|we) (make|create) {new_file:path})", sets: {content: ""}}
-      - "(overwrite|replace|substitute|change) [the (content|contents|text) (of|in)] {file:path} (by|with) [<marker>] {text:content}"
+      - "(overwrite|replace|substitute|change) [the [whole] (content|contents|text) (of|in)] {file:path} (by|with) [<marker>] {text:content}"
       - "write (<in>|into|to) {new_file:path} <marker> {text:content}"
     asks: >-
       {{ 'overwrite' if arguments.overwrite else 'create' }} {{ arguments.path }}
