@@ -50,14 +50,16 @@ def rephrasings(sentence: Sentence, read: Callable[[str], Reading]) -> Iterator[
     """The sentence, with one such request made plain."""
     for start in sentence.likely_openings:
         for match in sentence.matches(_words().frames, start):
-            if match.end == len(sentence):
+            # After a mere pause, any words could be a topic.
+            requests = match.payload in ("gerund", "wish")
+            if match.end == len(sentence) or not (requests or start in sentence.command_openings):
                 continue
             topic = sentence.said(match.slots[0].start, match.slots[0].end) if match.slots else ""
             if match.slots and not _may_be_topic(sentence, match.slots[0]):
                 continue
             for command in _PLAIN[match.payload](sentence, match, topic):
                 # "Take a break and add it to todo.txt" has no topic, and "Sam said a.txt should go" is no opinion.
-                if match.payload in ("gerund", "wish") or _names_things(read(reply("probeThings", name=topic))):
+                if requests or _names_things(read(reply("probeThings", name=topic))):
                     guessed = match.payload in ("opinion", "contrast")
                     yield Rephrasing(sentence.text[: sentence.tokens[start].start] + command, guessed)
 
