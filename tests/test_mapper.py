@@ -285,7 +285,7 @@ def test_no_jumble_of_words_crashes_it(read):
     rng, lexicon = random.Random(7), english()
     words = [*" ".join(UNDERSTOOD).split(), *sorted(lexicon.barriers), '"', ".", "..", "/", "dot", "''", "é", "\0"]
     sentences = [text.split() for text in UNDERSTOOD]
-    for _ in range(150):
+    for _ in range(300):
         jumble = [*rng.choice(sentences), *rng.choice([[], ["and", *rng.choice(sentences)]])]
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(jumble) + 1)

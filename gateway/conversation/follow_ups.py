@@ -59,8 +59,10 @@ class FollowUps:
         if (amendment := amendment_in(turn.text, mapper.idioms.lexicon)) and amendment.explicit:
             valued = gives_a_value(amendment, mapper.idioms.lexicon)
             return await self._amended(last, amendment, turn, session) if valued else None
+        if last.redoable:
+            return None
         names = await self.understanding.surveys.names(session.context.working_directory)
-        whole = None if last.redoable else mapper.filled_in(turn.text, names, last.transcript)
+        whole = mapper.filled_in(turn.text, names, last.transcript)
         if whole is None:
             return None
         filled = replace(turn, text=whole, rival="", guessed=True)

@@ -50,8 +50,8 @@ def filled_in(sentence: Sentence, names: Container[str], last: Sentence) -> str 
     """ "And b.txt too" is "do the same with b.txt". `names` are those that exist, squashed."""
     lexicon, size = sentence.lexicon, len(sentence)
     verb = next((word for word in reversed(last.words) if word in lexicon.verbs), "")
-    starts = {0, *(joint.end for joint in sentence.joints(0))} if size <= _MOST_IN_ELLIPSIS else ()
-    matches = (match for start in sorted(starts, reverse=True) for match in sentence.matches(_ellipses(), start))
+    starts = sentence.first_starts if size <= _MOST_IN_ELLIPSIS else []
+    matches = (match for start in reversed(starts) for match in sentence.matches(_ellipses(), start))
     for match in (match for match in matches if size in sentence.closings(match.end)):
         (kind, means), (slot,) = match.payload, match.slots
         words = sentence.words[slot.start : slot.end]

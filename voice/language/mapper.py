@@ -70,7 +70,8 @@ class VoiceCommandMapper:
         return request_in(self._typed(text)) if len(text) <= _LONGEST_REQUEST else None
 
     def undoing(self, text: str) -> Undoing | None:
-        return undoing_in(self._typed(text)) if len(text) <= _LONGEST_REQUEST and not self.request(text) else None
+        found = undoing_in(self._typed(text)) if len(text) <= _LONGEST_REQUEST else None
+        return found if found and not self.request(text) else None
 
     def answer_in(self, text: str) -> str:
         """A reply to a question, without the chatter around it."""

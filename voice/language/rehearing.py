@@ -254,12 +254,15 @@ class Rehearing:
         return sound and bool(lost and gained)
 
     def _is_garbled(self, text: str) -> bool:
+        if has_odd_name(self._sense(text), self._expected.extensions):
+            return True
         words, coined = commonness(), self._sense(text).coined - self._expected.name_words
+        doubts = self._unchecked_surprises(text, self._expected.prompt)
         # A second hearing has no capitals, and Whisper holds that against "thursday".
-        first = self._unchecked_surprises(self._ear.text, self._expected.prompt)
-        return has_odd_name(self._sense(text), self._expected.extensions) or any(
+        first = doubts if text == self._ear.text else self._unchecked_surprises(self._ear.text, self._expected.prompt)
+        return any(
             min(doubt, first.get(word, doubt)) + words.of_word(word) / 2 > _GARBLED_WORD
-            for word, doubt in self._unchecked_surprises(text, self._expected.prompt).items()
+            for word, doubt in doubts.items()
             if word in coined and not (word in words.developers or words.is_extension(word))
         )
 

@@ -113,9 +113,8 @@ class Remarks:
         sentence, words = self._sentence, self._sentence.words
         if not before_command:
             return any(at <= end for at in self._ends("after", start))
-        has_verb = not _words().finite.isdisjoint(words[start + 1 : min(end, start + _LONGEST_SUBJECT + 1)]) or words[
-            start + 1
-        ].endswith("'s")
+        near = words[start + 1 : min(end, start + _LONGEST_SUBJECT + 1)]
+        has_verb = not _words().finite.isdisjoint(near) or words[start + 1].endswith("'s")
         is_subject = words[start] in sentence.lexicon.determiners or words[start + 1] in _words().finite
         has_subject = is_subject and words[start] not in sentence.lexicon.verbs
         if self._ends("therefore", end) and words[start] not in sentence.lexicon.verbs:

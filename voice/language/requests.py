@@ -23,7 +23,7 @@ class Undoing(NamedTuple):
 
 def request_in(sentence: Sentence) -> Request | None:
     with suppress(Exhausted):
-        for start in _starts(sentence):
+        for start in sentence.first_starts:
             for match in sentence.matches(sentence.idioms.requests, start):
                 if len(sentence) in sentence.closings(match.end):
                     return match.payload
@@ -48,7 +48,7 @@ def _after_chatter(said: Sentence) -> Request | None:
 def undoing_in(sentence: Sentence) -> Undoing | None:
     """For an undo with more to it. It is no request by itself."""
     with suppress(Exhausted):
-        for start in _starts(sentence):
+        for start in sentence.first_starts:
             for counted in sentence.matches(sentence.idioms.several_undone, start):
                 if len(sentence) in sentence.closings(counted.end):
                     return Undoing(counted.settings["times"])
@@ -69,7 +69,3 @@ def _rest(sentence: Sentence, end: int) -> str:
     set_off = sentence.tokens[end - 1].mark or not sentence.lexicon.speakers.isdisjoint(sentence.words[end : end + 1])
     start = min(starts, default=end if set_off else len(sentence))
     return sentence.text[sentence.tokens[start].start :] if start < len(sentence) else ""
-
-
-def _starts(sentence: Sentence) -> list[int]:
-    return sorted({0, *(joint.end for joint in sentence.joints(0))})

@@ -127,6 +127,11 @@ class Sentence(Utterance):
         return reached
 
     @cached_property
+    def first_starts(self) -> list[int]:
+        """Where its first words that matter may be, past such as "okay, and"."""
+        return sorted({0, *(joint.end for joint in self.joints(0))})
+
+    @cached_property
     def command_openings(self) -> list[int]:
         """Where the words themselves show that a command may start."""
         return sorted(
