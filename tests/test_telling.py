@@ -5,6 +5,7 @@ import re
 import pytest
 
 from security.redaction import Redactor
+from security.signs import is_secret_name
 from voice.language.summaries import summary
 from voice.language.telling import Backlog, Line, for_the_ear
 
@@ -104,6 +105,7 @@ async def test_say_that_again_repeats_the_last_reply_and_leaves_its_question_ope
     ("output", "said"),
     [
         ({"content": "Sunny, 21 degrees"}, "Sunny, 21 degrees"),
+        ({"user": "ann", "api_key": ["abc123"], "credentials": {"value": "hunter2"}}, "user: ann"),
         ({"content": "[1] is no JSON"}, "[1] is no JSON"),
         (
             {"content": '{"now": {"sky": "light rain", "windy": false}, "city": "Lima", "alert": null}'},
@@ -121,4 +123,4 @@ async def test_say_that_again_repeats_the_last_reply_and_leaves_its_question_ope
     ],
 )
 def test_a_result_with_no_wording_is_told_in_words_and_its_secrets_can_still_be_hidden(output, said):
-    assert Redactor().text(summary(output)) == said
+    assert Redactor().text(summary(output, is_secret_name)) == said

@@ -21,6 +21,7 @@ from gateway.conversation.session import Session
 from gateway.settings import Settings
 from gateway.upstream.servers import Servers
 from gateway.upstream.surveys import Surveys
+from security.signs import is_secret_name
 from voice.language.amendments import Amendment, amended
 from voice.language.discourse import Memory
 from voice.language.gaps import continued, filled
@@ -76,7 +77,7 @@ class Understanding:
         return Scripts(mapper, self._compiled[1], await self.frameworks.of(user))
 
     def narrator(self) -> Narrator:
-        return Narrator(self.mapper.phrasebook, self._spoken_characters)
+        return Narrator(self.mapper.phrasebook, self._spoken_characters, is_secret_name)
 
     async def read(
         self, turn: Turn, session: Session, now: float, mapper: VoiceCommandMapper | None = None

@@ -16,15 +16,15 @@ from chains.plan import Call, Fallback, calls_in, walk
 from voice.language.phrasebook import Phrasebook, Wording
 from voice.language.replies import render, reply
 from voice.language.reports import left_in_place, quoted
-from voice.language.summaries import summary
+from voice.language.summaries import IsSecret, summary
 from voice.language.telling import Kind, Line
 
 
 class Narrator:
     """Follows one run. Steps of one command are told together: "Deleted 8 log files"."""
 
-    def __init__(self, phrasebook: Phrasebook, most_characters: int) -> None:
-        self._phrasebook, self._room = phrasebook, most_characters
+    def __init__(self, phrasebook: Phrasebook, most_characters: int, is_secret: IsSecret) -> None:
+        self._phrasebook, self._room, self._is_secret = phrasebook, most_characters, is_secret
         self._held: list[Step] = []
         self._undone = False
 
@@ -94,7 +94,8 @@ class Narrator:
                 kind: Kind = (
                     "progress" if traits and wording.says and not (traits.read_only or traits.program) else "result"
                 )
-                sentences += [Line(text, kind) for text in self._within_room(_results(call, wording, done))]
+                results = _results(call, wording, done, self._is_secret)
+                sentences += [Line(text, kind) for text in self._within_room(results)]
             if failed:
                 sentences.append(Line(_failure(call, wording, failed), "failure"))
         return sentences
@@ -164,7 +165,7 @@ def _by_command(chain: Chain, steps: list[Step]) -> list[tuple[Call, list[Step]]
     return [(_common([chain.plan.calls[step.index] for step in group]), group) for group in groups.values()]
 
 
-def _results(call: Call, wording: Wording, steps: list[Step]) -> Iterable[str]:
+def _results(call: Call, wording: Wording, steps: list[Step], is_secret: IsSecret) -> Iterable[str]:
     generic = {"tool": call.tool, "count": len(steps)}
     if steps[0].unperformed:
         yield reply("unperformed", **generic)
@@ -175,7 +176,9 @@ def _results(call: Call, wording: Wording, steps: list[Step]) -> Iterable[str]:
         return
     for step in steps:
         said = _rendered(wording.says, arguments=step.arguments, result=step.output, before=step.before, **_about(call))
-        yield said or reply("genericResult", gist=summary(step.output or {}), attached=_attached(step), **generic)
+        yield said or reply(
+            "genericResult", gist=summary(step.output or {}, is_secret), attached=_attached(step), **generic
+        )
 
 
 def _attached(step: Step) -> list[str]:
