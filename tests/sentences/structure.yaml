@@ -77,3 +77,9 @@
       execute_command(make, .); if not {execute_command(ls, .); if {delete_file(a.txt)}}
     run make, if it fails copy a.txt to docs, and if that works delete a.txt:
       execute_command(make, .); if not {copy_file(docs, a.txt); if {delete_file(a.txt)}}
+
+# A name that holds another command's words is still one name, though each half could be read alone
+- files: {sort.py: "first\n", sort and list docs.md: "second\n", docs/guide.md: ""}
+  each: [read sort and list docs, read sort and list docs and then list docs]
+  says: second
+  never: first

@@ -40,7 +40,7 @@ class Slot(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Match(Generic[Payload]):
     payload: Payload
     end: int

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -14,7 +14,7 @@ from chains.plan.rewriting import DEFAULT_RETRIES, FailurePolicy
 from voice.language.grammar import Match
 from voice.language.lexicon import FailureRule, Outcome
 from voice.nlu import costs
-from voice.nlu.compiler.commands import GroundedCommand, View, filled_form, ground_command, with_rivals
+from voice.nlu.compiler.commands import GroundedCommand, View, ground_command, with_rivals
 from voice.nlu.compiler.conditions import (
     GroundedCondition,
     after_postposed,
@@ -26,11 +26,13 @@ from voice.nlu.compiler.conditions import (
 from voice.nlu.compiler.scopes import closed, in_folder, in_loop, negated, other_side, uses_element
 from voice.nlu.grounding.discourse import Discourse, Scope
 from voice.nlu.grounding.paths import Wanted
-from voice.nlu.grounding.slots import TEXTS, WANTED, Filled, SlotReader, form_of
+from voice.nlu.grounding.slots import TEXTS, WANTED, Filled, SlotReader
 from voice.nlu.guards.dictation import has_several_words
 from voice.nlu.intent import Argument, Both, Command, Doubt, Earlier, ForEach, Form, If, OnFailure, Place, Words
 from voice.nlu.parsers.parts import Close, Open, Otherwise, Part
+from voice.nlu.parsers.templates.fills import Fills
 from voice.nlu.parsers.templates.other_sides import may_be_either, may_be_other_side
+from voice.nlu.parsers.templates.plain import PlainCuts
 from voice.nlu.parsers.templates.questions import completions
 from voice.nlu.phrasebook import Entry, Use
 from voice.nlu.sentence import Sentence
@@ -53,6 +55,8 @@ class Clause:
     verb: tuple[str, ...] = ()
     """Its opening words, which the next command may leave out."""
     loose: bool = False
+    strain: float = 0
+    """What a command's own words cost, apart from how it is joined to the one before."""
     read_back: bool = False
 
 
@@ -88,8 +92,10 @@ def failure_rule(
 
 
 class ClauseReader:
-    def __init__(self, sentence: Sentence, slots: SlotReader) -> None:
-        self._sentence, self._slots = sentence, slots
+    def __init__(self, sentence: Sentence, slots: SlotReader, cuts: PlainCuts | None = None) -> None:
+        self._sentence, self._slots, self.cuts = sentence, slots, cuts
+        # A second search takes up the first one's clauses, and so all that has been worked out for what follows them.
+        self._fills, self._made = Fills(sentence, slots), dict[Hashable, Clause | None]()
 
     def commands(
         self, start: int, discourse: Discourse, timing: Timing, implied: Sequence[str] = ()
@@ -151,31 +157,28 @@ class ClauseReader:
             sources += [("conditions", match.end) for match in controls if match.payload == "check"]
         for use, at in sources:
             for fit in self._fits(use, at, discourse, implied):
-                if clause := self._command(fit, start, discourse, timing, implied):
+                key = fit.match, len(fit.forms), fit.filled.cost, start, discourse, timing
+                if key not in self._made:
+                    self._made[key] = self._command(fit, start, discourse, timing, implied)
+                if clause := self._made[key]:
                     yield clause
 
     def _fits(self, use: Use, start: int, discourse: Discourse, implied: Sequence[str] = ()) -> Iterator[_Fit]:
-        sentence, by_end = self._sentence, defaultdict[int, list[tuple[Match[Entry], Filled]]](list)
+        sentence, by_end = self._sentence, defaultdict[int, list[Match[Entry]]](list)
         for match in sentence.matches(sentence.phrasebook.grammars[use], start, sentence.command_ends, implied):
-            span = sentence.span(start, match.end) if match.end > start else None
-            may_fit = span and self._slots.may_fill(match, sentence, discourse)
-            if span and may_fit and (filled := filled_form(form_of(match, sentence), span, discourse, self._slots)):
-                asks = costs.QUESTION * bool(match.payload.phrase.ask)
-                by_end[match.end].append((match, replace(filled, cost=filled.cost + asks)))
-        for end, found in by_end.items():
-            (match, best), *others = sorted(found, key=lambda pair: pair[1].cost)
+            if match.end > start and (self.cuts is None or self.cuts.allow(use, match, discourse)):
+                by_end[match.end].append(match)
+        for end, matches in by_end.items():
+            if not (found := self._fills.cheapest(matches, start, discourse)):
+                continue
+            (match, best), *others = found
             if ask := match.payload.phrase.ask:
                 forms = completions(match, best.form, start, sentence, implied)
                 doubts = (*best.doubts, Doubt("incomplete", ask=ask, answerable=bool(forms)))
                 yield _Fit(match, replace(best, doubts=doubts), forms or (best.form,))
                 continue
             # With another name in it, the same words may need another of the tool's forms.
-            cut = [(slot.start, slot.end) for slot in match.slots]
-            alike = [
-                one
-                for its, one in others
-                if [(s.start, s.end) for s in its.slots] == cut and not its.payload.phrase.ask
-            ]
+            alike = [one for its, one in others if not its.payload.phrase.ask]
             best = with_rivals(best, alike, sentence.span(start, end))
             kept = (one for one in alike if one.form.tool == best.form.tool and not one.form.phrase.refuse)
             rivals = (one for one in alike if one.form.server != best.form.server and best.doubts)
@@ -206,6 +209,7 @@ class ClauseReader:
             # After "except a.txt", "and also b.txt" must not become a target.
             verb=() if sentence.has_exception(start, match.end) else verb,
             loose=match.payload.phrase.loose,
+            strain=clause.cost,
             read_back=bool(implied) and has_several_words(fit.filled.form, span),
         )
 

@@ -18,11 +18,14 @@ from voice.nlu.grounding.slots import SlotReader
 from voice.nlu.intent import Command, Doubt, ForEach, Intent, Proposal, Refused, Unparsed, refusal
 from voice.nlu.parsers.parts import Instead, Open, Otherwise, Part, folded
 from voice.nlu.parsers.templates.clauses import Clause, ClauseReader, closing
+from voice.nlu.parsers.templates.plain import PlainCuts
 from voice.nlu.sentence import Joint, Sentence
 
 _BEAM = 3
 _HOPELESS = 12.0
 """A reading this much dearer than the best one to the same word isn't pursued."""
+_STRAINED = 1.0
+"""A command that costs less can't be bettered by cutting it where nothing marks a cut."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Reading:
     last: Clause | None = None
     verb: tuple[str, ...] = ()
     read_back: bool = False
+    strain: float = 0
+    """Its dearest command's."""
 
     @property
     def refused(self) -> bool:
@@ -53,7 +58,12 @@ class TemplateParser:
         sentence = slots.sentences.apart(words.span)
         if words.hints:
             return None
-        return best_reading(sentence, ClauseReader(sentence, slots), discourse).intent(sentence.text)
+        clauses = ClauseReader(sentence, slots, plain := PlainCuts(sentence, slots))
+        reading = best_reading(sentence, clauses, discourse)
+        if plain.passed_over and (reading.doubts or reading.strain >= _STRAINED):
+            clauses.cuts = None
+            reading = best_reading(sentence, clauses, discourse)
+        return reading.intent(sentence.text)
 
 
 def best_reading(
@@ -190,6 +200,7 @@ def _extended(reading: Reading, joint: Joint, clause: Clause) -> Reading:
         clause,
         clause.verb if clause.view or clause.verb else reading.verb,
         reading.read_back or clause.read_back,
+        max(reading.strain, clause.strain),
     )
 
 
