@@ -40,7 +40,9 @@ class Verdict(Enum):
 
 @cache
 def _approvals() -> _Approvals:
-    return _Approvals.model_validate(yaml.safe_load(files("security").joinpath("approvals.yaml").read_bytes()))
+    return _Approvals.model_validate(
+        yaml.load(files("security").joinpath("approvals.yaml").read_bytes(), yaml.CSafeLoader)
+    )
 
 
 def pass_phrase(mode: ConfirmationMode) -> str:

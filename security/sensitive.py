@@ -26,7 +26,7 @@ def _signs() -> _Signs:
     import yaml  # Late, since the command line's log comes by here, and seldom has anything to hide.
     from pathspec import GitIgnoreSpec
 
-    data = yaml.safe_load(files("security").joinpath("sensitive.yaml").read_bytes())
+    data = yaml.load(files("security").joinpath("sensitive.yaml").read_bytes(), yaml.CSafeLoader)
     name = data["names"].replace("| ", "|")
     return _Signs(
         GitIgnoreSpec.from_lines(data["files"].splitlines()),

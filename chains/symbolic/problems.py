@@ -17,7 +17,7 @@ _LONGEST_QUOTE, _MOST_NAMES, _LEAST_LIKENESS, _MOST_PROBLEMS = 80, 12, 65, 100
 
 @cache
 def words() -> dict[str, Any]:
-    found: dict[str, Any] = yaml.safe_load(files(__package__).joinpath("words.yaml").read_bytes())
+    found: dict[str, Any] = yaml.load(files(__package__).joinpath("words.yaml").read_bytes(), yaml.CSafeLoader)
     return found
 
 

@@ -17,7 +17,7 @@ from chains.workflows.definition import WORKFLOWS
 from gateway.conversation.frameworks import FrameworkChoices
 from gateway.conversation.outages import outage_for, with_outages
 from gateway.conversation.policies import ChainPolicy, PolicyFault, with_policy
-from gateway.conversation.scripts import Scripts, compiler_for, minding_braces
+from gateway.conversation.scripts import Scripts, compiler_for, is_written, minding_braces
 from gateway.conversation.turn import Turn
 from gateway.llm.planner import Planner
 from gateway.sessions import Session
@@ -140,13 +140,13 @@ class Understanding:
     async def _read_once(
         self, turn: Turn, session: Session, now: float, mapper: VoiceCommandMapper | None, chains: Chains = _NONE
     ) -> MultiCommandResult:
-        scripts = await self.scripts(turn.user, mapper)
-        state = session.dialogue.as_of(now)
-        symbolic = not turn.mended and scripts.takes(turn.text, state.question)
+        current, state = mapper or await self.current(), session.dialogue.as_of(now)
+        scripts = await self.scripts(turn.user, current) if not turn.mended and is_written(turn.text) else None
+        symbolic = scripts is not None and scripts.takes(turn.text, state.question)
         needs_names = not symbolic or turn.on_failure
         names = await self.surveys.names(session.context.working_directory) if needs_names else NameIndex({})
-        setting = setting_of(scripts.mapper, session, names, now, _earlier(chains.waiting, session, turn))
-        if symbolic:
+        setting = setting_of(current, session, names, now, _earlier(chains.waiting, session, turn))
+        if scripts and symbolic:
             result = await self._in_thread(scripts.read, turn.text, session.context, turn.variables)
         else:
             result = await self._read_words(turn, session, setting, chains)
@@ -162,6 +162,7 @@ class Understanding:
         calls = result.plan.calls.values() if result.plan else ()
         if policy is None and all(call.server != WORKFLOWS for call in calls):
             return result
+        scripts = scripts or await self.scripts(turn.user, current)
         return await self._in_thread(_finished, result, symbolic, policy, scripts, setting)
 
     async def _read_words(self, turn: Turn, session: Session, setting: Setting, chains: Chains) -> MultiCommandResult:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
@@ -28,13 +29,12 @@ class NotInLibrary(Exception):
 class Library:
     def __init__(self, home: Path, most_characters: int = 2**24) -> None:
         self._most_characters = most_characters
-        shipped, self._workflows = (Shelf(folder / "workflows", read_workflow) for folder in (_SHIPPED, home))
+        self._workflows = Shelf(home / "workflows", read_workflow)
         self._templates = [Shelf(folder / "templates", read_template) for folder in (_SHIPPED, home)]
         self._frameworks = [Shelf(folder / "frameworks", read_framework) for folder in (_SHIPPED, home)]
         self.listeners: list[Callable[[], None]] = []
-        for shelf in (shipped, self._templates[0], self._frameworks[0]):
+        for shelf in (self._templates[0], self._frameworks[0]):
             shelf.refresh()
-        self._shipped = list(shipped.things.values())
         self._own: tuple[Shelf[Any], ...] = (self._workflows, self._templates[1], self._frameworks[1])
         self._index()
         self.refresh()
@@ -51,6 +51,11 @@ class Library:
         """The highest version of each of the user's."""
         ranked = sorted(self.workflows.values(), key=lambda one: one.rank)
         return sorted({folded(one.name): one for one in ranked}.values(), key=lambda one: folded(one.name))
+
+    @property
+    def shipped_workflows(self) -> list[Workflow]:
+        """Those that no file of the user's replaces. They are there to be chained to, so they aren't listed."""
+        return [one for one in _shipped_workflows() if not self.files_of(one.name)]
 
     def workflow(self, name: str) -> Workflow:
         """Raises NotInLibrary."""
@@ -107,8 +112,6 @@ class Library:
     def _index(self) -> None:
         self.broken = [one for shelf in self._own[:2] for one in shelf.broken.values()]
         self.workflows = _distinct(self._workflows, lambda one: (one.name, one.version), self.broken)
-        self.shipped_workflows = [one for one in self._shipped if not self.files_of(one.name)]
-        """Those that no file of the user's replaces. They are there to be chained to, so they aren't listed."""
         shipped, own = (_distinct(shelf, lambda one: (one.spec.name,), self.broken) for shelf in self._templates)
         self.templates: dict[str, Template] = {folded(one.spec.name): one for one in (shipped | own).values()}
         self.shipped_templates = {one.spec.name for one in shipped.values() if one in self.templates.values()}
@@ -117,6 +120,14 @@ class Library:
         spoiled = {folded(one.name) for one in unusable}
         self.frameworks = {folded(one.name): one for one in found if folded(one.name) not in spoiled}
         self.problems = [one.fault for one in (*self.broken, *unusable)]
+
+
+@cache
+def _shipped_workflows() -> list[Workflow]:
+    """Reading them builds the parser of symbolic text, which plain words don't need."""
+    shelf = Shelf(_SHIPPED / "workflows", read_workflow)
+    shelf.refresh()
+    return list(shelf.things.values())
 
 
 def _distinct(

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from sqlalchemy import Connection, Executable, Table, bindparam
-from sqlalchemy.dialects import postgresql, sqlite
 
 
 def upsert(
@@ -22,9 +22,10 @@ def upsert(
 def _upsert_statement(
     dialect: str, table: Table, key: tuple[str, ...], columns: tuple[str, ...], guarded: bool
 ) -> Executable:
-    statement = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
-    return statement.on_conflict_do_update(
+    statement = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)  # The other is slow to import.
+    upserting: Executable = statement.on_conflict_do_update(
         index_elements=key,
         set_={name: statement.excluded[name] for name in columns},
         where=table.c.record == bindparam("expected") if guarded else None,
     )
+    return upserting

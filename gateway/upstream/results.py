@@ -13,7 +13,7 @@ from chains.model import Json
 @cache
 def output_schemas() -> dict[tuple[str, str], Json]:
     """By server and tool."""
-    known = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+    known = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), yaml.CSafeLoader)
     schemas = {tool: {name: dict[str, str]() for name in fields} for tool, fields in known["fields"].items()}
     for tool in known["plainText"]:
         schemas[tool]["content"] = {"contentMediaType": "text/plain"}

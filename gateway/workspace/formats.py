@@ -14,7 +14,7 @@ from gateway.workspace.text import Text, carried, sample
 
 @cache
 def _lists() -> dict[str, Any]:
-    data = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+    data = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), yaml.CSafeLoader)
     return {name: set(words.split()) if isinstance(words, str) else words for name, words in data.items()}
 
 

@@ -7,6 +7,7 @@ into one automaton. Each template, rule and word-level move is worked out the fi
 
 from __future__ import annotations
 
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
@@ -31,6 +32,7 @@ _SKIPPED = ""
 """The type of the slot that stands for such words while a match is being made."""
 _MOST_RULE_DEPTH = 20
 _STEPS_TO_START = 3
+_MARKS = re.compile(r"[][(){}<>|;\\ ]")
 
 
 class Slot(NamedTuple):
@@ -98,7 +100,7 @@ class Grammar(Generic[Payload]):
         self._payloads: list[Payload] = []
         self._settings: list[Json] = []
         self._templates: list[tuple[str, _Terms]] = []
-        self._deferred: dict[int, tuple[str, _Terms, int, int]] = {}
+        self._deferred: dict[int, tuple[str | syntax.Expression, _Terms, int, int]] = {}
         self._growing = threading.Lock()
 
     def add(self, template: str, payload: Payload, rules: Rules | None = None, lists: Lists | None = None) -> None:
@@ -196,18 +198,26 @@ class Grammar(Generic[Payload]):
             self._edges[end].append(_Edge("", "", joined))
         return joined
 
-    def _defer(self, state: int, template: str, terms: _Terms, depth: int) -> int:
-        """Returns the state that the template will lead to."""
+    def _defer(self, state: int, part: str | syntax.Expression, terms: _Terms, depth: int) -> int:
+        """Returns the state that the template, or the part of one, will lead to."""
         self._edges.append([])
-        self._deferred[state] = template, terms, depth, len(self._edges) - 1
+        self._deferred[state] = part, terms, depth, len(self._edges) - 1
         return len(self._edges) - 1
 
     def _edges_from(self, state: int) -> list[_Edge]:
         if state in self._deferred:
-            template, terms, depth, end = self._deferred[state]
-            self._edges[self._compile(_parsed(template), state, terms, depth)].append(_Edge("", "", end))
+            part, terms, depth, end = self._deferred[state]
+            self._edges[self._compile_start(part, state, terms, depth)].append(_Edge("", "", end))
             del self._deferred[state]
         return self._edges[state]
+
+    def _compile_start(self, part: str | syntax.Expression, state: int, terms: _Terms, depth: int) -> int:
+        """The rest of it waits, since most sentences leave most templates at the first word."""
+        if not isinstance(part, str):
+            return self._compile(part, state, terms, depth)
+        opening, rest = _split(part)
+        opened = self._compile(_parsed(opening), state, terms, depth)
+        return self._defer(self._link(opened, "space"), rest, terms, depth) if rest else opened
 
     def _compile(self, part: syntax.Expression, state: int, terms: _Terms, depth: int) -> int:
         def chain(items: Iterable[syntax.Expression], at: int) -> int:
@@ -222,6 +232,8 @@ class Grammar(Generic[Payload]):
                 return self._join([chain([item], self._link(state)) for item in part.items])
             case syntax.Permutation():
                 return self._join([chain(order, self._link(state)) for order in permutations(part.items)])
+            case syntax.Group(items=[first, *others]) if others:
+                return self._defer(self._link(chain([first], state)), syntax.Sequence(others), terms, depth)
             case syntax.Group():
                 return chain(part.items, state)
             case syntax.ListReference() if part.list_name in terms.lists:
@@ -312,6 +324,19 @@ def _add_unseen(steps: list[_Step], pending: list[_Step], seen: set[_Step]) -> N
 def _without_skips(match: Match[Payload]) -> Match[Payload]:
     skipped = tuple(slot for slot in match.slots if slot.type == _SKIPPED)
     return replace(match, slots=tuple(slot for slot in match.slots if slot.type != _SKIPPED), skipped=skipped)
+
+
+@lru_cache(maxsize=4096)
+def _split(template: str) -> tuple[str, str]:
+    """At the first space outside brackets, if the two sides can be parsed apart."""
+    text, depth, cut = template.strip(), 0, None
+    for mark in _MARKS.finditer(text):
+        depth += (mark[0] in "([{<") - (mark[0] in ")]}>")
+        if mark[0] == "\\" or (depth == 0 and mark[0] in "|;"):
+            return text, ""
+        if cut is None and depth == 0 and mark[0] == " ":
+            cut = mark.start()
+    return (text, "") if cut is None else (text[:cut], text[cut + 1 :])
 
 
 @lru_cache(maxsize=4096)

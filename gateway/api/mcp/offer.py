@@ -21,7 +21,7 @@ _LONGEST_ALIAS, _SHORTEST_PREFIX = 64, 10
 
 @cache
 def texts() -> dict[str, Any]:
-    found: dict[str, Any] = yaml.safe_load(files(__package__).joinpath("offer.yaml").read_bytes())
+    found: dict[str, Any] = yaml.load(files(__package__).joinpath("offer.yaml").read_bytes(), yaml.CSafeLoader)
     return found
 
 

@@ -68,7 +68,7 @@ PROSE = Language(name="prose", prose=True)
 
 @cache
 def _by_file() -> dict[str, Language]:
-    entries = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+    entries = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), yaml.CSafeLoader)
     languages = (Language.model_validate(entry | {"name": name}) for name, entry in entries.items())
     return {file: language for language in languages for file in language.files}
 
