@@ -125,7 +125,7 @@ class Scales:
 
 def _written(call: ResolvedCall, spec: ToolSpec) -> list[str]:
     made = spec.traits.produces.path(call.arguments) if spec.traits.produces else None
-    return [*_paths(call, spec.traits.changes), *filter(None, [made])]
+    return list(dict.fromkeys([*_paths(call, spec.traits.changes), *filter(None, [made])]))
 
 
 def _telling_parts(path: str) -> list[str]:

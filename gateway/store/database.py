@@ -39,9 +39,9 @@ class Database(ABC):
 
         return await anyio.to_thread.run_sync(run, limiter=self._threads)
 
+    @abstractmethod
     async def look_up(self, query: Executable, values: Mapping[str, Any]) -> Sequence[Row[Any]]:
         """For a few small rows, by their key. Raises JournalFailed."""
-        return await self.transact(lambda connection: connection.execute(query, values).all())
 
     async def compact(self) -> None:
         """After a deletion."""

@@ -90,7 +90,7 @@ class FencedJournal(SqlJournal):
         return await self._standings(_STANDINGS.where(_OWNED), {})
 
     async def _standings(self, query: Executable, values: dict[str, Any]) -> list[Standing]:
-        rows = await self._database.transact(lambda connection: connection.execute(query, values).all())
+        rows = await self._database.look_up(query, values)
         return [Standing(row.id, row.user, row.session_id, row.epoch, owner_in(row.owner)) for row in rows]
 
     def _write_chain(self, connection: Connection, chain: Chain, row: dict[str, Any]) -> None:

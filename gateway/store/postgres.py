@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import anyio
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import Connection, create_engine
+from sqlalchemy import Connection, Executable, Row, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from chains.execution.ports import JournalFailed
@@ -31,7 +32,7 @@ class PostgresDatabase(Database):
         self._engine = create_engine("postgresql+psycopg://", creator=self._pooled, pool_size=_CONNECTIONS)
         try:
             with self._engine.begin() as connection:
-                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+                connection.exec_driver_sql("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0")
                 connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATING})")  # Replicas start together.
                 self._migrate(connection)
         except DBAPIError as error:
@@ -52,21 +53,30 @@ class PostgresDatabase(Database):
         connection = self.connect()
         # Otherwise a process that freezes in mid-transaction would keep its rows from the one that takes over.
         connection.execute(f"SET idle_in_transaction_session_timeout = {self.silence_ms}")
-        connection.autocommit = False
         return connection
 
-    def commit(self, work: Callable[[Connection], Result], flush: bool, may_retry: bool = True) -> Result:
+    async def look_up(self, query: Executable, values: Mapping[str, Any]) -> Sequence[Row[Any]]:
+        def rows(connection: Connection) -> Sequence[Row[Any]]:
+            return connection.execute(query, values).all()
+
+        return await anyio.to_thread.run_sync(self._run, rows, None, limiter=self._threads)
+
+    def commit(self, work: Callable[[Connection], Result], flush: bool) -> Result:
+        return self._run(work, "BEGIN" if flush else "BEGIN; SET LOCAL synchronous_commit = off")
+
+    def _run(self, work: Callable[[Connection], Result], opening: str | None, may_retry: bool = True) -> Result:
+        """We say BEGIN ourselves, since each message is a round trip, and one statement needs no transaction."""
         committing = False
         try:
             with self._engine.begin() as connection:
-                if not flush:
-                    connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
+                if opening:
+                    connection.exec_driver_sql(opening)
                 result = work(connection)
                 committing = True
         except (DBAPIError, OSError) as error:  # Whatever the server refuses: a right may be withdrawn, for one.
             # The pool's connections may be from before a restart. A commit that broke off may have landed, though.
             if may_retry and not committing and isinstance(error, DBAPIError) and error.connection_invalidated:
-                return self.commit(work, flush, may_retry=False)
+                return self._run(work, opening, may_retry=False)
             raise JournalFailed(reason(error)) from error
         return result
 

@@ -1,5 +1,7 @@
 """The store, on SQLite and on PostgreSQL."""
 
+from contextlib import closing
+
 import anyio
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -27,6 +29,27 @@ def store(tmp_path, database):
 @both
 async def test_the_migrations_give_the_schema(store):
     assert await store.transact(lambda link: compare_metadata(MigrationContext.configure(link), metadata)) == []
+
+
+@both
+@pytest.mark.parametrize("flush", [True, False])
+async def test_work_that_fails_midway_leaves_nothing(store, flush):
+    def work(link):
+        link.execute(metadata.tables["sessions"].insert(), {"user": "ada", "id": "s", "record": "half"})
+        raise LookupError
+
+    with pytest.raises(LookupError):
+        await store.transact(work, flush=flush)
+    assert await SessionStore(store).get("ada", "s") is None
+
+
+async def test_only_a_commit_that_asks_not_to_skips_the_disk(tmp_path, postgres):
+    with closing(open_store(Settings(home=tmp_path, database_url=postgres.new_database()))) as store:
+        for flush in [False, True] * 7:  # psycopg prepares a statement that it has seen five times.
+            waits = await store.transact(
+                lambda link: link.exec_driver_sql("SHOW synchronous_commit").scalar(), "", flush
+            )
+            assert waits == ("on" if flush else "off")
 
 
 @both

@@ -7,9 +7,11 @@ can win while a reading without them has no doubts and no dear command.
 from __future__ import annotations
 
 from functools import cache
+from itertools import chain
 
 from voice.language.grammar import Match, Slot
 from voice.language.spelling import squash
+from voice.nlu.grounding.code import IN_CODE
 from voice.nlu.grounding.discourse import Discourse
 from voice.nlu.grounding.slots import WANTED, SlotReader
 from voice.nlu.intent import Argument, Words
@@ -41,15 +43,16 @@ class PlainCuts:
         return any(any(sentence.matches(sign, at)) for at in sentence.past_leading(end) for sign in signs)
 
     def _runs_on(self, slot: Slot, discourse: Discourse) -> bool:
-        verb = self._sentence.hidden_command(slot.start, slot.end) if slot.type in WANTED else None
-        return verb is not None and self._parts_names(verb, discourse)
+        in_code = slot.type in IN_CODE
+        verb = self._sentence.hidden_command(slot.start, slot.end) if in_code or slot.type in WANTED else None
+        return verb is not None and self._parts_names(verb, discourse, in_code)
 
-    def _is_in_no_name(self, verb: int, discourse: Discourse) -> bool:
+    def _is_in_no_name(self, verb: int, discourse: Discourse, in_code: bool) -> bool:
         """There may be a "sort and merge notes.txt", and "the cache and test files" may be one set."""
         sentence, tree = self._sentence, discourse.tree
         as_a_type = Argument("", "file_type", (Words(sentence.span(verb, verb + 1)),))
         if sentence.words[verb] not in sentence.lexicon.verbs or self._slots.read(as_a_type, discourse):
             return False
         joined = squash(sentence.words[verb - 1] + sentence.words[verb])
-        known = (tree.snapshot.by_name, tree.added.by_name, map(squash, discourse.variables))
-        return not any(joined in name for names in known for name in names)
+        paths = chain(tree.snapshot.by_name, tree.added.by_name, map(squash, discourse.variables))
+        return not any(joined in name for name in (tree.snapshot.symbols.by_key if in_code else paths))
