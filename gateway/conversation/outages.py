@@ -9,9 +9,10 @@ from hassil.parser import ParseError
 from gateway.conversation.turn import Turn
 from gateway.upstream.packfile import Pack
 from gateway.upstream.servers import Servers
-from voice.language.grammar import Exhausted, Grammar, slots_in
+from voice.language.grammar import Exhausted, Grammar
 from voice.language.replies import reply
 from voice.language.spelling import words_of
+from voice.language.templates import slots_in
 from voice.nlu.describing import refused
 from voice.nlu.grounding.addresses import is_address
 from voice.nlu.mapper import VoiceCommandMapper

@@ -7,32 +7,27 @@ into one automaton. Each template, rule and word-level move is worked out the fi
 
 from __future__ import annotations
 
-import re
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import permutations
 from typing import Generic, NamedTuple, TypeVar
 
 from hassil import expression as syntax
-from hassil import parse_sentence
 
 from chains.model import Json
+from voice.language.templates import Lists, Rules, Terms, leaves, parsed, rule_text, split_opening
 
 Payload = TypeVar("Payload")
-Rules = Mapping[str, str]
-Lists = Mapping[str, Mapping[str, Json]]
 SlotEnds = Callable[[str, int], Sequence[int]]
 """Given a slot's type and where it starts, the places where it could end."""
 Skips = Callable[[int], Sequence[int]]
 """From a word, the places that can be reached by passing over words."""
 _SKIPPED = ""
 """The type of the slot that stands for such words while a match is being made."""
-_MOST_RULE_DEPTH = 20
 _STEPS_TO_START = 3
-_MARKS = re.compile(r"[][(){}<>|;\\ ]")
 
 
 class Slot(NamedTuple):
@@ -74,13 +69,6 @@ class _Edge(NamedTuple):
     target: int
 
 
-class _Terms(NamedTuple):
-    """What a template may refer to."""
-
-    rules: Rules
-    lists: Lists
-
-
 _Settings = tuple[int, ...]
 _Step = tuple[int, int, tuple[Slot, ...], _Settings]
 """A state, the word that it has reached, and what it has gathered."""
@@ -99,13 +87,13 @@ class Grammar(Generic[Payload]):
         self._moves: dict[int, _Moves] = {}
         self._payloads: list[Payload] = []
         self._settings: list[Json] = []
-        self._templates: list[tuple[str, _Terms]] = []
-        self._deferred: dict[int, tuple[str | syntax.Expression, _Terms, int, int]] = {}
+        self._templates: list[tuple[str, Terms]] = []
+        self._deferred: dict[int, tuple[str | syntax.Expression, Terms, int, int]] = {}
         self._growing = threading.Lock()
 
     def add(self, template: str, payload: Payload, rules: Rules | None = None, lists: Lists | None = None) -> None:
         """It isn't read yet, so check a user's with `slots_in` first."""
-        self._templates.append((template, terms := _Terms(rules or {}, lists or {})))
+        self._templates.append((template, terms := Terms(rules or {}, lists or {})))
         self._link(self._defer(self._link(0), template, terms, 0), "accept", len(self._payloads))
         self._payloads.append(payload)
         self._moves.clear()
@@ -113,7 +101,7 @@ class Grammar(Generic[Payload]):
     @cached_property
     def words(self) -> set[str]:
         seen = set[tuple[str, int, int, int]]()
-        parts = (part for template, terms in self._templates for part in _leaves(template, terms, 0, seen))
+        parts = (part for template, terms in self._templates for part in leaves(template, terms, 0, seen))
         texts = (part.text for part in parts if isinstance(part, syntax.TextChunk))
         return {word for text in texts for word in text.casefold().split(" ")}
 
@@ -198,7 +186,7 @@ class Grammar(Generic[Payload]):
             self._edges[end].append(_Edge("", "", joined))
         return joined
 
-    def _defer(self, state: int, part: str | syntax.Expression, terms: _Terms, depth: int) -> int:
+    def _defer(self, state: int, part: str | syntax.Expression, terms: Terms, depth: int) -> int:
         """Returns the state that the template, or the part of one, will lead to."""
         self._edges.append([])
         self._deferred[state] = part, terms, depth, len(self._edges) - 1
@@ -211,15 +199,15 @@ class Grammar(Generic[Payload]):
             del self._deferred[state]
         return self._edges[state]
 
-    def _compile_start(self, part: str | syntax.Expression, state: int, terms: _Terms, depth: int) -> int:
+    def _compile_start(self, part: str | syntax.Expression, state: int, terms: Terms, depth: int) -> int:
         """The rest of it waits, since most sentences leave most templates at the first word."""
         if not isinstance(part, str):
             return self._compile(part, state, terms, depth)
-        opening, rest = _split(part)
-        opened = self._compile(_parsed(opening), state, terms, depth)
+        opening, rest = split_opening(part)
+        opened = self._compile(parsed(opening), state, terms, depth)
         return self._defer(self._link(opened, "space"), rest, terms, depth) if rest else opened
 
-    def _compile(self, part: syntax.Expression, state: int, terms: _Terms, depth: int) -> int:
+    def _compile(self, part: syntax.Expression, state: int, terms: Terms, depth: int) -> int:
         def chain(items: Iterable[syntax.Expression], at: int) -> int:
             for item in items:
                 at = self._compile(item, at, terms, depth)
@@ -241,7 +229,7 @@ class Grammar(Generic[Payload]):
                 return self._join([self._defer(self._set(state, v), say, terms, depth) for say, v in entries])
             case syntax.ListReference():
                 return self._link(state, "slot", (part.list_name, part.slot_name))
-        return self._defer(self._link(state), _rule(part, terms, depth), terms, depth + 1)
+        return self._defer(self._link(state), rule_text(part, terms, depth), terms, depth + 1)
 
     def _spell(self, text: str, state: int) -> int:
         for number, piece in enumerate(text.casefold().split(" ")):
@@ -282,38 +270,6 @@ class Grammar(Generic[Payload]):
         return moves
 
 
-def slots_in(template: str, rules: Rules, lists: Lists) -> list[tuple[str, str]]:
-    """The type and name of each. Raises ValueError, or one of hassil's errors, if the template can't be used."""
-    parts = _leaves(template, _Terms(rules, lists), 0, set())
-    return [(part.list_name, part.slot_name) for part in parts if isinstance(part, syntax.ListReference)]
-
-
-def _leaves(
-    template: str, terms: _Terms, depth: int, seen: set[tuple[str, int, int, int]]
-) -> Iterator[syntax.Expression]:
-    """Its texts and slots, through its rules and lists. One that has been `seen` isn't gone through again."""
-    key = template, id(terms.rules), id(terms.lists), depth
-    pending = [] if key in seen else [_parsed(template)]
-    while pending:
-        match part := pending.pop():
-            case syntax.Group():
-                pending += reversed(part.items)
-            case syntax.ListReference() if part.list_name in terms.lists:
-                for say in terms.lists[part.list_name]:
-                    yield from _leaves(say, terms, depth, seen)
-            case syntax.TextChunk() | syntax.ListReference():
-                yield part
-            case _:
-                yield from _leaves(_rule(part, terms, depth), terms, depth + 1, seen)
-    seen.add(key)
-
-
-def _rule(part: syntax.Expression, terms: _Terms, depth: int) -> str:
-    if isinstance(part, syntax.RuleReference) and part.rule_name in terms.rules and depth < _MOST_RULE_DEPTH:
-        return terms.rules[part.rule_name]
-    raise ValueError(f"<{getattr(part, 'rule_name', part)}> is not a rule, or refers to itself")
-
-
 def _add_unseen(steps: list[_Step], pending: list[_Step], seen: set[_Step]) -> None:
     for step in steps:
         if step not in seen:
@@ -324,21 +280,3 @@ def _add_unseen(steps: list[_Step], pending: list[_Step], seen: set[_Step]) -> N
 def _without_skips(match: Match[Payload]) -> Match[Payload]:
     skipped = tuple(slot for slot in match.slots if slot.type == _SKIPPED)
     return replace(match, slots=tuple(slot for slot in match.slots if slot.type != _SKIPPED), skipped=skipped)
-
-
-@lru_cache(maxsize=4096)
-def _split(template: str) -> tuple[str, str]:
-    """At the first space outside brackets, if the two sides can be parsed apart."""
-    text, depth, cut = template.strip(), 0, None
-    for mark in _MARKS.finditer(text):
-        depth += (mark[0] in "([{<") - (mark[0] in ")]}>")
-        if mark[0] == "\\" or (depth == 0 and mark[0] in "|;"):
-            return text, ""
-        if cut is None and depth == 0 and mark[0] == " ":
-            cut = mark.start()
-    return (text, "") if cut is None else (text[:cut], text[cut + 1 :])
-
-
-@lru_cache(maxsize=4096)
-def _parsed(template: str) -> syntax.Expression:
-    return parse_sentence(template).expression

@@ -13,8 +13,9 @@ from pydantic import Field, model_validator
 from chains.model import Frozen, Json
 from chains.plan.catalog import Catalog, ToolSpec
 from chains.plan.conditions import Operator
-from voice.language.grammar import Grammar, slots_in
+from voice.language.grammar import Grammar
 from voice.language.lexicon import Lexicon, english
+from voice.language.templates import slots_in
 
 Payload = TypeVar("Payload")
 

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from functools import cache
 from itertools import chain
+from typing import Any
 
-from voice.language.grammar import Match, Slot
+from voice.language.grammar import Grammar, Match, Slot
 from voice.language.spelling import squash
 from voice.nlu.grounding.code import IN_CODE
 from voice.nlu.grounding.discourse import Discourse
@@ -39,7 +40,7 @@ class PlainCuts:
             return True
         if sentence.words[end - 1] in sentence.lexicon.list_joiners:
             return False  # It is halfway through "and then".
-        signs = (idioms.separators, idioms.closing, idioms.control, idioms.failure_rules)
+        signs: tuple[Grammar[Any], ...] = (idioms.separators, idioms.closing, idioms.control, idioms.failure_rules)
         return any(any(sentence.matches(sign, at)) for at in sentence.past_leading(end) for sign in signs)
 
     def _runs_on(self, slot: Slot, discourse: Discourse) -> bool:
