@@ -28,6 +28,7 @@ def pytest_generate_tests(metafunc):
 
 def pytest_collection_finish():
     gc.freeze()
+    gc.set_threshold(20_000)  # As in a server.
 
 
 @pytest.hookimpl(wrapper=True)
@@ -86,6 +87,11 @@ def chat(_shared_gateway):
     """A new session and an empty workspace, in a gateway that the module shares. For long tables."""
     _shared_gateway.lay({})
     return Chat(_shared_gateway)
+
+
+@pytest.fixture
+async def no_learned_words(chat):
+    await chat.gateway.core.conversation.vocabularies.store.save("owner", "learned words", "{}")
 
 
 @pytest.fixture(scope="session")

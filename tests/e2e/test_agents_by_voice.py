@@ -1,5 +1,6 @@
 """A real MCP client with an agent's token, and its user at a real microphone's end of the page."""
 
+import json
 import uuid
 
 import pytest
@@ -59,7 +60,8 @@ def test_an_agents_delete_is_heard_approved_and_undone_with_no_click(server, tok
     ):
 
         def say(words):
-            page.evaluate("(samples) => speak(samples)", (speech.spoken(words) * 32767).astype(int).tolist())
+            samples = json.dumps((speech.spoken(words) * 32767).astype(int).tolist())  # Playwright is slow with lists.
+            page.evaluate("(samples) => speak(JSON.parse(samples))", samples)
 
         page.add_init_script(ON_CUE)
         page.goto(f"{server.url}/#token={tokens[0]['Authorization'].split()[1]}")

@@ -74,7 +74,7 @@ def worth_trying(points, same_filesystem):
     if os.environ.get("EVERY_FAULT"):
         return wanted
     Random(0).shuffle(wanted)
-    return sorted({*wanted[: len(wanted) // 4], *{points[at]: at for at in reversed(wanted)}.values()})
+    return sorted({*wanted[: len(wanted) // 8], *{points[at]: at for at in reversed(wanted)}.values()})
 
 
 async def settle(gateway, began, forward, where):

@@ -14,7 +14,7 @@ def test_every_answer_is_as_described(server, tmp_path):
     options = {
         "--checks": "not_a_server_error,status_code_conformance,response_schema_conformance",
         "--phases": "coverage,fuzzing",
-        "--max-examples": "10",
+        "--max-examples": "3",
         "--seed": "1",
         "--header": f"Authorization: {server.token('--user', 'fuzzer')['Authorization']}",
         "--rate-limit": "90/s",

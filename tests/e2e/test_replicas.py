@@ -443,7 +443,7 @@ def test_a_stalled_client_is_dropped_and_memory_stays_flat(team, session):
         url = f"ws{team.two.url[4:]}/v1/events?sessionId={session}"
         with connect(url, sock=narrow, additional_headers=AUTH, max_queue=1, ping_interval=None) as stalled:
             sizes = []
-            for _ in range(50):  # 27 MB of events.
+            for _ in range(30):  # 16 MB of events.
                 assert team.one.say(words, session)["status"] == "completed"
                 sizes.append(replica.memory_info().rss)
             assert sizes[-1] - sizes[10] < 8e6

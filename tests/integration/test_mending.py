@@ -11,9 +11,8 @@ KWIL, FLAT, FLAG = (f"Create a folder called {name}." for name in ("kwil", "flat
 
 
 @pytest.fixture(autouse=True)
-async def _fresh(chat):
+def _fresh(chat, no_learned_words):
     chat.lay(FILES)
-    await chat.gateway.core.conversation.vocabularies.store.save("owner", "learned words", "{}")
 
 
 def changed(chat):

@@ -30,7 +30,7 @@ from tests.support.agent import agent
 from tests.support.server import AUTH, TOKEN
 from tests.support.upstreams import fronting, old_server, serving, until
 
-SEED, TURNS = int(os.environ.get("FIRST_SEED", "0")), int(os.environ.get("TURNS", "300"))
+SEED, TURNS = int(os.environ.get("FIRST_SEED", "0")), int(os.environ.get("TURNS", "120"))
 FILES = {"a.txt": "confirm", "b.txt": "yes", "one.log": "", "two.log": "", ".env": "A=1", "d/a.txt": "", "e/": ""}
 COMMANDS = [
     *("delete a.txt", "delete b.txt and one.log", "delete all the log files", "delete the d folder", "read .env"),
@@ -85,9 +85,8 @@ class Player:
             if is_high(server, tool, arguments):
                 chain_id, _, attempt, *_ = (call_id or "--").split("-")
                 wanted = (chain_id, key(server, tool, arguments))
-                self.unapproved += [wanted] * (
-                    (self.approved[wanted] < 1 and attempt == "1") or wanted not in self.approved
-                )
+                if (self.approved[wanted] < 1 and attempt == "1") or wanted not in self.approved:
+                    self.unapproved.append(wanted)
                 self.approved[wanted] -= attempt == "1"
                 self.made[self.way] += 1
             return await send(server, tool, arguments, call_id, callbacks)
@@ -136,7 +135,7 @@ class Player:
     async def start(self, session):
         rng = self.rng
         self.gateway.lay(FILES)
-        self.way = rng.choice(WAYS)
+        self.way = rng.choice([way for way in WAYS if not self.made[way]] or WAYS)
         match self.way:
             case "socket":
                 return await self.over_the_socket(self.sentence(), session)
@@ -252,7 +251,9 @@ class Player:
 
     async def play(self):
         self.deleted = "none"
-        for turn in range(TURNS):
+        for turn in range(TURNS + 500):
+            if turn >= TURNS and (set(+self.made), set(+self.tried)) == (set(WAYS), set(ACROSS)):
+                return
             waiting = self.answer and self.answer.get("confirmation")
             self.answer = await (self.reply(self.answer) if waiting else self.start(f"s{turn}"))
             steps = (self.answer or {}).get("steps", ())

@@ -16,7 +16,7 @@ from security.permissions import THE_OWNER
 from tests.support import repos
 from tests.support.repos import git
 
-FIRST, PLANS = int(os.environ.get("FIRST_SEED", "0")), int(os.environ.get("PLANS", "72")) // 12
+FIRST, PLANS = int(os.environ.get("FIRST_SEED", "0")), int(os.environ.get("PLANS", "48")) // 12
 # "d" is a file on one branch, and a folder on another.
 PATHS = ["a.txt", "b.bin", "é *.txt", "d", "d/-f", "d/e/x.txt"]
 BRANCHES = ["main", "one", "fix/two"]

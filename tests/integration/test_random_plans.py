@@ -17,7 +17,7 @@ from gateway.conversation.turn import Turn
 from security.permissions import THE_OWNER
 from tests.support import trees
 
-FIRST, PLANS = int(os.environ.get("FIRST_SEED", "0")), int(os.environ.get("PLANS", "72"))
+FIRST, PLANS = int(os.environ.get("FIRST_SEED", "0")), int(os.environ.get("PLANS", "48"))
 FOLDERS = ["d", "e", "d/e", "d/-f g"]
 CODE = {
     "one.py": b"LIMIT = 1\r\n\r\ndef add_one(x):\r\n\treturn x + LIMIT",

@@ -147,13 +147,11 @@ async def test_every_socket_screens_what_it_replays(gateway):
     async with socket(gateway, "/v1/voice", headers) as voice:
         await voice.send(json.dumps({"type": "catch_up", "sessionId": session, "after": after}))
         assert await until_end(voice) == plain
-
-    def over_socket_io():
-        with socketio.SimpleClient() as client:
-            client.connect(str(gateway.http.base_url), headers, {"sessionId": session, "after": after})
-            return [client.receive(10)[1] for _ in plain]
-
-    assert sorted(await anyio.to_thread.run_sync(over_socket_io), key=lambda one: one["seq"]) == plain
+    async with socketio.AsyncSimpleClient() as client:
+        auth = {"sessionId": session, "after": after}
+        await client.connect(str(gateway.http.base_url), headers, auth, transports=["websocket"])
+        replayed = [(await client.receive(10))[1] for _ in plain]
+    assert sorted(replayed, key=lambda one: one["seq"]) == plain
     shown = [one in json.dumps(plain) for one in ("correct horse", "Walrus", "append_file", "read diary.txt")]
     assert shown == [False, False, True, True]
 

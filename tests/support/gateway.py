@@ -1,7 +1,10 @@
 import os
+import tempfile
 import time
 import uuid
 from contextlib import asynccontextmanager
+from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 
 import anyio
@@ -11,23 +14,27 @@ from chains.plan.nodes import Call, Plan, in_sequence
 from chains.plan.references import Constant
 from gateway import assembly
 from gateway.conversation.turn import Turn
+from gateway.library import library
 from gateway.settings import Settings
 from gateway.store.audit import AuditFilter
+from gateway.store.sqlite import SqliteDatabase
 from gateway.workspace import server as workspace_server
 from security.permissions import THE_OWNER
 from security.tokens import Token, new_token
 from tests.support import trees
 from voice.nlu.phrasebook import Phrasebook
 
-_PHRASEBOOKS, _TOOLS = {}, {}
+_PHRASEBOOKS, _TOOLS = [], {}
 
 
 def _phrasebook(wordings, catalog, lexicon):
     """Hundreds of gateways have the same tools, and each would compile the same templates again."""
-    key = repr((list(catalog), wordings))
-    if key not in _PHRASEBOOKS:
-        _PHRASEBOOKS[key] = Phrasebook(wordings, catalog, lexicon)
-    return _PHRASEBOOKS[key]
+    key = list(catalog), wordings
+    for known, phrasebook in _PHRASEBOOKS:
+        if known == key:
+            return phrasebook
+    _PHRASEBOOKS.append((key, phrasebook := Phrasebook(wordings, catalog, lexicon)))
+    return phrasebook
 
 
 def _tool(method, **options):
@@ -37,7 +44,15 @@ def _tool(method, **options):
     return _TOOLS[method.__func__].model_copy(update={"fn": method})
 
 
+@cache
+def _empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        SqliteDatabase(file := Path(folder, "db")).close()
+        return file.read_bytes()
+
+
 assembly.Phrasebook, workspace_server.Tool = _phrasebook, SimpleNamespace(from_function=_tool)
+library.read_template, library.read_workflow = cache(library.read_template), cache(library.read_workflow)
 
 
 class Clock:
@@ -153,5 +168,8 @@ async def open_gateway(folder, home=None, **settings):
     chosen = Settings(
         home=home or folder / "home", workspace=folder / "workspace", speech={"enabled": False}, **settings
     )
+    if not chosen.database_url and not chosen.home.exists():
+        chosen.home.mkdir(parents=True, mode=0o700)
+        chosen.database_file.write_bytes(_empty_database())  # It is quicker than migrating.
     async with assembly.open_core(chosen, clock) as core:
         yield Gateway(core, clock)

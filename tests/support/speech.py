@@ -6,7 +6,8 @@ from functools import cache
 
 import av
 import numpy as np
-from piper import PiperVoice, SynthesisConfig
+import onnxruntime
+from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from voice.speech.audio import SAMPLE_RATE, decode
 from voice.speech.models import voice_file, whisper_folder
@@ -23,7 +24,10 @@ def cached_models():
 
 @cache
 def _voice():
-    return PiperVoice.load(voice_file(SPEAKER, OPTIONS.cache))
+    model, options = voice_file(SPEAKER, OPTIONS.cache), onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # On busy cores, threads spin while they wait for each other.
+    config = PiperConfig.from_dict(json.loads(model.with_name(f"{model.name}.json").read_bytes()))
+    return PiperVoice(config=config, session=onnxruntime.InferenceSession(model, options))
 
 
 @cache
