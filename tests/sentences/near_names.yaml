@@ -30,6 +30,11 @@
   status: *asks
   says: Dockerfile.dev
 - {files: *files, say: write hi to 11-1.txt, spoken: true, status: *asks, says: 1-11.txt}
+- files: *files
+  each: [write hello to config dot yml, Overwrite config.yml with hello., write hello to konfig dot yaml]
+  spoken: true
+  status: *asks
+  says: config.yaml
 
 # Twins.
 - files: *files

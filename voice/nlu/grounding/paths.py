@@ -284,6 +284,9 @@ class PathFinder:
             # "Dockerfile" is a whole name too, so it may not mean Dockerfile.dev. "The notes" is none.
             described = name.start > 0 and sentence.words[name.start - 1] in sentence.lexicon.articles
             loose |= rank[1] is Fit.STEM and not (sentence.spoken or described)
+            # A whole name that only stands for another, or sounds like it, may have been meant as a new one.
+            loose |= looks_like_file(text) and rank[1] is Fit.ALIAS
+            loose |= looks_like_file(text) and rank[1] is Fit.SAME_SOUND and wanted.exists == "either"
             return Meaning((replace(thing, loose=loose),), _COST[rank[1]], _CONFIDENCE[rank[1]])
         reason = "which" if sure else "notHere" if rank[1] <= sure_enough else "didYouMean"
         doubt = Doubt(reason, text, tuple(best[:_MOST_OPTIONS]), discourse.cwd, path=literal.path)
