@@ -27,11 +27,15 @@ class Checker:
     async def holds(self, condition: Predicate, scope: Scope, key: str, index: int) -> bool | None:
         """Raises Stop and ModelFailed. No judge is asked if the plain tests settle it."""
         outcome = evaluate(condition, scope, await self._judged(condition, scope, key, index))
-        needed = (one.index for value in values_in(condition) for one in sources(value) if isinstance(one, Output))
-        if outcome is None and all(index in scope.outputs for index in needed):
-            untold = warning("untold", test=self._described(condition))
-            self._chain.warnings = tuple(dict.fromkeys([*self._chain.warnings, untold]))
+        needed = {one.index for value in values_in(condition) for one in sources(value) if isinstance(one, Output)}
+        if outcome is None and needed & scope.undecided:
+            self._warn(warning("undecided"))
+        elif outcome is None and all(index in scope.outputs for index in needed):
+            self._warn(warning("untold", test=self._described(condition)))
         return outcome
+
+    def _warn(self, words: str) -> None:
+        self._chain.warnings = tuple(dict.fromkeys([*self._chain.warnings, words]))
 
     async def check(self, gate: Gate, scope: Scope, key: str, attempts: int) -> GateResult:
         """Raises Stop and ModelFailed. What can't be told has not passed."""

@@ -61,6 +61,9 @@ def absorb(step: Step, spec: ToolSpec, scope: Scope) -> None:
     """Make what a settled step produced visible to the steps after it."""
     step.show_to(scope)
     _note_traits(step.index, step.output, spec, scope)
+    undecided_if = spec.traits.undecided_if
+    if undecided_if and step.attempts and holds(undecided_if, arguments=step.arguments, result=step.output):
+        scope.undecided.add(step.index)
     if assigns := spec.traits.assigns:
         name = fill(assigns.variable, arguments=step.arguments)
         if step.status == "completed":

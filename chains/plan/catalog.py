@@ -161,6 +161,9 @@ class Traits(Frozen):
     """An expression over `result`, for a tool that reports its errors as success."""
     inconclusive_if: str | None = None
     """An expression over `result`, for a read that may not have seen everything. A test of it then can't be told."""
+    undecided_if: str | None = None
+    """An expression over `arguments` and `result`, for a check that never got to its verdict. A condition on whether
+    it worked then takes neither branch."""
     preview: Preview | None = None
     defaults: Json = Field(default_factory=dict)
     """Values for arguments that a call leaves out."""

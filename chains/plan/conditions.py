@@ -127,7 +127,7 @@ def evaluate(predicate: Predicate, scope: Scope, judged: Mapping[str, Verdict] |
         case Compare() | Judged() if _is_inconclusive(predicate, scope):
             return None
         case Succeeded():
-            return scope.succeeded.get(predicate.index)
+            return None if predicate.index in scope.undecided else scope.succeeded.get(predicate.index)
         case Judged():
             return judged[predicate.key].passed if judged and predicate.key in judged else None
         case Not():

@@ -104,6 +104,8 @@ class Scope:
     skipped: set[int] = field(default_factory=set)
     inconclusive: set[int] = field(default_factory=set)
     """Steps that didn't see all that they were asked about, so no test of their output can be told."""
+    undecided: set[int] = field(default_factory=set)
+    """Checks that never got to their verdict, so they have neither worked nor failed."""
     pickers: dict[int, Callable[..., Any]] = field(default_factory=dict)
     """For steps whose output offers lists: see offers.py."""
     notes: dict[int, Note] = field(default_factory=dict)

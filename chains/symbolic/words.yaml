@@ -125,5 +125,6 @@ warnings:
   otherFramework: "{workflow} asks for {framework}, but a command has one framework, so that wasn't used."
   proseNotRun: 'The prose in {workflows} isn''t run. A file can say "prose: prompt" to run it, or "prose: notes".'
   shownReference: "{{{name}}} is plain text here. For its value, write {{{{{name}}}}} in a chain that starts with >>."
+  undecided: "That check never got to a verdict, so neither side of the condition ran."
   untold: "I couldn't tell whether {test}, so neither side of that condition ran."
   frameworksOff: "Frameworks are disabled, so I went without {framework}."

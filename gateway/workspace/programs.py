@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Annotated
+from typing import IO, Annotated, Any
 
 import anyio
 import psutil
@@ -76,11 +76,12 @@ class Programs:
                     else ""
                 )
                 await end(process, self._strays)
-            code = process.returncode
+            code = await process.wait()
             if out.size + err.size > most:
                 self._runs.forget(run)
                 told = TextContent(text=f"The program printed more than the limit of {most:,} bytes for one step.")
-                return CallToolResult(content=[told], structured_content={"exitCode": code}, is_error=True)
+                result: dict[str, Any] = {"exitCode": code, "untested": True} if tests else {"exitCode": code}
+                return CallToolResult(content=[told], structured_content=result, is_error=True)
             printed, stderr = out.text(most), err.text(most)
             outcomes = await anyio.to_thread.run_sync(plan.outcomes, printed, folder)
         stdout = plan.readable(printed)
@@ -88,6 +89,8 @@ class Programs:
         result = {"exitCode": code, "stdout": stdout, "stderr": stderr, "content": stdout + stderr, "run": run}
         if tests:
             result |= {"testRun": run, "failedRun": run} if failed(outcomes or ()) else {"testRun": run}
+        if tests and tests.is_untested(code, outcomes):
+            result["untested"] = True
         if outcomes is not None:
             result |= await anyio.to_thread.run_sync(self._failures.summary, outcomes)
         return CallToolResult(

@@ -144,13 +144,37 @@ async def test_red_tests_keep_an_edit_and_an_edit_outdates_their_results(chat):
 
 
 async def test_a_condition_takes_the_run_that_the_sentence_made(chat):
-    chat.lay(SHOP | {"shop.py": "def total(:\n"})
+    chat.lay(SHOP)
     await chat.say("run the tests and if the tests pass create good.txt otherwise create bad.txt")
     answer = await chat.say("confirm")
     assert [step.tool for step in answer.steps].count("execute_command") == 1
     assert ("good.txt" in chat.files, "bad.txt" in chat.files) == (False, True)
+
+
+async def test_tests_that_fail_to_load_are_told_of_and_take_neither_branch(chat):
+    chat.lay(SHOP | {"shop.py": "def total(:\n"})
+    await chat.say("run the tests and if the tests pass create good.txt otherwise create bad.txt")
+    answer = await chat.say("confirm")
+    assert not {"good.txt", "bad.txt"} & chat.files.keys()
     assert answer.speech.startswith("test_shop.py failed to load. It says: SyntaxError")
     assert answer.steps[1].result["places"][0] == {"path": "shop.py", "line": 1, "symbol": "total"}
+
+
+@pytest.mark.parametrize(
+    ("runner", "made"),
+    [
+        ("#!/bin/sh\necho 'error: unrecognized arguments' >&2; exit 4", set()),
+        ("#!/bin/sh\nkill -KILL $$", set()),
+        ("", set()),  # It can't be started.
+        ("#!/bin/sh\nexit 0", {"good.txt"}),
+    ],
+)
+async def test_a_runner_that_gives_no_verdict_takes_neither_branch(chat, runner, made):
+    chat.lay(SHOP | VENV | {".venv/bin/pytest": "", ".venv/bin/python": runner})
+    (chat.gateway.workspace / ".venv/bin/python").chmod(0o755)
+    await chat.say("if the tests fail create bad.txt otherwise create good.txt")
+    answer = await chat.say("confirm")
+    assert ({"good.txt", "bad.txt"} & chat.files.keys(), "neither side" in answer.speech) == (made, not made)
 
 
 async def test_a_line_that_was_found_can_always_be_allowed(gateway):

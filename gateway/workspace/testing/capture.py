@@ -29,6 +29,8 @@ _LAUNCHERS = (
 )
 _PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "pytest.toml", "tox.ini", "setup.cfg")
 _FIRST_NODE_WITH_JUNIT = (20, 8)
+_COULD_NOT_START = (126, 127)
+"""A shell's exit codes."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,12 @@ class Capture:
         # JavaScript's runners count the tests that weren't asked for as skipped.
         picked = any(word == "-t" or word.startswith("--test-name-pattern") for word in self.words)
         return [one for one in found if one.status != "skipped"] if found and picked else found
+
+    def is_untested(self, code: int, outcomes: list[Outcome] | None) -> bool:
+        """The runner crashed, couldn't start or ran no test, so the tests have neither passed nor failed."""
+        if outcomes is not None:
+            return not any(one.loaded and one.status != "skipped" for one in outcomes)
+        return code != 0 and (self.reader is not None or code < 0 or code in _COULD_NOT_START)
 
 
 def runners_in(script: str) -> list[str]:
@@ -102,12 +110,15 @@ def _pytest(words: list[str], script: str, folder: Path, file: Path, environment
         [script, environment.get("PYTEST_ADDOPTS", ""), *(project.text_of(folder / name) for name in _PYTEST_SETTINGS)]
     )
     options = []
-    if not re.search(r"--junit-?xml|no:junitxml", own):  # The project's own report must still be written.
+    reports_here = not re.search(r"--junit-?xml|no:junitxml", own)  # The project's own report must still be written.
+    if reports_here:
         options += [f"--junitxml={file}", "-o", "junit_family=xunit1"]
     if not re.search(r"--(lf|ff|nf|sw|last-failed|failed-first|new-first|stepwise|cache)|cacheprovider|cache_dir", own):
         options += ["-o", f"cache_dir={file.with_name('cache')}"]
     variables = _adding(environment, "PYTEST_ADDOPTS", shlex.join(options))
-    return Capture(words, variables | {"PYTHONDONTWRITEBYTECODE": "1"}, reports.python_junit, file)
+    return Capture(
+        words, variables | {"PYTHONDONTWRITEBYTECODE": "1"}, reports.python_junit if reports_here else None, file
+    )
 
 
 def _unittest(words: list[str], file: Path, environment: Mapping[str, str]) -> Capture:

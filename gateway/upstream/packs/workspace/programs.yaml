@@ -25,6 +25,8 @@ tools:
     # Tests, checks, builds and looks.
     routineIf: &routine >-
       {{ arguments.command | found('(?i)^(?!.*\\s--?(fix|write|w|update\\S*|u|delete|exec\\S*|output\\S*)\\b)(\\S*/)?((uv|poetry) run |npx |python[\\d.]* -m )?(pytest|unittest|tox|jest|vitest|mypy|ruff check|flake8|pylint|eslint|tsc|node (\\S+ )*--test|(go|cargo) (test|vet|build|check|clippy)|(make|(npm|pnpm|yarn|bun)( run)?) ([\\w:-]*[:_-])?(tests?|lint|check|typecheck|build)([:_-][\\w:-]*)?(?= -|$)|git (status|log|diff|show)|ls|cat|head|tail|wc|grep|pwd|echo|date|which)( |$)') is not none }}
+    # With no result, the runner couldn't be started.
+    undecidedIf: "{{ result.untested if result else arguments.command | found('(?i)\\\\b((py|unit|vi)?tests?|jest)\\\\b') }}"
     keeps: {program: run, tests: testRun, failures: failedRun, failure: failing}
     here: [directory]
     keepsFocus: true
