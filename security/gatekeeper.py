@@ -71,6 +71,7 @@ class Gatekeeper:
     async def authorize(self, chain: Chain, call: ResolvedCall, forecast: Forecast) -> ApprovalRequest | None:
         await self._permit(chain, {(call.server, call.tool)})
         consent, call = chain.consent, await self.scales.weigh(call)
+        await self._permit_effects(chain, call)
         consent.flags, consent.worst = consent.flags | call.flags, highest([consent.worst, call.risk])
         spec = self.catalog[call.server, call.tool]
         if chain.started_by.is_agent and not self._is_plain_read(call) and await self.has_stopped_agents(chain.user):
@@ -138,6 +139,9 @@ class Gatekeeper:
         askable = [other for other in unapproved if other.resolved]
         if not askable:
             return None
+        for other in askable:
+            if not other.conditional:  # Nobody should be asked about what will then be refused.
+                await self._permit_effects(chain, other)
         mode = assess(unapproved, self.catalog).confirmation_mode
         if mode is ConfirmationMode.NONE:
             mode = ConfirmationMode.ONCE
@@ -170,6 +174,16 @@ class Gatekeeper:
             caller = await self._caller(actor)
             for tool in sorted(tools):
                 self.policy.check(caller, self.catalog[tool])
+
+    async def _permit_effects(self, chain: Chain, call: ResolvedCall) -> None:
+        """A commit that runs a hook runs a program, say. An allow list needn't name the tool for that."""
+        for tool in call.denied_with:
+            for actor in {chain.started_by, chain.actor}:
+                caller = await self._caller(actor)
+                try:
+                    self.policy.check(caller, self.catalog[call.server, tool], as_undo=True)
+                except Denied as denial:
+                    raise Denied(f"{call.read_back or ''} {denial}".strip()) from None
 
     async def _caller(self, actor: Actor) -> Caller:
         caller = await self.callers(actor.token_id)

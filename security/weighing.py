@@ -11,7 +11,7 @@ from chains.execution.approval import Flag, ResolvedCall
 from chains.model import Frozen
 from chains.plan.catalog import Catalog, RiskLevel, ToolSpec, highest
 from chains.plan.references import join_path
-from chains.undo.before_images import Images
+from chains.undo.before_images import Images, Previewed
 from security.sensitive import is_secret_path, is_wiring_path
 
 
@@ -60,9 +60,10 @@ class Scales:
             flags.add("irreversible")
         # A preview reads its target, which for a secret has yet to be approved.
         may_preview = call.resolved and "secret" not in flags
-        read_back = await self.images.read_back(spec, call.arguments) if may_preview else None
-        call = call.model_copy(update={"read_back": read_back}) if read_back else call
-        weighty = bool(flags - {"tree"} or read_back) or (files or 0) > self._tree_files
+        seen = await self.images.preview(spec, call.arguments) if may_preview else Previewed()
+        if seen.read_back or seen.denied_with:
+            call = call.model_copy(update={"read_back": seen.read_back, "denied_with": seen.denied_with})
+        weighty = bool(flags - {"tree"} or seen.read_back) or (files or 0) > self._tree_files
         least = RiskLevel.HIGH if weighty and not spec.risk_is_lowered else RiskLevel.LOW
         return call.model_copy(
             update={"risk": highest([call.risk, least]), "flags": call.flags | flags, "files": files}

@@ -61,6 +61,8 @@ class ResolvedCall(Frozen):
     """How many files the folders that it removes hold."""
     read_back: str | None = None
     """What its preview found that the user may not expect."""
+    denied_with: tuple[str, ...] = Field((), exclude=True)
+    """Other tools of its server, whose work its preview found that it would do."""
     routine: bool = False
     """Its pack takes it for a test, a check or the like."""
     hidden_digest: str | None = None

@@ -22,6 +22,13 @@ class Before:
     read: Json | None = None
 
 
+@dataclass(frozen=True)
+class Previewed:
+    read_back: str | None = None
+    """What the user should hear before the call is made."""
+    denied_with: tuple[str, ...] = ()
+
+
 class NoInverse(Exception):
     """The call changed something, but its pack's recipe doesn't fit what it gave."""
 
@@ -80,16 +87,18 @@ class Images:
             return None
         return hashlib.sha256(json.dumps(seen, sort_keys=True).encode()).hexdigest() if answered else None
 
-    async def read_back(self, spec: ToolSpec, arguments: Json) -> str | None:
-        """What the user should hear before the call is made, by its pack's preview."""
+    async def preview(self, spec: ToolSpec, arguments: Json) -> Previewed:
         preview, sources = spec.traits.preview, {"arguments": spec.traits.defaults | arguments}
-        _, result = await self._read(spec, preview, sources) if preview else (False, None)
+        if preview is None:
+            return Previewed()
+        _, result = await self._read(spec, preview, sources)
+        alike = tuple(tool for tool, test in preview.denied_with.items() if holds(test, result=result, **sources))
         try:
-            words = str(fill(preview.read_back, result=result, **sources) or "") if preview else ""
+            words = str(fill(preview.read_back, result=result, **sources) or "")
         except LookupError:
             # With a result, the fault is the template's, and it may have had a warning to give.
-            return UNSEEN_TARGET if spec.traits.low_risk_if or result is not None else None
-        return " ".join(words.split()) or None
+            words = UNSEEN_TARGET if spec.traits.low_risk_if or result is not None else ""
+        return Previewed(" ".join(words.split()) or None, alike)
 
     async def _read(self, spec: ToolSpec, recipe: Recipe, sources: Json) -> tuple[bool, Json | None]:
         """Whether the server answered, and the output if that was no error: "no such file" is an answer too."""

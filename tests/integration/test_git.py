@@ -317,6 +317,24 @@ async def test_a_hook_that_comes_with_another_branch_doesnt_run_unasked(dev, tmp
     assert not (tmp_path / "ran").exists()
 
 
+async def test_whoever_may_run_no_program_runs_no_hook(dev, tmp_path):
+    barred = await dev.token(deny=("execute_command",))
+    assert (await dev.do('add "x" to app.py and commit everything as x', caller=barred)).status == "completed"
+    repos.hook(dev.workspace, "pre-commit", f"touch {tmp_path}/ran")
+    shell(dev.workspace, EDITS)
+    before = repos.state(dev.workspace)
+    for text in ("commit everything as y", "create z.txt and commit everything as y"):
+        refused = await dev.say(text, caller=barred)
+        assert "pre-commit hook. This token isn't allowed to use execute_command." in refused.speech
+    assert ((tmp_path / "ran").exists(), repos.state(dev.workspace)) == (False, before)
+
+
+async def test_a_pull_that_rebases_names_that_hook(dev, remote):
+    repos.hook(dev.workspace, "pre-rebase", "true")
+    git(dev.workspace, "config", "pull.rebase", "true")
+    assert "pre-rebase hook" in (await dev.say("pull")).speech
+
+
 async def test_a_hook_that_refuses_doesnt_revert_the_edit_before_it(dev):
     repos.hook(dev.workspace, "pre-commit", "echo line too long; exit 1")
     answer = await dev.do('add "x" to app.py and commit everything as x')

@@ -12,6 +12,7 @@ from gateway.workspace.git.repository import CURRENT, HEADS, Repository
 from gateway.workspace.orphans import Strays
 from gateway.workspace.sandbox import Refused
 
+_REBASE_HOOKS = ("pre-rebase", "post-rewrite", "post-commit", *CHECKOUT_HOOKS, *MERGE_HOOKS)
 _WANTS_CREDENTIALS = re.compile(r"could not read (Username|Password)|Authentication failed|Permission denied \(")
 
 
@@ -29,7 +30,8 @@ class Syncing:
             source = repository.settings.get(f"branch.{branch}.merge", HEADS + branch)
             fetch = command("fetch", "-q", "--no-recurse-submodules", "--end-of-options", remote, source)
             if self._performer.only_looks:
-                return self._performer.perform(repository, Operation({}, [fetch], MERGE_HOOKS, signs=True, merges=True))
+                hooks = _REBASE_HOOKS if _rebases(repository) else MERGE_HOOKS
+                return self._performer.perform(repository, Operation({}, [fetch], hooks, signs=True, merges=True))
         self._reach(repository, fetch, remote)  # Other changes needn't wait for the network.
         fetched = repository.require_commit("FETCH_HEAD")
         with self._performer.opened() as repository:
@@ -89,6 +91,11 @@ def _only_remote(repository: Repository) -> str:
     return remotes[0]
 
 
+def _rebases(repository: Repository) -> bool:
+    own = f"branch.{repository.branch}.rebase"
+    return repository.is_set(own if own in repository.settings else "pull.rebase")
+
+
 def _take_in(repository: Repository, name: str, fetched: str) -> Operation:
     """As the user's settings have `git pull` do it."""
     head = repository.require_head()
@@ -96,8 +103,7 @@ def _take_in(repository: Repository, name: str, fetched: str) -> Operation:
     if not (merging.commands and repository.count(f"{fetched}..{head}")):
         forward = command("merge", "-q", "--ff-only", "--no-autostash", "--no-overwrite-ignore", fetched)
         return replace(merging, commands=[forward] if merging.commands else [])
-    own = f"branch.{repository.branch}.rebase"
-    if not repository.is_set(own if own in repository.settings else "pull.rebase"):
+    if not _rebases(repository):
         if repository.settings.get("pull.ff") == "only":
             raise Refused(f"This branch and {name} have both moved on, and pull.ff only allows a fast-forward.")
         return merging
@@ -105,7 +111,7 @@ def _take_in(repository: Repository, name: str, fetched: str) -> Operation:
     return replace(
         merging,
         commands=[command("rebase", "-q", "--no-autostash", fetched)],
-        hooks=("pre-rebase", "post-rewrite", "post-commit", *CHECKOUT_HOOKS, *MERGE_HOOKS),
+        hooks=_REBASE_HOOKS,
         rewrites=[*merging.rewrites, *replayed],
         drops=[head, f"^{fetched}"],
         on_failure=command("rebase", "--abort"),

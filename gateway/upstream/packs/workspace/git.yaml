@@ -188,10 +188,11 @@ tools:
       failsPartway: true
       undo: {tool: undo_git, arguments: {receipt: "{result.receipt}"}}
       reconcile: {tool: find_git_change, arguments: {call_id: "{callId}"}}
-    preview:
+    preview: &preview
       tool: preview_git
+      deniedWith: {execute_command: "{{ result.programs }}"}
       arguments: {tool: git_add, arguments: "{arguments}"}
-      readBack: &warnings >-
+      readBack: >-
         {% if result.programs %}That runs the repository's {{ result.programs | join(' and ') }}.{% endif %}
         {% if result.secrets %}It takes in {{ result.secrets[:4] | join(', ') }}{{ ' and more' if result.secrets[4:] }}, which may be secret.{% endif %}
         {% if result.outside %}It reaches files outside the workspace, such as {{ result.outside[0] }}.{% endif %}
@@ -220,7 +221,7 @@ tools:
 
   git_unstage:
     <<: *change
-    preview: {tool: preview_git, arguments: {tool: git_unstage, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_unstage, arguments: "{arguments}"}}
     examples: [unstage everything, unstage notes.txt]
     phrases: ["unstage (<git_everything>|<git_changes>)", {say: "unstage {items:path}", cost: 0.2}]
     frames:
@@ -240,7 +241,7 @@ tools:
   git_commit:
     <<: *change
     program: true
-    preview: {tool: preview_git, arguments: {tool: git_commit, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_commit, arguments: "{arguments}"}}
     examples: [commit everything as fix typo, commit with message fix typo]
     phrases:
       - "([git] commit [(the|my) staged changes|what is staged]|(make|create) a commit) <git_message> {message:message}"
@@ -272,7 +273,7 @@ tools:
   git_amend:
     <<: *change
     program: true
-    preview: {tool: preview_git, arguments: {tool: git_amend, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_amend, arguments: "{arguments}"}}
     examples: [amend the last commit with message fix typo]
     phrases:
       - "amend [<git_last_commit>|the commit] [<git_message> {message:message}]"
@@ -298,7 +299,7 @@ tools:
   git_uncommit:
     <<: *change
     riskRules: [{argument: discard, equals: true, risk: high}]
-    preview: {tool: preview_git, arguments: {tool: git_uncommit, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_uncommit, arguments: "{arguments}"}}
     examples: [undo the last commit]
     phrases: ["(uncommit|(undo|take back|roll back) (<git_last_commit>|(the|that|my) commit)) [(and|but) keep (the|its|my) changes]"]
     frames: [{act: git_uncommit, cues: {hard: {discard: true}}}]
@@ -309,7 +310,7 @@ tools:
 
   git_stash:
     <<: *change
-    preview: {tool: preview_git, arguments: {tool: git_stash, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_stash, arguments: "{arguments}"}}
     examples: [stash my changes]
     phrases: ["(<git> stash|stash (<git_changes>|<git_everything>|it|that))"]
     frames: [{act: git_stash, may: {text: *message, things: "", item: "pronoun:it"}}]
@@ -322,7 +323,7 @@ tools:
   git_pop:
     <<: *change
     program: true
-    preview: {tool: preview_git, arguments: {tool: git_pop, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_pop, arguments: "{arguments}"}}
     examples: [pop the stash]
     phrases: ["(pop (the|my) stash|[<git>] stash pop|unstash [<git_changes>])"]
     frames: [{act: git_pop}]
@@ -337,7 +338,7 @@ tools:
     risk: high
     program: true
     changes: [path]
-    preview: {tool: preview_git, arguments: {tool: git_discard, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_discard, arguments: "{arguments}"}}
     examples: [discard my changes to notes.txt]
     phrases:
       - "(discard|undo|revert|throw away) <git_changes> (to|in) {items:path}"
@@ -362,7 +363,7 @@ tools:
   git_create_branch:
     <<: *change
     risk: low
-    preview: {tool: preview_git, arguments: {tool: git_create_branch, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_create_branch, arguments: "{arguments}"}}
     examples: [create a branch called fix login]
     phrases:
       - {say: "(create|make) <git_new_branch>", builds: &hyphenated {branch: "{{ slots.branch.split() | join('-') | replace('-slash-', '/') | replace('-/', '/') | replace('/-', '/') }}"}}
@@ -378,7 +379,7 @@ tools:
   git_switch:
     <<: *change
     program: true
-    preview: {tool: preview_git, arguments: {tool: git_switch, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_switch, arguments: "{arguments}"}}
     examples: [switch to the main branch]
     phrases:
       # A folder of that name comes first.
@@ -402,7 +403,7 @@ tools:
     <<: *change
     risk: high
     destructive: true
-    preview: {tool: preview_git, arguments: {tool: git_delete_branch, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_delete_branch, arguments: "{arguments}"}}
     examples: [delete the branch fix]
     phrases: ["(delete|remove) ([the] branch {loosely_named_branch:branch}|the {loosely_named_branch:branch} branch)"]
     frames: [{act: git_delete_branch, takes: {branch: *branch}, asks: *asks_branch}]
@@ -412,7 +413,7 @@ tools:
   git_merge:
     <<: *change
     program: true
-    preview: {tool: preview_git, arguments: {tool: git_merge, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_merge, arguments: "{arguments}"}}
     examples: [merge the fix branch]
     phrases: ["[git] merge <git_branch> [into [the] {loosely_named_branch:into} [branch]]"]
     frames:
@@ -432,7 +433,7 @@ tools:
 
   git_abort:
     <<: *change
-    preview: {tool: preview_git, arguments: {tool: git_abort, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_abort, arguments: "{arguments}"}}
     examples: [abort the merge]
     phrases: ["(abort|cancel|undo|back out of) (the|that|this) merge"]
     frames: [{act: git_abort}]
@@ -443,7 +444,7 @@ tools:
     <<: *change
     risk: high
     program: true
-    preview: {tool: preview_git, arguments: {tool: git_pull, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_pull, arguments: "{arguments}"}}
     examples: [git pull]
     phrases: ["([<git>] pull|pull [the] latest [changes])"]
     frames: [{act: git_pull}]
@@ -459,7 +460,7 @@ tools:
     risk: high
     program: true
     refusesCleanly: true
-    preview: {tool: preview_git, arguments: {tool: git_push, arguments: "{arguments}"}, readBack: *warnings}
+    preview: {<<: *preview, arguments: {tool: git_push, arguments: "{arguments}"}}
     examples: [git push]
     phrases: ["[<git>] push [it|that|(the|my) (changes|commit|commits|branch)]"]
     frames:
