@@ -84,7 +84,7 @@ class Preview(Recipe):
     read_back: str
     """A template over `arguments` and the read's `result`. If it gives any words, the user is asked, with them."""
     denied_with: dict[str, str] = Field(default_factory=dict)
-    """Tools of its server, each with an expression over the same. If that holds, whoever is denied it is denied this."""
+    """Tools of its server, each with an expression over the same. If that holds, its denial denies the call."""
 
 
 class Product(Frozen):

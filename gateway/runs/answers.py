@@ -5,6 +5,8 @@ from __future__ import annotations
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from pydantic import Field
+
 from chains.execution.approval import ConfirmationMode
 from chains.execution.chain import Chain, Step
 from chains.execution.verdicts import GateResult
@@ -112,6 +114,8 @@ class Answer(Frozen):
     gate_validation: GateValidation | None = None
     warnings: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()
+    agent: str | None = Field(None, exclude_if=lambda agent: agent is None)
+    """What the agent that started it is called. Only details and the list of open questions say."""
 
 
 def result_of(step: Step) -> Json | None:

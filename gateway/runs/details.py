@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Literal, TypeVar
 
 from chains.excerpts import exceeds, start_of
+from chains.execution.approval import Actor
 from chains.execution.chain import Chain
 from gateway.runs.answers import Answer, StepView
 from gateway.runs.outlines import Outline, outline_of
@@ -37,7 +39,7 @@ class ChainDetail(Answer):
     """The indexes of the calls that will be skipped."""
 
 
-def detail_of(chain: Chain, answer: Answer) -> ChainDetail:
+def detail_of(chain: Chain, answer: Answer, agents: Mapping[Actor, str]) -> ChainDetail:
     skipping = [call for index, call in chain.plan.calls.items() if call.command in chain.skipped and not chain.ended]
     reached = {step.index for step in chain.steps.values()}
     skipping = [call for call in skipping if call.index not in reached]
@@ -45,7 +47,7 @@ def detail_of(chain: Chain, answer: Answer) -> ChainDetail:
     if answer.pausing:
         notes.append(reply("pausing"))
     return ChainDetail(
-        **dict(answer),
+        **dict(answer) | {"agent": agents.get(chain.started_by)},
         outline=outline_of(chain.plan, chain.transcript),
         workspace=chain.workspace,
         in_effect=chain.in_effect,

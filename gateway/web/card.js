@@ -107,7 +107,7 @@ export class Card {
     this.#plan?.draw();
     this.#output.draw(chain);
     this.#drawDialogue();
-    fill(this.#standing, chip(...chain.standing(now())));
+    fill(this.#standing, chain.agent && element("span", "aside", `By ${chain.agent} `), chip(...chain.standing(now())));
     this.steering.draw(chain);
   }
 }

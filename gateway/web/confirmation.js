@@ -1,7 +1,7 @@
 // The card that asks for consent: every call that a yes would cover, and which of them can't be undone.
 
 import { argumentsView, toolName } from "./calls.js";
-import { button, chip, counted, element, icon, scrolling, withAttributes } from "./elements.js";
+import { button, capitalised, chip, counted, element, icon, scrolling, withAttributes } from "./elements.js";
 import { guarded } from "./misclicks.js";
 
 const WARNINGS = {
@@ -11,7 +11,7 @@ const WARNINGS = {
 
 // A warning on every test run would stop being seen.
 const isLasting = (effect) => effect.irreversible && !effect.routine;
-const capitalised = (words) => words[0].toUpperCase() + words.slice(1);
+export const whoAsks = ({ agent }) => `${capitalised(agent ?? "another session")} asks`;
 
 // Neighbouring calls that differ only in their arguments share a heading.
 function groupsOf(calls, effects) {
@@ -37,7 +37,7 @@ function groupsOf(calls, effects) {
 }
 
 // `answer` gets the words that a button stands for, or null to decline.
-export function confirmationCard({ transcript, confirmation }, own, answer) {
+export function confirmationCard({ transcript, confirmation, agent }, own, answer) {
   const { phrase, mode, calls, laterCalls, effects, riskFactors } = confirmation;
   const later = groupsOf(laterCalls, effects.slice(calls.length));
   const lasting = effects.slice(0, calls.length).some(isLasting);
@@ -69,7 +69,7 @@ export function confirmationCard({ transcript, confirmation }, own, answer) {
   return element(
     "section",
     `confirmation${lasting ? " lasting" : ""}`,
-    element("div", "row", icon("warning"), element("h2", "", own ? "Go ahead with this?" : "Another session asks"), element("span", "aside countdown")),
+    element("div", "row", icon("warning"), element("h2", "", own ? "Go ahead with this?" : whoAsks({ agent })), element("span", "aside countdown")),
     scrolling(element("div", "body", body), "What it would do"),
     understood && element("label", "row", understood, "I understand the risks"),
     element("div", "row answers", element("p", "aside", way), buttons),

@@ -91,3 +91,5 @@ export function when(time) {
 export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+export const capitalised = (words) => words[0].toUpperCase() + words.slice(1);

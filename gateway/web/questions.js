@@ -3,7 +3,7 @@
 
 import { get, now, send } from "./api.js";
 import { clarificationCard } from "./clarification.js";
-import { confirmationCard } from "./confirmation.js";
+import { confirmationCard, whoAsks } from "./confirmation.js";
 import { button, byId, counted, element, fill, setText, withAttributes } from "./elements.js";
 import { inquiryCard } from "./inquiry.js";
 
@@ -79,7 +79,7 @@ export class Questions {
     const card = this.#cardFor(question);
     fill(this.#place, this.#others, withAttributes(card, { "aria-label": "Question" }));
     markIfCutOff(card.querySelector(".body"));
-    this.onShow(question.own ? "A question is waiting, just before the microphone button." : `Another session asks: ${question.transcript}`);
+    this.onShow(question.own ? "A question is waiting, just before the microphone button." : `${whoAsks(question)}: ${question.transcript}`);
   }
 
   #cardFor(question) {

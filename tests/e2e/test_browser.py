@@ -670,14 +670,18 @@ def test_a_confirmed_secret_is_shown_to_whoever_asked(server, page):
 
 def test_an_agents_question_is_answered_on_the_page(server, page, user):
     trees.lay(server.workspace, LOGS)
-    agent = server.token("--user", server.http.get("/v1/status", headers=user).json()["user"], "--role", "agent")
+    name = server.http.get("/v1/status", headers=user).json()["user"]
+    agent = server.token("--user", name, "--role", "agent", "--name", "editor")
     for text in ("delete keep.txt", "delete all the log files"):
         server.http.post("/v1/commands", json={"text": text}, headers=agent)
     expect(page.locator("#question")).to_contain_text("1 more question waiting")
     for text, answer in (("delete keep.txt", "Cancel"), ("delete all the log files", "Confirm")):
         expect(page.locator(".confirmation .asked")).to_have_text(text)
+        expect(page.locator(".confirmation h2")).to_have_text("The editor agent asks")
         button(page, answer).click()
     wait_until(lambda: trees.read(server.workspace) == {"keep.txt": ""})
+    page.get_by_role("tab", name="History").click()
+    expect(page.locator("#history li").first).to_contain_text("by the editor agent")
 
 
 def test_axe_finds_nothing_wide_or_narrow_light_or_dark(server, page):

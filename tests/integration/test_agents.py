@@ -303,6 +303,18 @@ async def test_everything_lately_is_read_back_and_undone_newest_first_sparing_la
     assert desk.files == FILES | {"b.txt": "mine", "old.txt": "kept", "later.txt": "unheard of"}
 
 
+async def test_the_last_few_changes_are_read_back_and_undone(desk):
+    for path in FILES:
+        await desk.writes(path, "new")
+    offer = await desk.say("undo the agent's last two changes")
+    assert offer.speech.startswith("I can undo 2 of the agent's latest changes, newest first:")
+    assert ([path in offer.speech for path in FILES], desk.files["c.txt"]) == ([False, True, True], "new")
+    assert ((await desk.say("yes")).status, desk.files) == ("completed", FILES | {"a.txt": "new"})
+    assert (await desk.say("revert the last 3 things the agent did")).speech.startswith("Fewer than that stand.")
+    assert ((await desk.say("yes")).status, desk.files) == ("completed", FILES)
+    assert (await desk.say("undo the agent's last 0 changes")).status == "not_understood"
+
+
 async def test_a_revoked_agents_work_can_be_undone_and_another_agents_stays(desk):
     other = (await desk.gateway.token("agent", desk.user.user, name="editor")).on("rest")
     await desk.writes("a.txt", "1")

@@ -10,14 +10,24 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from voice.dialogue.agent_state import AgentQuestion
 from voice.language.grammar import Exhausted, Grammar, Match
 from voice.language.lexicon import Request, english, read_data
-from voice.nlu.grounding.numbers import measure
+from voice.nlu.grounding.numbers import measure, number_in
 from voice.nlu.sentence import Sentence
 
 if TYPE_CHECKING:
     from voice.dialogue.acts import Cues, Situation
 
 Phrase = Literal[
-    "wants", "did", "undoLast", "undoSince", "undoThem", "stop", "goOn", "allow", "listAllowed", "disallow"
+    "wants",
+    "did",
+    "undoLast",
+    "undoSeveral",
+    "undoSince",
+    "undoThem",
+    "stop",
+    "goOn",
+    "allow",
+    "listAllowed",
+    "disallow",
 ]
 Reply = Literal["approve", "decline", "cancel", "answer", "again", "doubtful", "ignore"]
 _MOST_WORDS = 40
@@ -29,6 +39,7 @@ class AgentAct:
     words: str = ""
     """What is dictated, or what followed a "stop"."""
     seconds: float | None = None
+    count: int = 0
     question: AgentQuestion | None = None
     """The one that was open when it was said."""
     request: Request | None = None
@@ -142,6 +153,9 @@ def _unclear_in(said: Sentence) -> AgentAct | None:
 def _act_of(match: Match[Phrase], said: Sentence) -> AgentAct | None:
     if not match.slots:
         return AgentAct(match.payload, seconds=match.settings.get("seconds"))
+    if match.payload == "undoSeveral":
+        count = number_in(said.words[match.slots[0].start : match.slots[0].end], said.lexicon)
+        return AgentAct(match.payload, count=int(count)) if count and count == int(count) else None
     minutes = measure(said, match.slots[0], said.lexicon.durations | _data()["units"])
     return AgentAct(match.payload, seconds=minutes * 60) if minutes else None
 

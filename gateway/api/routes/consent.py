@@ -56,7 +56,9 @@ async def waiting(core: TheCore, caller: TheCaller) -> Waiting:
     here = (
         core.conversation.seen_by(caller, chain) for chain in chains if chain.workspace == str(core.settings.workspace)
     )
-    return Waiting(chains=[chain_answer(c) for c in here if c.consent.pending and now <= c.consent.pending.expires_at])
+    asking = [chain for chain in here if chain.consent.pending and now <= chain.consent.pending.expires_at]
+    agents = await core.conversation.agents.names_for(asking)
+    return Waiting(chains=[chain_answer(chain, agent=agents.get(chain.started_by)) for chain in asking])
 
 
 @router.post("/v1/chains/{chain_id}/confirm")

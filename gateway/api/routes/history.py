@@ -68,7 +68,8 @@ async def history(
     pausing = {chain_id for chain_id, run in core.conversation.runner.runs.items() if run.pausing}
     answers = [chain_answer(chain, pausing=chain.id in pausing) for chain in chains]
     if detail:
-        answers = [detail_of(chain, answer) for chain, answer in zip(chains, answers, strict=True)]
+        agents = await core.conversation.agents.names_for(chains)
+        answers = [detail_of(chain, answer, agents) for chain, answer in zip(chains, answers, strict=True)]
     return History(chains=answers if results else list(map(without_results, answers)))
 
 
@@ -76,7 +77,7 @@ async def history(
 async def one_chain(chain_id: str, core: TheCore, caller: TheCaller, detail: Detail = False) -> ChainDetail | Answer:
     """One chain, as it stands now."""
     chain, answer = await core.conversation.shown_to(caller, chain_id)
-    return detail_of(chain, answer) if detail else answer
+    return detail_of(chain, answer, await core.conversation.agents.names_for([chain])) if detail else answer
 
 
 @router.delete("/v1/chains")

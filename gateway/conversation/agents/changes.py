@@ -73,15 +73,29 @@ class Changes:
             return agents.tell(turn, "failed", agent_reply("tooMany", count=_MOST_UNDONE))
         if not found:
             return agents.tell(turn, "failed", agent_reply("noChange", time=time_of(seconds)))
-        own = [one for one in found if one.started_by.token_id == found[0].started_by.token_id]
+        own = _of_the_latest_agent(found)
+        return await self._offer_all(turn, own, time=time_of(seconds), others=len(own) < len(found))
+
+    async def undo_several(self, turn: Turn, count: int) -> Outcome:
+        """As `undo_since`, for a number of changes."""
+        if count > _MOST_UNDONE:
+            return self.agents.tell(turn, "failed", agent_reply("tooMany", count=_MOST_UNDONE))
+        found = await self._since(turn, self.agents.now, most=2 * _MOST_UNDONE)
+        if not found:
+            return self.agents.tell(turn, "failed", agent_reply("noChange"))
+        own = _of_the_latest_agent(found)[:count]
+        others = found.index(own[-1]) >= len(own)
+        return await self._offer_all(turn, own, fewer=len(own) < count, others=others)
+
+    async def _offer_all(self, turn: Turn, own: list[Chain], **values: object) -> Outcome:
         undoable, agent = [one for one in own if one.compensation_available], await self._name(own[0])
         lasting = list(dict.fromkeys(self._action(one) for one in own if not one.compensation_available))
         warning = agent_reply("noUndo", agent=agent, actions=lasting) if lasting else ""
         if not undoable:
-            return agents.tell(turn, "failed", warning)
-        values = {"agent": agent, "time": time_of(seconds), "lasting": warning, "others": len(own) < len(found)}
+            return self.agents.tell(turn, "failed", warning)
+        actions = list(map(self._action, undoable))
         return await self._offer(
-            turn, undoable, agent_reply("offerAll", actions=list(map(self._action, undoable)), **values)
+            turn, undoable, agent_reply("offerAll", agent=agent, actions=actions, lasting=warning, **values)
         )
 
     async def undo(self, turn: Turn, *chain_ids: str) -> Outcome:
@@ -129,10 +143,10 @@ class Changes:
             mailbox.stopped_until = 0
         return self.agents.tell(turn, "completed", agent_reply("goesOn"))
 
-    async def _since(self, turn: Turn, seconds: float) -> list[Chain]:
+    async def _since(self, turn: Turn, seconds: float, most: int | None = None) -> list[Chain]:
         """The changes that stand, newest first."""
         now = self.agents.now
-        found = await self.agents.chains(turn.caller, "changes", since=now - seconds)
+        found = await self.agents.chains(turn.caller, "changes", most, since=now - seconds)
         recent = (one for one in found if age_of(one, now) <= seconds and _has_changes(one))
         return sorted(recent, key=lambda one: age_of(one, now))
 
@@ -181,6 +195,10 @@ class Changes:
     @property
     def _workspace(self) -> str:
         return self.agents.conversation.mailboxes.workspace
+
+
+def _of_the_latest_agent(newest_first: list[Chain]) -> list[Chain]:
+    return [one for one in newest_first if one.started_by.token_id == newest_first[0].started_by.token_id]
 
 
 def _has_changes(chain: Chain) -> bool:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from chains.execution.approval import ConfirmationMode
+from chains.execution.approval import Actor, ConfirmationMode
 from chains.execution.chain import Chain
 from chains.execution.ports import Denied
 from gateway.conversation.agents.allowing import Allowing
@@ -35,6 +35,11 @@ class AgentHandler:
         self.questions, self._changes = Questions(self.agents), Changes(self.agents)
         self.answers = Answers(self.agents, self.questions)
         self._allowing = Allowing(self.agents, self.answers)
+
+    async def names_for(self, chains: Iterable[Chain]) -> dict[Actor, str]:
+        """Of the agents that started any of these."""
+        starters = {chain.started_by for chain in chains if chain.started_by.is_agent}
+        return {actor: await self.agents.name_of(actor.token_id) for actor in starters}
 
     async def sort(self, act: Act, turn: Turn, session: Session, situation: Situation) -> Act:
         """With the session locked. Any turn of the user's closes an agent's question, so a later yes can't go to it."""
@@ -94,6 +99,7 @@ class AgentHandler:
         plain: dict[str, Callable[[Turn], Awaitable[Outcome]]] = {
             "did": partial(self._changes.tell_since, seconds=act.seconds) if act.seconds else self._changes.tell,
             "undoSince": partial(self._changes.undo_since, seconds=act.seconds),
+            "undoSeveral": partial(self._changes.undo_several, count=act.count),
             "undoLast": self._changes.undo_last,
             "goOn": self._changes.go_on,
             "listAllowed": self._allowing.listed,

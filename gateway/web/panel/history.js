@@ -27,7 +27,7 @@ class Entry {
       this.#steered = true;
       return steer(...how);
     });
-    const time = element("span", "aside", when(detail.createdAt));
+    const time = element("span", "aside", when(detail.createdAt), detail.agent && `, by ${detail.agent}`);
     const row = element("div", "row", this.#standing, time, this.steering.element);
     fill(this.element, this.details, this.#elsewhere, row, this.#outcome);
     this.onError = onError;

@@ -9,6 +9,7 @@ rules:
   made: "[just] (did|made|changed|has (done|made|changed))"
   lately: "(in|over|during|from|for|within|of) the (last|past) <time>"
   time: "({duration:time}|{roughly})"
+  deeds: "(<deed>|ones|things|steps|changes|commands|chains|actions|edits|operations|calls)"
   line: "(that|it|this|(that|this) (command|line|program))"
 lists:
   roughly:
@@ -35,6 +36,9 @@ undoLast:
   - "<undo> <its> (last|latest|previous|most recent) <deed>"
   - "<undo> (the (last|latest) <deed> [that]|what) <agent> <made> [last]"
   - "<undo> <its> (change|edit)"
+undoSeveral:
+  - "<undo> <its> (last|latest|previous|most recent) {number:count} <deeds>"
+  - "<undo> the (last|latest|previous|most recent) {number:count} <deeds> [that] <agent> <made>"
 undoSince:
   - "<undo> (everything|all|all [of] the changes|anything|whatever|what|the changes) [that] (<agents>|it) <made> <lately>"
   - "<undo> (everything|all|all [of] the changes|the changes) [that] (<agents>|it) <made>"
@@ -130,10 +134,11 @@ replies:
   inTheWay: I can't undo {{ agent }}'s call to {{ action }}. {{ reason }}
   offerOne: Shall I undo {{ agent }}'s call to {{ action }}, from {{ age | ago }}?
   offerAll: >-
-    In the last {{ time }}, {{ agent }} made {{ actions | length | counted('change') }} that I can undo{{ ', newest first' if actions[1:] }}:
+    {% if time %}In the last {{ time }}, {{ agent }} made {{ actions | length | counted('change') }} that I can undo
+    {%- else %}{{ 'Fewer than that stand.' if fewer }} I can undo {{ actions | length }} of {{ agent }}'s latest changes{% endif %}{{ ', newest first' if actions[1:] }}:
     {{ actions | listed('and', 8) }}. {{ lasting }} {{ "Another agent's changes will stay." if others }}
     I'll leave anything that has changed since. Shall I undo {{ 'them' if actions[1:] else 'it' }}?
-  tooMany: That is more than {{ count }} changes, so I undid none. Give a shorter time.
+  tooMany: That is more than {{ count }} changes, so I undid none. Ask for fewer.
   undid: >-
     {% if actions[1:] %}Undid {{ actions | length }} of the agent's changes: {{ actions | listed }}.
     {% else %}Undid the agent's call to {{ actions[0] }}.{% endif %}
