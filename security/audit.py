@@ -8,10 +8,10 @@ from typing import Literal
 from pydantic import Field
 
 from chains.execution.chain import Chain, Step
-from chains.execution.secrecy import HIDDEN
 from chains.model import Frozen, Json
 from chains.plan.catalog import Catalog, Recipe, highest
 from chains.plan.dependencies import strategy_of
+from chains.plan.references import HIDDEN
 from security.redaction import Redactor
 from security.risk import assess, intents_of
 from security.sensitive import is_secret_path

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import Any
 
-from chains.execution.secrecy import HIDDEN
+from chains.plan.references import HIDDEN
 from security.sensitive import is_secret_name, secret_patterns
 
 _SETTING = re.compile(r"""\s*((?:export )?["']?[A-Za-z_][\w.-]{0,39}["']?\s*(?:=(?!=|$)|:\s))""")

@@ -82,6 +82,9 @@ patterns:
   - '(?i)(?<!\bin )NAME\\?["'']? {0,8}[:=]{1,2} {0,8}(?!Bearer |Basic )(?P<secret>"[^"\n]{1,500}"|''[^''\n]{1,500}''|[^\s&]*[^\s&.,;)])'
   - '(?i)--[\w-]{0,30}NAME +(?P<secret>[^\s-]\S*(?<![.,]))'
   - '(?i)\b(?:password|passphrase|api key|access token|secret key) is (?P<secret>"[^"\n]{1,500}"|\S*[^\s.,;])'
+  # A sentence that fills in a form's field.
+  - '(?i)\b(?:type|enter|put) (?P<secret>(?:(?! (?:type|enter|put) ).){1,200}?) (?:in|into|as) (?:\w+ ){0,2}(?:pass(?:word|code|phrase)|pin)(?= (?:field|box)\b|[.,"]?(?: |$)(?!\w))'
+  - '(?i)\bfill (?:\w+ ){0,3}(?:pass(?:word|code|phrase)|pin) (?:field |box )?with (?P<secret>"[^"\n]{1,500}"|\S*[^\s.,;"])'
 
 # Paths whose contents decide what other programs run, with nobody asking: git's hooks and settings, and MCP configs.
 wiring: |

@@ -11,12 +11,12 @@ from chains.execution.dispatch import Dispatcher
 from chains.execution.events import Listener
 from chains.execution.ports import Authorizer, Denied, Journal, Model
 from chains.execution.queues import Queues
-from chains.execution.secrecy import NOT_KEPT, RESULT_GONE, lacking
+from chains.execution.secrecy import RESULT_GONE, lacking
 from chains.execution.stepper import Machinery, Stepper, Stop
 from chains.execution.walker import Walk
 from chains.plan.catalog import Catalog
 from chains.plan.limits import ChainLimits
-from chains.plan.references import Scope
+from chains.plan.references import NOT_KEPT, Scope
 from chains.undo.before_images import Images
 from chains.undo.compensation import Compensator, steps_to_undo
 from chains.undo.reconciliation import Reconciler

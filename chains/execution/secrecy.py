@@ -10,10 +10,8 @@ from chains.execution.chain import Chain, Step
 from chains.model import Json
 from chains.plan.catalog import ToolSpec
 from chains.plan.nodes import Call, ForEach, Node, calls_in, inputs, walk
-from chains.plan.references import Item, Output, Value, display, sources
+from chains.plan.references import HIDDEN, Item, Output, Secret, Value, display, sources
 
-HIDDEN = "[hidden]"
-NOT_KEPT = "The secret that this needs is no longer held, since secrets aren't stored. Give the command again."
 RESULT_GONE = "The large result that this needs is no longer kept. Give the command again."
 NO_VARIABLE = "A secret can't be kept in the session. Pass it straight to the step that needs it."
 _PIECE = re.compile(r"""[^\s=:,'"\\]{4,}""")
@@ -22,7 +20,8 @@ _PIECE = re.compile(r"""[^\s=:,'"\\]{4,}""")
 def is_secret(value: Value, chain: Chain, index: int) -> bool:
     """`index` is that of the call that uses the value, or of one beside it: it tells which loop an item is from."""
     return any(
-        (isinstance(one, Output) and one.index in chain.consent.secret_steps)
+        isinstance(one, Secret)
+        or (isinstance(one, Output) and one.index in chain.consent.secret_steps)
         or (isinstance(one, Item) and _loops_over_a_secret(chain, index))
         for one in sources(value)
     )
@@ -65,14 +64,14 @@ def _outputs_used(node: Node) -> list[int]:
 
 def without(text: str, secret: Any) -> str:
     """A message may quote any part of the secret, escaped or not."""
-    pieces = {piece for part in _texts(secret) for piece in (part.strip(), *_PIECE.findall(part)) if piece in text}
+    pieces = {piece for part in texts_of(secret) for piece in (part.strip(), *_PIECE.findall(part)) if piece in text}
     longest_first = sorted(filter(None, pieces), key=len, reverse=True)
     return re.sub("|".join(map(re.escape, longest_first)), HIDDEN, text) if longest_first else text
 
 
-def _texts(value: Any) -> Iterator[str]:
+def texts_of(value: Any) -> Iterator[str]:
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
-            yield from _texts(inner)
+            yield from texts_of(inner)
     elif isinstance(value, str):
         yield value

@@ -149,6 +149,8 @@ class Traits(Frozen):
     """Fields of its result that the session keeps, each under a name that a phrase `recalls`. Null drops one."""
     reveals: tuple[str, ...] = ()
     """Arguments that hold paths whose contents it gives. Reading a likely secret asks first."""
+    secret_if: dict[str, str] = Field(default_factory=dict)
+    """Arguments, each with an expression over `arguments` as they are shown. If that holds, its value is a secret."""
     diff_of: str | None = None
     """It gives a unified diff of the folder in this argument. The changes to likely secrets are left out."""
     denied_with: tuple[str, ...] = ()

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from chains.model import Frozen, Json
 from chains.plan.conditions import Predicate, values_in
-from chains.plan.references import Value, display
+from chains.plan.references import Secret, Value, display
 
 OnFailure = Literal["rollback", "halt", "continue"]
 MOST_RETRIES, MOST_GATE_RETRIES = 10, 3
@@ -115,6 +115,15 @@ class Plan(Frozen):
     def calls(self) -> dict[int, Call]:
         """Every call by its index, in written order."""
         return {call.index: call for call in sorted(calls_in(self.root), key=lambda call: call.index)}
+
+    @cached_property
+    def secrets(self) -> dict[int, list[Any]]:
+        """The values of its Secrets, by the index of the call that has them."""
+        found = {
+            index: [one.value for one in call.arguments.values() if isinstance(one, Secret)]
+            for index, call in self.calls.items()
+        }
+        return {index: values for index, values in found.items() if values}
 
 
 def children(node: Node) -> tuple[Node, ...]:

@@ -14,10 +14,25 @@ from chains.formats.tables import data_in, table_in
 from chains.model import Frozen, Json
 from chains.plan.coercion import as_text, field_of, text_of, values_of
 
+HIDDEN = "[hidden]"
+NOT_KEPT = "The secret that this needs is no longer held, since secrets aren't stored. Give the command again."
+
 
 class Constant(Frozen):
     kind: Literal["constant"] = "constant"
     value: Any
+
+
+class Secret(Frozen):
+    """A constant that is never stored or shown. A Plan that has been read back has None for it."""
+
+    kind: Literal["secret"] = "secret"
+    value: Any = Field(None, exclude=True, repr=False)
+
+    def reveal(self) -> Any:
+        if self.value is None:
+            raise Unresolved(NOT_KEPT)
+        return self.value
 
 
 class Output(Frozen):
@@ -61,7 +76,7 @@ class Combined(Frozen):
 
 
 Value = Annotated[
-    Constant | Output | Variable | Item | WorkingDirectory | PathIn | Combined, Field(discriminator="kind")
+    Constant | Secret | Output | Variable | Item | WorkingDirectory | PathIn | Combined, Field(discriminator="kind")
 ]
 PathIn.model_rebuild()
 Combined.model_rebuild()
@@ -148,6 +163,8 @@ def resolve(value: Value, scope: Scope) -> Any:
     match value:
         case Constant():
             return value.value
+        case Secret():
+            return value.reveal()
         case WorkingDirectory() if None not in scope.unassigned:
             return scope.context.working_directory
         case PathIn():
@@ -158,14 +175,18 @@ def resolve(value: Value, scope: Scope) -> Any:
             return scope.items[-1][1]
         case Variable() if value.name in scope.context.variables.keys() - scope.unassigned:
             return scope.context.variables[value.name]
-        case Output(path=("content",)) if value.index in scope.outputs:
-            return _content(value.index, scope)
         case Output() if value.index in scope.outputs:
-            try:
-                return field_of(scope.outputs[value.index], value.path)
-            except LookupError:
-                raise Unresolved(f"There is no value for {display(value)}.") from None
+            return _output(value, scope)
     raise Unresolved(f"There is no value for {display(value)}.", for_want_of_a_step=True)
+
+
+def _output(value: Output, scope: Scope) -> Any:
+    if value.path == ("content",):
+        return _content(value.index, scope)
+    try:
+        return field_of(scope.outputs[value.index], value.path)
+    except LookupError:
+        raise Unresolved(f"There is no value for {display(value)}.") from None
 
 
 def _content(index: int, scope: Scope) -> Any:
@@ -261,6 +282,8 @@ def display(value: Value) -> Any:
     match value:
         case Constant():
             return value.value
+        case Secret():
+            return HIDDEN
         case Output():
             return "{" + ".".join(["output", str(value.index), *value.path]) + "}"
         case Variable():

@@ -142,5 +142,8 @@ class CommandHandler:
         guessed = amended is not None or result.read_back
         chain.consent.ask_anyway = guessed or guesses_a_change(result, self.runner.executor.catalog)
         chain.warnings, chain.variables_digest = result.warnings, turn.variables_digest
+        run = self.runner.start(chain, result.focus, [*opening, *result.warnings])
         session.dialogue.start_chain(chain.id, result.intent)
-        return following(turn, self.runner.start(chain, result.focus, [*opening, *result.warnings]))
+        if chain.plan.secrets:
+            session.dialogue.forget_words()
+        return following(turn, run)

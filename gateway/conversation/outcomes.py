@@ -38,7 +38,9 @@ class Outcome:
 
 
 def following(turn: Turn, run: Run) -> Outcome:
-    return Outcome(chain_answer(run.chain, transcript=turn.text, status="running", speech=""), run)
+    has_told_a_secret = run.chain.plan.secrets and run.chain.stopped_at is None
+    words = run.chain.transcript if has_told_a_secret else turn.text
+    return Outcome(chain_answer(run.chain, transcript=words, status="running", speech=""), run)
 
 
 def tell(hub: EventHub, turn: Turn, status: Status, *sentences: str | Line, about: Chain | None = None) -> Outcome:

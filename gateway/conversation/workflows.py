@@ -125,6 +125,8 @@ class WorkflowHandler:
         # After words that came to nothing, "that" may well mean those.
         if last is None or session.dialogue.refused_at > last.created_at or last.workspace != session.workspace:
             raise Unfit(said("saveWhat"))
+        if last.plan.secrets:
+            raise Unfit(said("holdsASecret"))
         await self._check_name(name, turn.user)
         scripts = await self.understanding.scripts(turn.user)
         try:

@@ -14,6 +14,7 @@ import anyio
 
 from chains.excerpts import exceeds
 from chains.model import Json
+from chains.plan.references import HIDDEN
 from security.permissions import Caller
 from security.redaction import Redactor
 from security.visibility import Origin, words_of
@@ -172,6 +173,8 @@ class EventHub:
         log = self._logs[user]
         log.last += 1
         event = Event(body["type"], body["sessionId"], *self._fitted(body | {"seq": log.last}), origin)
+        if body.get("concealed"):
+            _hide_words_before(log, event)
         log.events.append(event)
         log.bytes += event.size
         while log.bytes > min(_REPLAY_BYTES, self._unsent_bytes // 2):
@@ -192,3 +195,17 @@ class EventHub:
     def _size(self, value: Any) -> int:
         """One that can't fit isn't written out to learn by how much."""
         return sys.maxsize if exceeds(value, 4 * self._event_bytes) else len(json.dumps(value))
+
+
+def _hide_words_before(log: _Log, started: Event) -> None:
+    """The turns that led to a chain were published before anybody knew that they held a secret."""
+    words = started.body["transcript"]
+    for at in reversed(range(len(log.events))):
+        event = log.events[at]
+        if event.session_id != started.session_id:
+            continue
+        if event.type == "chain_started":
+            return
+        if event.type == "transcript":
+            log.events[at] = replace(event, body=event.body | {"text": words, "transcript": words})
+            words = HIDDEN

@@ -40,6 +40,7 @@ class Reporter:
             totalCommands=len(chain.plan.calls),
             steps=steps,
             redoOf=chain.redo_of,
+            concealed=bool(chain.plan.secrets) and chain.stopped_at is None,
             outline=outline_of(chain.plan, chain.transcript).to_json(),
         )
 

@@ -12,6 +12,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from chains.execution.chain import Chain, Failure
+from chains.execution.concealing import conceal
 from chains.execution.executor import ChainExecutor
 from chains.execution.ports import JournalFailed, Superseded
 from chains.execution.timings import Timings
@@ -119,6 +120,8 @@ class Runner:
 
     def start(self, chain: Chain, focus: Focus | None, opening: Sequence[str] = ()) -> Run:
         """`opening` is said first. With no `focus`, its session has no further turn, so needn't learn how it ended."""
+        if chain.stopped_at is None:
+            conceal(chain, self.executor.catalog)
         chain.status = "running"
         return self._launch(Run(chain), partial(self._go_forward, focus, opening))
 

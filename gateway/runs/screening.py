@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from chains.execution.approval import Actor
-from chains.execution.secrecy import HIDDEN
 from chains.model import Frozen, Json
 from chains.plan.catalog import Catalog
+from chains.plan.references import HIDDEN
 from gateway.runs.answers import Answer
 from gateway.runs.hub import Event
 from security.permissions import Caller

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from chains.execution.approval import ResolvedCall
 from chains.execution.chain import Chain, Step
-from chains.execution.secrecy import HIDDEN
 from chains.model import Json
 from chains.plan.catalog import Catalog
 from chains.plan.nodes import Call, Plan, in_sequence
-from chains.plan.references import Constant
+from chains.plan.references import HIDDEN, Constant
 from security.permissions import Caller
 from security.visibility import hidden_from, origin_of
 

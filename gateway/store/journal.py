@@ -8,8 +8,8 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, true
 
 from chains.execution.chain import Chain, Step
-from chains.execution.secrecy import NOT_KEPT
 from chains.model import Frozen
+from chains.plan.references import NOT_KEPT
 from gateway.store import audit
 from gateway.store.database import Database
 from gateway.store.results import Results

@@ -1,4 +1,4 @@
-"""The secrets that chains have read. The journal leaves them out, so they are held here, in memory, for a while."""
+"""The secrets that chains have read or been told. The journal leaves them out, so they are held here for a while."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from chains.execution.chain import Chain, Step
 from chains.execution.verdicts import Handover
+from chains.plan.nodes import Plan
 
 
 @dataclass
@@ -14,6 +15,8 @@ class _Held:
     used_at: float = 0
     steps: dict[str, Step] = field(default_factory=dict)
     handover: Handover | None = None
+    plan: Plan | None = None
+    """If it has secrets of its own."""
 
 
 class Withheld:
@@ -26,6 +29,8 @@ class Withheld:
             held.steps[step.key], held.used_at = step.model_copy(), max(held.used_at, step.began_at or 0)
 
     def keep_chain(self, chain: Chain) -> None:
+        if chain.plan.secrets and not chain.ended:
+            self._held.setdefault(chain.id, _Held()).plan = chain.plan
         if held := self._held.get(chain.id):
             held.used_at = max(held.used_at, chain.stopped_at or 0)
             held.handover = chain.handover.model_copy() if chain.handover else None
@@ -33,6 +38,7 @@ class Withheld:
     def restore(self, chain: Chain) -> None:
         """Only the secret parts: another replica may have changed the rest."""
         held = self._held.get(chain.id, _Held())
+        chain.plan = held.plan or chain.plan
         for key, whole in held.steps.items():
             if (step := chain.steps.get(key)) and (step.began_at, step.status) == (whole.began_at, whole.status):
                 step.arguments, step.output, step.blocks = whole.arguments, whole.output, whole.blocks

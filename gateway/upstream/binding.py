@@ -215,6 +215,7 @@ def _faults(
     phrases: list[Phrase] = [phrase for use in (*USES, "frames") for phrase in getattr(entry, use)]
     conditions = [entry.undoable, entry.fails_if, entry.inconclusive_if, *(recipe.when for recipe in recipes)]
     conditions += [entry.read_only_if, entry.low_risk_if, entry.routine_if, entry.undecided_if]
+    conditions += entry.secret_if.values()
     conditions += [one for offer in entry.offers.values() for one in (offer.entries, *offer.added_by.values())]
     yield from (f"{one} must be an expression in {{{{ }}}}." for one in conditions if one and not one.startswith("{"))
     yield from syntax_faults([conditions, *(recipe.model_dump() for recipe in recipes)], _RECIPE_SOURCES)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from chains.execution.ports import ToolResult
-from chains.execution.secrecy import HIDDEN
+from chains.plan.references import HIDDEN
 
 
 def without_hidden(result: ToolResult, pattern: re.Pattern[str]) -> ToolResult:

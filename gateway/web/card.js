@@ -56,9 +56,9 @@ export class Card {
   }
 
   // The heading is the chain's own sentence, which an answer to a question, or a "redo", isn't.
-  attach(chain) {
+  attach(chain, hasSecret) {
     this.chain = chain;
-    if (this.heard && this.heard.text.trim() !== chain.transcript?.trim()) {
+    if (this.heard && !hasSecret && this.heard.text.trim() !== chain.transcript?.trim()) {
       this.#dialogue.before(element("p", "aside heard", `Heard as “${this.heard.text}”`));
     }
   }

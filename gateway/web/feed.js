@@ -133,7 +133,7 @@ export class Feed {
     if (isNew) {
       card = (event.type === "chain_started" && this.#open) || this.#add(null);
       if (card === this.#open) this.#open = null;
-      card.attach(chain);
+      card.attach(chain, event.concealed);
     }
     if (isBehind || (isNew && !chain.outline)) this.refresh(chain.id);
     // A redo spends the first chain's button, and gives it back if it is declined.

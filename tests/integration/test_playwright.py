@@ -1,7 +1,10 @@
 """The real Playwright server and Chromium, on a shop of our own on loopback, by sentences alone."""
 
 import os
+import re
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from starlette.applications import Starlette
@@ -10,12 +13,13 @@ from starlette.routing import Route
 
 from gateway.audio.transcriber import Transcriber
 from gateway.cli.pack_trial import try_sentences
+from gateway.runs.answers import chain_answer
 from tests.support.upstreams import NODE_BIN, fronting, installed, serving
 
 HOME = """<title>Tea shop</title><h1>Welcome</h1>
 <a href=/about>About us</a> <a href=/green>Read more</a> <a href=/black>Read more</a>
 <a href=/gone>Delete my account</a> <a href=/terms>Terms and conditions</a>
-<form action=/account>
+<form action=/account method=post>
 <label>Username <input name=user></label> <label>Password <input name=key type=password placeholder=Yours></label>
 <label>Country <select name=country><option>France<option value=nz>New Zealand</select></label>
 <label><input type=checkbox name=stay>Remember me</label> <button>Sign in</button>
@@ -35,13 +39,16 @@ async def shop(tmp_path_factory):
     async def page(request):
         name = request.path_params["name"]
         if name not in ("", "favicon.ico"):
-            visits.append((name, dict(request.query_params)))
+            visits.append((name, dict(await request.form())))
         return HTMLResponse(f"<title>{name}</title><a href=/contact>Contact</a>" if name else HOME)
 
     flags = ["--headless", "--isolated", "--no-sandbox", "--timeout-settle", "50", "--timeout-action", "30000"]
     places = ["--executable-path", chromium, "--output-dir", str(folder / "output")]
     servers = {"browser": {"command": installed(NODE_BIN / "playwright-mcp"), "args": [*flags, *places]}}
-    async with serving(Starlette(routes=[Route("/{name:path}", page)])) as url, fronting(folder, servers) as gateway:
+    async with (
+        serving(Starlette(routes=[Route("/{name:path}", page, methods=["GET", "POST"])])) as url,
+        fronting(folder, servers) as gateway,
+    ):
         gateway.url, gateway.visits = url, visits
         yield gateway
 
@@ -80,6 +87,28 @@ async def test_a_form_is_filled_in_and_only_sent_when_confirmed(shop):
     assert (asked.status, "This will click sign in" in asked.speech, shop.visits) == ("needs_confirmation", True, [])
     assert (await shop.say("confirm")).speech.endswith("The page is account.")
     assert shop.visits == [("account", {"user": "alice", "key": "swordfish", "country": "nz", "stay": "on"})]
+
+
+async def test_a_dictated_password_reaches_the_form_and_is_kept_nowhere(shop):
+    turns = ["put Walrus-7 in the pin field", "type Walrus-7 in the password field and click sign in", "confirm"]
+    answers = [await shop.say(text) for text in turns]
+    assert shop.visits == [("account", {"user": "", "key": "Walrus-7", "country": "France"})]
+    assert answers[1].transcript == "type [hidden] in the password field and click sign in"
+    assert "had a secret" in (await shop.say("save that as a workflow called sign in")).speech
+
+    await shop.say(f"open {shop.url}")
+    page = (await shop.say("read the page")).steps[0].result["content"]
+    field = page.partition('textbox "Password" [ref=')[2].partition("]")[0]
+    typed = f'>>browser_type target={field} element=Password text="Walrus\\"8" submit=true'
+    assert (await shop.do(typed)).status == "completed"
+    assert shop.visits[-1][1]["key"] == 'Walrus"8'
+
+    conversation = shop.core.conversation
+    chains = await conversation.runner.journal.history("owner", shop.session, None, 20)
+    kept = [[chain_answer(chain) for chain in chains], await shop.audit(), conversation.hub._logs["owner"].events]
+    assert re.findall(".{,200}Walrus.{,20}", str(kept)) == []
+    with closing(sqlite3.connect(shop.core.settings.database_file)) as database:
+        assert [line for line in database.iterdump() if "walrus" in line.lower()] == []
 
 
 async def test_links_are_followed_unasked_each_on_the_page_that_is_there_by_then(shop):

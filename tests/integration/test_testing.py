@@ -171,7 +171,8 @@ async def test_tests_that_fail_to_load_are_told_of_and_take_neither_branch(chat)
 )
 async def test_a_runner_that_gives_no_verdict_takes_neither_branch(chat, runner, made):
     chat.lay(SHOP | VENV | {".venv/bin/pytest": "", ".venv/bin/python": runner})
-    (chat.gateway.workspace / ".venv/bin/python").chmod(0o755)
+    for program in chat.gateway.workspace.glob(".venv/bin/*"):
+        program.chmod(0o755)
     await chat.say("if the tests fail create bad.txt otherwise create good.txt")
     answer = await chat.say("confirm")
     assert ({"good.txt", "bad.txt"} & chat.files.keys(), "neither side" in answer.speech) == (made, not made)

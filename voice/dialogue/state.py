@@ -234,6 +234,10 @@ class DialogueState(Record):
     def start_chain(self, chain_id: str, intent: Intent | None) -> None:
         self.last = LastIntent(chain_id=chain_id, intent=intent) if intent else None
 
+    def forget_words(self) -> None:
+        """They hold a secret, and a session is stored."""
+        self.last = self.mendable = None
+
     def stop_chain(self, chain: Chain, focus: Focus) -> None:
         self.last_server = next((step.server for step in reversed(chain.steps.values())), self.last_server)
         if chain.status == "completed":

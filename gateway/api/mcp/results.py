@@ -7,8 +7,8 @@ import json
 from mcp.types import CallToolResult, TextContent
 
 from chains.execution.chain import Chain
-from chains.execution.secrecy import NOT_KEPT
 from chains.model import Json
+from chains.plan.references import NOT_KEPT
 from gateway.api.mcp.offer import texts
 from gateway.runs.answers import Answer
 

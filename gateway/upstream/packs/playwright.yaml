@@ -153,6 +153,10 @@ tools:
     says: *arrival
 
   browser_type:
+    secretIf:
+      text: >-
+        {{ [arguments.element | default(''), arguments.target] | join(' ')
+        | found('(?i)(?<![a-z])(pass(word|code|phrase)|pin|secret|token|api.?key|cv[cv]|card.?number)(?![a-z])') }}
     lowRiskIf: "{{ not arguments.submit | default(false) and '\\n' not in arguments.text and '\\r' not in arguments.text }}"
     phrases:
       - "(<type>|put) {text:text} (in|into) [the] {live_field:target} <field>"
@@ -348,7 +352,11 @@ tools:
     asks: upload {{ arguments.paths | listed }} to the page
     says: Uploaded it.
   browser_drop: {reveals: [paths]}
-  browser_fill_form: {}
+  browser_fill_form:
+    secretIf:
+      fields: >-
+        {{ arguments.fields | string
+        | found('(?i)(?<![a-z])(pass(word|code|phrase)|pin|secret|token|api.?key|cv[cv]|card.?number)(?![a-z])') }}
 
 signatures:
   browser_snapshot:

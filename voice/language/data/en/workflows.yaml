@@ -84,6 +84,7 @@ flags: {"(yes|true|on)": true, "(no|false|off)": false}
 replies:
   saveWhat: Give the command first, and then say "save that as" and a name.
   nameIt: It needs a name. Say "save that as" and the name.
+  holdsASecret: That had a secret in it, and secrets aren't stored. Write the workflow with a parameter for it.
   unsavable: "That can't be saved as a workflow. {{ reason }}"
   nameTaken: There is a {{ kind }} called {{ name }}. Choose another name.
   onlyAPerson: Only a person can save, change or delete a workflow.
