@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 class _Signs:
     files: GitIgnoreSpec
     wiring: GitIgnoreSpec
+    wiring_folders: frozenset[str]
     copies: re.Pattern[str]
     name: re.Pattern[str]
     patterns: tuple[re.Pattern[str], ...]
@@ -31,6 +33,7 @@ def _signs() -> _Signs:
     return _Signs(
         GitIgnoreSpec.from_lines(data["files"].splitlines()),
         GitIgnoreSpec.from_lines(data["wiring"].splitlines()),
+        frozenset(data["wiringFolders"]),
         re.compile(data["copies"]),
         re.compile(f"{name}$", re.IGNORECASE),
         tuple(re.compile(pattern.replace("NAME", name)) for pattern in data["patterns"]),
@@ -44,6 +47,10 @@ def is_secret_path(path: str) -> bool:
 
 def is_wiring_path(path: str) -> bool:
     return _signs().wiring.match_file(path.replace("\\", "/").casefold())
+
+
+def is_wiring_folder(path: str) -> bool:
+    return posixpath.basename(posixpath.normpath(path.replace("\\", "/").casefold())) in _signs().wiring_folders
 
 
 def is_secret_name(name: str) -> bool:

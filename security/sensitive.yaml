@@ -105,3 +105,6 @@ wiring: |
   **/.cursor/cli*.json
   **/.cursor/hooks.json
   **/.vscode/settings.json
+
+# The folders that those lie in. One that is moved or copied takes them with it.
+wiringFolders: [.claude, .codex, .cursor, .gemini, .vscode, .zed]

@@ -12,7 +12,7 @@ from chains.model import Frozen
 from chains.plan.catalog import Catalog, RiskLevel, ToolSpec, highest
 from chains.plan.references import join_path
 from chains.undo.before_images import Images, Previewed
-from security.sensitive import is_secret_path, is_wiring_path
+from security.sensitive import is_secret_path, is_wiring_folder, is_wiring_path
 
 
 class Measure(Frozen):
@@ -47,14 +47,14 @@ class Scales:
     async def weigh(self, call: ResolvedCall) -> ResolvedCall:
         spec = self._catalog[call.server, call.tool]
         flags: set[Flag] = set()
-        files = None
-        if removed := _paths(call, spec.traits.removes):
-            files = (await self._surveyor.measure(call.server, removed)).files
+        removed = _paths(call, spec.traits.removes)
+        measure = await self._surveyor.measure(call.server, removed) if removed else Measure()
+        files = measure.files
         if files:
             flags.add("tree")
         if await self._exposes_a_secret(call, spec):
             flags.add("secret")
-        if await self._rewires(call, spec):
+        if any(map(_holds_wiring, [*removed, *measure.real])) or await self._rewires(call, spec):
             flags.add("wiring")
         if spec.traits.before and not (call.resolved and (await self.images.before(spec, call.arguments)).undoable):
             flags.add("irreversible")
@@ -96,7 +96,9 @@ class Scales:
         real = (await self._surveyor.measure(call.server, written)).real if written else ()
         # A server that says where paths lead is our own, which keeps out of the home. Another's could lead anywhere.
         names = (part.casefold() for path in ([] if real else written) for part in _telling_parts(path))
-        return any(map(is_wiring_path, [*written, *real])) or not self._own_files.isdisjoint(names)
+        may_be_a_tree = spec.traits.produces is not None and spec.traits.produces.kind is None
+        is_wiring = _holds_wiring if may_be_a_tree else is_wiring_path
+        return any(map(is_wiring, [*written, *real])) or not self._own_files.isdisjoint(names)
 
     async def _exposes_a_secret(self, call: ResolvedCall, spec: ToolSpec) -> bool:
         product = spec.traits.produces
@@ -122,6 +124,10 @@ class Scales:
 
     async def _any_secret(self, paths: list[str]) -> bool:
         return any(map(is_secret_path, paths)) or bool(paths and await self._surveyor.secrets_among(paths))
+
+
+def _holds_wiring(path: str) -> bool:
+    return is_wiring_path(path) or is_wiring_folder(path)
 
 
 def _written(call: ResolvedCall, spec: ToolSpec) -> list[str]:

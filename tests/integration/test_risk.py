@@ -36,6 +36,32 @@ async def test_a_program_is_weighed_by_what_it_is(gateway):
     }
 
 
+@pytest.mark.parametrize(
+    ("call", "asks"),
+    [
+        ("rename_file source=draft name=.claude", True),
+        ("copy_file source=draft destination=docs/.vscode", True),
+        ("restore_file item=made.json destination=.mcp.json", True),
+        ("restore_file item=made.json destination=.git/pre-commit", True),
+        ("rename_file source=.git name=old", True),
+        ("move_file source=.cursor folder=docs", True),
+        ("move_file source=.cursor/hooks.json folder=docs", True),
+        ("restore_file item=made.json destination=other.json", False),
+        ("create_directory .vscode", False),
+        ("move_file source=.cursor/notes.md folder=docs", False),
+    ],
+)
+async def test_what_decides_which_programs_run_is_neither_brought_in_nor_taken_away_unasked(chat, call, asks):
+    chat.lay(
+        START | dict.fromkeys(["draft/settings.json", ".git/config", ".cursor/hooks.json", ".cursor/notes.md"], "")
+    )
+    for text in (">>write_file made.json content=x", "undo that"):
+        await chat.say(text)
+    answer = await chat.say(f">>{call}")
+    assert answer.status == ("needs_confirmation" if asks else "completed")
+    assert ("which programs run" in answer.speech) == asks
+
+
 async def test_a_tree_is_counted_and_a_large_one_asks_before_it_moves(gateway):
     gateway.lay(
         {f"big/{n % 7}/{n}.txt": "" for n in range(101)} | {"small/a.txt": "", "small/in/b.txt": "", "docs/": ""}

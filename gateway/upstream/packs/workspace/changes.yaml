@@ -273,6 +273,8 @@ tools:
 
   restore_file:
     risk: low
+    produces: {at: destination}
+    yields: {thing: path}
     undo: *by_receipt
     reconcile: *by_call_id
     examples: ["restore debug.log from the trash"]
