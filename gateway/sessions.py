@@ -13,13 +13,14 @@ from pydantic import Field
 from chains.execution.approval import Actor
 from chains.execution.chain import Chain
 from chains.execution.locks import Locks
-from chains.execution.ports import JournalFailed
+from chains.execution.ports import Denied, JournalFailed
 from chains.model import Record
 from chains.plan.nodes import Plan
 from chains.plan.references import Context
 from gateway.store.sessions import SessionStore
 from security.permissions import OWNER, Caller
 from voice.dialogue.state import DialogueState
+from voice.language.replies import reply
 from voice.nlu.grounding.aliases import aliases_in, with_aliases
 from voice.nlu.result import Focus
 
@@ -55,6 +56,11 @@ class Session(Record):
             start_context=self.context,
             context=self.context,
         )
+
+    def admit(self, caller: Caller) -> None:
+        """Raises Denied. An agent could otherwise read a person's open question, or swap it before their yes."""
+        if self.opened_by and not caller.may_steer(self.opened_by):
+            raise Denied(reply("notYourSession"))
 
     def seen_by(self, caller: Caller) -> Session:
         """A person who speaks in a token's session doesn't mean that token's aliases."""
@@ -96,8 +102,9 @@ class Sessions:
         return await self._session_in(await self._store.get_both(user, session_id, self._aliases_id), user, session_id)
 
     async def preview(self, caller: Caller, session_id: str) -> Session:
-        """As the caller's next turn would find it."""
+        """As the caller's next turn would find it. Raises Denied."""
         session = await self.read(caller.user, session_id)
+        session.admit(caller)
         await self.open_aliases(session, caller)
         return session
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from chains.execution.ports import Denied
 from chains.model import Frozen
 from gateway.conversation.service import Conversation
 from gateway.conversation.steering import NotNow
@@ -62,8 +61,7 @@ class OpenQuestions:
                 await conversation.settle(caller, question.chain_id, question_id, None)
             return
         async with conversation.sessions.edit(caller.user, session_id) as session:
-            if session.opened_by and not caller.may_steer(session.opened_by):
-                raise Denied(reply("notYourSession"))
+            session.admit(caller)
             question = self._of_sentence(session)
             asked = session.dialogue.agent.question
             if asked and asked.id == question_id and asked.kind != "consent":

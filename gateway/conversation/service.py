@@ -340,7 +340,5 @@ def _ignored(turn: Turn) -> Outcome:
 
 
 def _enter(session: Session, caller: Caller) -> None:
-    """Otherwise an agent could swap the question that a person is about to say yes to."""
-    if session.opened_by and not caller.may_steer(session.opened_by):
-        raise Denied(reply("notYourSession"))
+    session.admit(caller)
     session.opened_by = session.opened_by or caller.actor

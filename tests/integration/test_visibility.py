@@ -156,6 +156,15 @@ async def test_every_socket_screens_what_it_replays(gateway):
     assert shown == [False, False, True, True]
 
 
+async def test_a_plan_doesnt_tell_an_agent_the_sentence_behind_its_users_open_question(gateway):
+    gateway.lay({"one/.env": "", "two/.env": ""})
+    assert (await gateway.say("add correct horse to .env")).status == "needs_input"
+    turn, agent = {"text": "the first one", "sessionId": gateway.session}, await headers_of(gateway, role="agent")
+    assert "correct horse" in (await gateway.http.post("/v1/plans", json=turn)).text
+    refused = await gateway.http.post("/v1/plans", json=turn, headers=agent)
+    assert (refused.status_code, "correct horse" in refused.text) == (403, False)
+
+
 async def test_an_events_origin_survives_the_way_to_another_replica(gateway):
     await gateway.say("add correct horse to .env")
     origin = gateway.core.conversation.hub._logs["owner"].events[-1].origin
