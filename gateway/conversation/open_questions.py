@@ -82,7 +82,8 @@ class OpenQuestions:
         if asked is None:
             return None
         if asked.kind == "consent":
-            question = _of_chain(chain_answer(await conversation.find(session.user, asked.chain_ids[0])))
+            chain = await conversation.runner.find(session.user, asked.chain_ids[0])  # It may have been deleted.
+            question = _of_chain(chain_answer(chain)) if chain else None
             return question if question and question.id == asked.id else None
         # Even once a `listen` has ended, the next words don't run, and the user must be able to see why.
         return OpenQuestion(

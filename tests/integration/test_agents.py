@@ -303,6 +303,14 @@ async def test_everything_lately_is_read_back_and_undone_newest_first_sparing_la
     assert desk.files == FILES | {"b.txt": "mine", "old.txt": "kept", "later.txt": "unheard of"}
 
 
+async def test_deleting_a_chain_that_was_asked_about_hides_no_later_question(desk):
+    asked = await desk.calls("delete_file", path="a.txt")
+    await desk.say(WANTS)
+    await desk.conversation.settle(desk.user, asked.chain_id, asked.confirmation.id, None)
+    assert await desk.gateway.core.deleter.delete_chain(desk.user, asked.chain_id)
+    assert await OpenQuestions(desk.conversation).of(desk.user.user, desk.session) == []
+
+
 async def test_the_last_few_changes_are_read_back_and_undone(desk):
     for path in FILES:
         await desk.writes(path, "new")

@@ -214,3 +214,9 @@ async def test_retention_takes_every_users_old_chains_and_gives_the_room_back(tm
         left = [chain.id for user in ("ada", "bob", "owner") for chain in await journal.history(user, None, None, 9)]
         stored = b"".join(file.read_bytes() for file in tmp_path.glob("home/saychain.db*"))
         assert (left, b"swordfish" in stored, len(stored) < 250_000) == ([young.chain_id], False, True)
+
+
+async def test_the_words_of_a_deleted_chain_go_from_its_session_too(gateway):
+    answer = await gateway.say("write marmalade to shopping.txt", spoken=True)
+    await gateway.http.delete(f"/v1/chains/{answer.chain_id}")
+    assert "marmalade" not in await in_the_database(gateway)

@@ -235,7 +235,7 @@ class DialogueState(Record):
         self.last = LastIntent(chain_id=chain_id, intent=intent) if intent else None
 
     def forget_words(self) -> None:
-        """They hold a secret, and a session is stored."""
+        """Of the last command, when they must not be kept: a session is stored."""
         self.last = self.mendable = None
 
     def stop_chain(self, chain: Chain, focus: Focus) -> None:
@@ -261,7 +261,7 @@ class DialogueState(Record):
         """These chains are deleted. "That" must not slide to one from before `gap_at`, any more than past a refusal."""
         self.refused_at = max(self.refused_at, gap_at)
         if self.last and self.last.chain_id in chain_ids:
-            self.last = None
+            self.forget_words()
         if self.undo_offer and self.undo_offer.chain_id in chain_ids:
             self.drop_offer()
 
