@@ -41,7 +41,9 @@ def chain_entry(chain: Chain, catalog: Catalog, redactor: Redactor) -> AuditEntr
         assess(intents_of(chain.plan, catalog), catalog),
         sorted((step.on_record() for step in chain.steps.values()), key=lambda s: s.position),
     )
-    denied = chain.failure is not None and chain.failure.denied
+    flags = {*risk.risk_factors, *chain.consent.flags}
+    if chain.failure and chain.failure.denied:
+        flags.add("denied")
     details = {
         "tokenId": chain.started_by.token_id,
         "channel": chain.started_by.channel,
@@ -68,7 +70,7 @@ def chain_entry(chain: Chain, catalog: Catalog, redactor: Redactor) -> AuditEntr
             if step.undo and step.undo_status
             for recipe in step.undo.calls
         ],
-        "securityFlags": sorted({*risk.risk_factors, *chain.consent.flags, *["denied"] * denied}),
+        "securityFlags": sorted(flags),
         "systemImpactAssessment": highest([risk.combined_risk_level, chain.consent.worst]).value,
     }
     return AuditEntry(

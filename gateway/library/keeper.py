@@ -80,12 +80,8 @@ class _Tools:
         if self._library.files_of(name) or not kept.is_dir():
             return _refused("Another workflow has that name now." if kept.is_dir() else "It is no longer kept.")
         for file in sorted(kept.iterdir()):
-            os.rename(
-                file,
-                self._library.new_file(name)
-                if (self._library.workflows_folder / file.name).exists()
-                else self._library.workflows_folder / file.name,
-            )
+            former = self._library.workflows_folder / file.name
+            os.rename(file, self._library.new_file(name) if former.exists() else former)
         return self._done(name=name)
 
     async def edit_workflow(self, name: str, markdown: str, digest: str) -> CallToolResult:

@@ -48,5 +48,6 @@ class RunAttendant:
                     await inquiry.closed.wait()
             finally:
                 self._run.close_inquiry(None)
-            self._reporter.say([reply("unanswered")] * patience.cancelled_caught)
+            if patience.cancelled_caught:
+                self._reporter.say([reply("unanswered")])
             return inquiry.values

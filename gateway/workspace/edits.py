@@ -197,7 +197,7 @@ class Edits:
             inplace.set_time(path, mtime_ns)
 
     def _marker(self, receipt: Receipt, undoing: bool) -> Path:
-        return self._markers / (receipt.id + _UNDO * undoing)
+        return self._markers / (receipt.id + _UNDO if undoing else receipt.id)
 
 
 def is_intact(receipt: Receipt, path: Path) -> bool:

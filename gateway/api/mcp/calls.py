@@ -48,13 +48,8 @@ _MOST_SEARCHED = 200
 class ToolCall:
     def __init__(self, core: Core, context: Context, caller: Caller, spec: ToolSpec, may_ask: bool = True) -> None:
         self._can_ask = may_ask and can_ask(context)
-        self._core, self._conversation, self._context, self._caller, self._spec = (
-            core,
-            core.conversation,
-            context,
-            caller,
-            spec,
-        )
+        self._core, self._conversation = core, core.conversation
+        self._context, self._caller, self._spec = context, caller, spec
         self._is_direct = spec is not own_tools().get(spec.name) and spec.kind == "tool"
         self._handovers, self._screen = Handovers(core.conversation), core.screen(caller)
 
@@ -132,9 +127,8 @@ class ToolCall:
         if asked and asked.criteria and delivery.verdicts:
             delivery.on(asked.criteria)
         outcome = await self._conversation.deliver(turn, chain.id, delivery)
-        if not (
-            outcome.run and asked and asked.answered and not asked.judging and asked.criteria and delivery.verdicts
-        ):
+        was_a_prompt = asked is not None and asked.answered and not asked.judging
+        if not (outcome.run and asked and was_a_prompt and asked.criteria and delivery.verdicts):
             return outcome
         await outcome.answer()
         now = outcome.run.chain.handover
@@ -156,9 +150,8 @@ class ToolCall:
     async def _last_word(self, answer: Answer) -> CallToolResult:
         scripted = answer.output is not None or answer.gate_validation is not None
         chain = await self._conversation.find(self._caller.user, answer.chain_id or "") if scripted else None
-        return (chain and chain.started_by == self._caller.actor and closing_result(answer, chain)) or chain_result(
-            answer
-        )
+        closing = closing_result(answer, chain) if chain and chain.started_by == self._caller.actor else None
+        return closing or chain_result(answer)
 
     async def _control(self, arguments: Json) -> CallToolResult:
         try:
@@ -251,12 +244,11 @@ class ToolCall:
             if not (chain.ended or chain.awaits_client):
                 with anyio.move_on_after(seconds):
                     async for event in events:
-                        if event.body.get("chainId") == chain_id and (
-                            event.type in _ENDINGS
-                            or (
-                                event.type == "chain_paused" and (await conversation.find(user, chain_id)).awaits_client
-                            )
-                        ):
+                        if event.body.get("chainId") != chain_id:
+                            continue
+                        if event.type in _ENDINGS:
+                            break
+                        if event.type == "chain_paused" and (await conversation.find(user, chain_id)).awaits_client:
                             break
         return (await conversation.shown_to(self._caller, chain_id))[1]
 

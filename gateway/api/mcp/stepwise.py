@@ -99,8 +99,9 @@ def _numbers(indexes: set[int]) -> str:
 def _call_to_action(handover: Handover, words: Any) -> str:
     if handover.final:
         return str(words["final"])
-    wanted = [words["neededOutput" if handover.needs_output else "output"]] * (not handover.judging)
-    wanted += [words["verdict"]] * bool(handover.criteria)
+    wanted = [] if handover.judging else [words["neededOutput" if handover.needs_output else "output"]]
+    if handover.criteria:
+        wanted.append(words["verdict"])
     return str(words["next"].format(number=handover.number, wanted=", ".join(wanted)))
 
 
