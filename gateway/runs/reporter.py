@@ -27,6 +27,7 @@ class Reporter:
     def __init__(self, chain: Chain, hub: EventHub, narrator: Narrator, timings: Timings, catalog: Catalog) -> None:
         self._chain, self._hub, self._narrator, self._timings = chain, hub, narrator, timings
         self._said: list[str] = []
+        self._earlier_warnings = chain.warnings
         if chain.narration is None:
             chain.narration = chain.speech if chain.ended else ""
         self._catalog, self._origin = catalog, origin_of(chain, catalog)
@@ -86,6 +87,7 @@ class Reporter:
         if self._chain.awaits_client:
             return self.said_after(said("handedOver"))
         self.say(self._narrator.release(self._chain))
+        self.say([one for one in self._chain.warnings if one not in self._earlier_warnings])
         return self.said_after(*self._narrator.last_word(self._chain))
 
     def said_after(self, *sentences: str) -> str:

@@ -217,6 +217,6 @@ async def test_retention_takes_every_users_old_chains_and_gives_the_room_back(tm
 
 
 async def test_the_words_of_a_deleted_chain_go_from_its_session_too(gateway):
-    answer = await gateway.say("write marmalade to shopping.txt", spoken=True)
-    await gateway.http.delete(f"/v1/chains/{answer.chain_id}")
+    answer = await gateway.say("create a file called shopping.md saying marmalade", spoken=True)
+    assert (await gateway.http.delete(f"/v1/chains/{answer.chain_id}")).status_code == 204
     assert "marmalade" not in await in_the_database(gateway)

@@ -75,12 +75,15 @@ def cli(folder, *arguments, input=None, env=None):
     """In this process, to save the time that a new one takes to start."""
     variables = {"SAYCHAIN_HOME": str(folder / "home"), "SAYCHAIN_TOKEN": TOKEN} | _NO_SEARCH | (env or {})
     handlers = logging.root.handlers[:]
+    levels = {name: logging.getLogger(name).level for name in ("saychain", "saychain.library")}
     try:
         with ThreadPoolExecutor(1) as pool:  # Commands start an event loop of their own.
             invoke = CliRunner().invoke
             return pool.submit(invoke, app, list(map(str, arguments)), input, variables, False).result(120)
     finally:
         logging.root.handlers[:] = handlers
+        for name, level in levels.items():
+            logging.getLogger(name).setLevel(level)
 
 
 @contextmanager
