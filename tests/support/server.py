@@ -25,10 +25,10 @@ PROGRAM = str(Path(sys.executable).with_name("saychain"))
 
 def wait_until(condition, seconds=60):
     """For a state in another process that announces no event."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, "waited too long"
-        threading.Event().wait(0.02)
+        assert (waited := time.monotonic() - began) < seconds, "waited too long"
+        threading.Event().wait(min(0.02 + waited / 10, 0.25))  # Asking costs both sides processor time.
     return value
 
 
