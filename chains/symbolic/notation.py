@@ -9,7 +9,18 @@ from itertools import pairwise
 from typing import Any
 
 from chains.plan.conditions import AllOf, AnyOf, Judged, Not, Predicate, Succeeded
-from chains.plan.references import Combined, Constant, Item, Output, PathIn, Value, Variable, WorkingDirectory
+from chains.plan.references import (
+    HIDDEN,
+    Combined,
+    Constant,
+    Item,
+    Output,
+    PathIn,
+    Secret,
+    Value,
+    Variable,
+    WorkingDirectory,
+)
 from chains.symbolic.criteria import read_criteria
 from chains.symbolic.frames import RESERVED, STEP
 from chains.symbolic.parser import read_reference
@@ -50,6 +61,8 @@ class Notation:
         match value:
             case Constant():
                 return quoted(value.value) if _is_text(value) else f"json({quoted(json.dumps(value.value))})"
+            case Secret():
+                return quoted(HIDDEN)
             case Output():
                 return ".".join([self._step(value.index), *map(_part, value.path)])
             case Variable():

@@ -27,7 +27,8 @@ def wait_until(condition, seconds=60):
     """For a state in another process that announces no event."""
     began = time.monotonic()
     while not (value := condition()):
-        assert (waited := time.monotonic() - began) < seconds, "waited too long"
+        waited = time.monotonic() - began
+        assert waited < seconds, "waited too long"
         threading.Event().wait(min(0.02 + waited / 10, 0.25))  # Asking costs both sides processor time.
     return value
 

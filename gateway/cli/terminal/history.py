@@ -73,4 +73,4 @@ def _stored(settings: Settings, most: int) -> list[Json]:
     for chain in chains:
         if chain.status == "running" and not settings.is_replica:  # Nothing is running it.
             chain.status, chain.interrupted = "paused", True
-    return [without_results(detail_of(chain, chain_answer(chain))).to_json() for chain in chains]
+    return [without_results(detail_of(chain, chain_answer(chain), agents={})).to_json() for chain in chains]
