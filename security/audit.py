@@ -8,10 +8,10 @@ from typing import Literal
 from pydantic import Field
 
 from chains.execution.chain import Chain, Step
-from chains.execution.secrecy import HIDDEN
 from chains.model import Frozen, Json
 from chains.plan.catalog import Catalog, Recipe, highest
 from chains.plan.dependencies import strategy_of
+from chains.plan.references import HIDDEN
 from security.redaction import Redactor
 from security.risk import assess, intents_of
 from security.sensitive import is_secret_path
@@ -41,7 +41,9 @@ def chain_entry(chain: Chain, catalog: Catalog, redactor: Redactor) -> AuditEntr
         assess(intents_of(chain.plan, catalog), catalog),
         sorted((step.on_record() for step in chain.steps.values()), key=lambda s: s.position),
     )
-    denied = chain.failure is not None and chain.failure.denied
+    flags = {*risk.risk_factors, *chain.consent.flags}
+    if chain.failure and chain.failure.denied:
+        flags.add("denied")
     details = {
         "tokenId": chain.started_by.token_id,
         "channel": chain.started_by.channel,
@@ -68,7 +70,7 @@ def chain_entry(chain: Chain, catalog: Catalog, redactor: Redactor) -> AuditEntr
             if step.undo and step.undo_status
             for recipe in step.undo.calls
         ],
-        "securityFlags": sorted({*risk.risk_factors, *chain.consent.flags, *["denied"] * denied}),
+        "securityFlags": sorted(flags),
         "systemImpactAssessment": highest([risk.combined_risk_level, chain.consent.worst]).value,
     }
     return AuditEntry(

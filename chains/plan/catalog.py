@@ -83,6 +83,8 @@ class Preview(Recipe):
 
     read_back: str
     """A template over `arguments` and the read's `result`. If it gives any words, the user is asked, with them."""
+    denied_with: dict[str, str] = Field(default_factory=dict)
+    """Tools of its server, each with an expression over the same. If that holds, its denial denies the call."""
 
 
 class Product(Frozen):
@@ -147,6 +149,8 @@ class Traits(Frozen):
     """Fields of its result that the session keeps, each under a name that a phrase `recalls`. Null drops one."""
     reveals: tuple[str, ...] = ()
     """Arguments that hold paths whose contents it gives. Reading a likely secret asks first."""
+    secret_if: dict[str, str] = Field(default_factory=dict)
+    """Arguments, each with an expression over `arguments` as they are shown. If that holds, its value is a secret."""
     diff_of: str | None = None
     """It gives a unified diff of the folder in this argument. The changes to likely secrets are left out."""
     denied_with: tuple[str, ...] = ()
@@ -161,6 +165,9 @@ class Traits(Frozen):
     """An expression over `result`, for a tool that reports its errors as success."""
     inconclusive_if: str | None = None
     """An expression over `result`, for a read that may not have seen everything. A test of it then can't be told."""
+    undecided_if: str | None = None
+    """An expression over `arguments` and `result`, for a check that never got to its verdict. A condition on whether
+    it worked then takes neither branch."""
     preview: Preview | None = None
     defaults: Json = Field(default_factory=dict)
     """Values for arguments that a call leaves out."""

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from chains.execution.ports import Denied
 from chains.model import Frozen
 from gateway.conversation.service import Conversation
 from gateway.conversation.steering import NotNow
@@ -62,8 +61,7 @@ class OpenQuestions:
                 await conversation.settle(caller, question.chain_id, question_id, None)
             return
         async with conversation.sessions.edit(caller.user, session_id) as session:
-            if session.opened_by and not caller.may_steer(session.opened_by):
-                raise Denied(reply("notYourSession"))
+            session.admit(caller)
             question = self._of_sentence(session)
             asked = session.dialogue.agent.question
             if asked and asked.id == question_id and asked.kind != "consent":
@@ -84,7 +82,8 @@ class OpenQuestions:
         if asked is None:
             return None
         if asked.kind == "consent":
-            question = _of_chain(chain_answer(await conversation.find(session.user, asked.chain_ids[0])))
+            chain = await conversation.runner.find(session.user, asked.chain_ids[0])  # It may have been deleted.
+            question = _of_chain(chain_answer(chain)) if chain else None
             return question if question and question.id == asked.id else None
         # Even once a `listen` has ended, the next words don't run, and the user must be able to see why.
         return OpenQuestion(
