@@ -95,6 +95,7 @@ class Product(Frozen):
     """What it is made from, whose kind and name it takes."""
     into: str | None = None
     named: str | None = None
+    extension: str | None = None
     suffix: str = ""
     kind: Literal["file", "folder"] | None = None
 
@@ -104,7 +105,9 @@ class Product(Frozen):
         if self.of not in arguments:
             return None
         folder, name = posixpath.split(str(arguments[self.of]))
-        return join_path(arguments.get(self.into or "", folder), arguments.get(self.named or "", name + self.suffix))
+        if self.extension in arguments:
+            name = f"{posixpath.splitext(name)[0]}.{str(arguments[self.extension]).removeprefix('.')}"
+        return join_path(arguments.get(self.into or "", folder), arguments.get(self.named or "") or name + self.suffix)
 
 
 class Assignment(Frozen):

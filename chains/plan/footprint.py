@@ -51,7 +51,7 @@ def footprint(spec: ToolSpec, arguments: Json, pending: Iterable[str] = ()) -> F
 
     writes = paths(traits.changes + traits.removes)
     if product := traits.produces:
-        unknown = later & {product.at, product.of, product.into, product.named}
+        unknown = later & {product.at, product.of, product.into, product.named, product.extension}
         writes.append(ANYWHERE if unknown else product.path(arguments) or ANYWHERE)
     return Footprint(spec.server, tuple(paths(traits.reads or ())), tuple(writes), traits.confined)
 

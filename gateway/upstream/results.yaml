@@ -31,6 +31,7 @@ fields:
   git_branches: [branches, current, remote, content]
   git_diff: [diff, files, lines, secrets, untracked]
   git_log: [commits, content]
+  git_stashes: [stashes, count, content]
   git_show: [commit, author, date, time, subject, message, ageSeconds, diff, files, lines, secrets]
 # Their `content` is never JSON, so it has no fields of its own.
-plainText: [outline_file, git_status, git_branches, git_log]
+plainText: [outline_file, git_status, git_branches, git_log, git_stashes]

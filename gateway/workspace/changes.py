@@ -146,8 +146,10 @@ class Changing:
         receipt = None if stays else self._ledger.move(original, target)
         return self._answer(target, receipt, source=self._sandbox.name(original))
 
-    def rename_file(self, source: str, name: str) -> dict[str, Any]:
-        """Give a file or a folder a new name, where it is. Nothing is replaced."""
+    def rename_file(self, source: str, name: str = "", extension: str = "") -> dict[str, Any]:
+        """Give a file or a folder a new name or a new extension, where it is. Nothing is replaced."""
+        if extension and not name:
+            name = f"{posixpath.splitext(self._sandbox.movable(source).name)[0]}.{extension.removeprefix('.')}"
         if name in ("", ".", "..") or "/" in name or os.sep in name:
             raise Refused(f"{name or 'Nothing'} isn't a name for a file. To put it somewhere else, move it.")
         folder = self._sandbox.name(self._sandbox.movable(source).parent)

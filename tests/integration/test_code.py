@@ -99,7 +99,7 @@ async def last_of(chat, turns, **more):
         ("where is API_KEY defined", "I couldn't tell for .env."),
         ("where is steep time defined | who calls it", "used in 1 place: tea/shop.py, line 7, in take_order."),
         ("who calls steep time | read that function", "take_order, lines 4 to 7 of tea/shop.py"),
-        ("search for max cups", "in tea/brew.py, on line 5; tea/shop.py, on lines 1 and 5."),
+        ("search for max cups", "in 2 files: tea/brew.py, on line 5; tea/shop.py, on lines 1 and 5."),
         ("search for TODO | next one", "Line 7 of tea/shop.py"),
         ("search for TODO | next one | next one", "That was the last one."),
         ("search for TODO | next one | next one | previous one", "Line 19 of tea/brew.py"),
@@ -112,6 +112,12 @@ async def last_of(chat, turns, **more):
         ("read line 1 of notes.txt | frobnicate the wibble | read line 3", "Line 3 of notes.txt"),
         ("steep_time is far too slow, so who calls it?", "used in 1 place"),
         ("read shop dot py lines four to five", "Lines 4 to 5 of tea/shop.py"),
+        ("show me the code around line 13 of brew.py", "Lines 8 to 18 of tea/brew.py"),
+        ("read line 2 of notes.txt | now read the line before", "Line 1 of notes.txt"),
+        ("read the constructor of the Kettle class", "__init__, lines 10 to 11 of tea/brew.py"),
+        ("read line 1 of the javascript file", "Line 1 of web/page.js"),
+        ("search for oolong | and the same for charge", 'Found "charge" in tea/shop.py'),
+        ("how many files mention steep_time", "in 2 files: tea/brew.py"),
         ("search for oolong | read that file", "tea/brew.py says"),
         ("where is take order defined and then read that line", "Line 4 of tea/shop.py: def take_order leaf, cups."),
     ],
@@ -149,8 +155,17 @@ async def test_a_question_about_code(project, turns, speech):
         ("add import os at the top of shop.py", "tea/shop.py", "from tea", "import os\nfrom tea"),
         ('remove ", size" from line 5 of page.js', "web/page.js", "label, size", "label"),
         ("on line 5 of page.js remove comma size", "web/page.js", "label, size", "label"),
+        ("remove about from line 19 of brew.py", "tea/brew.py", "about ", ""),
+        ("take the word old out of line 6 of brew.py", "tea/brew.py", "old faithful", "faithful"),
+        ("add plus one to the end of line 7 of shop.py", "tea/shop.py", "(leaf)  #", "(leaf) + 1  #"),
+        ("add a comma to the end of line 2 of notes.txt", "notes.txt", "two", "two,"),
+        ("add await to the start of line 5 of page.js", "web/page.js", "console", "await console"),
+        ("add a comment above line 6 of page.js saying unchanged", "web/page.js", "  ret", "  // unchanged\n  ret"),
+        ("indent lines 4 to 5 of page.js", "web/page.js", "  con", "    con"),
+        ("dedent line 6 of page.js", "web/page.js", "  return", "return"),
         ("change 3 to 5 in steep_time", "tea/brew.py", "minutes = 3", "minutes = 5"),
         ("rename drawCup to paintMug across the project", "web/page.js", "drawCup", "paintMug"),
+        ("rename draw cup to paint mug across the board", "web/page.js", "drawCup", "paintMug"),
         ("delete lines 1 to 2 of notes.txt", "notes.txt", "one\ntwo\n", ""),
         ("read line 2 of notes.txt | delete it", "notes.txt", "two\n", ""),
         ("delete the function draw cup", "web/page.js", PAGE[PAGE.index("function") : PAGE.index("module")], ""),
@@ -165,6 +180,16 @@ async def test_an_edit_is_exact_and_can_be_undone(project, turns, path, old, new
     assert project.files == PROJECT | {path: PROJECT[path].replace(old, new)}, answer.speech
     await project.say("undo that")
     assert project.files == PROJECT
+
+
+async def test_a_corrected_number_is_replaced_whole(project):
+    await last_of(project, "set max cups to thirty six | no, thirty four")
+    assert project.files["tea/brew.py"] == BREW.replace("= 4", "= 34")
+
+
+async def test_an_edit_can_be_repeated_on_another_line(project):
+    await project.say("comment out line 4 of page.js")
+    assert "comment out line 6 of" in (await project.say("do the same on line 6")).speech
 
 
 async def test_whispers_capitals_and_commas_are_no_part_of_the_code(project):
@@ -192,8 +217,8 @@ async def test_whispers_capitals_and_commas_are_no_part_of_the_code(project):
         ("add error handling at the top of shop.py", "failed", "doesn't look like code"),
         ("add a note for Sam at the top of notes.txt", "needs_confirmation", "a note for Sam"),
         ("delete that line", "not_understood", ""),
+        ("dedent line 1 of page.js", "failed", "isn't indented by a whole level"),
         ("rename drawCup to paintMug whenever it suits", "not_understood", ""),
-        ("rename draw cup to paint mug across the board", "needs_confirmation", "to paint mug."),
         ("write a docstring for every class in shop.py", "not_understood", ""),
         ("read line 1 of notes.txt | frobnicate the wibble | delete line 3", "needs_confirmation", "3 of notes.txt"),
     ],

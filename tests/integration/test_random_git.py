@@ -70,6 +70,7 @@ def step(rng, index):
             ("git_switch", {"branch": branch}),
             ("git_switch", {"branch": f"b{index}", "create": True, "base": branch}),
             ("git_delete_branch", {"branch": branch}),
+            ("git_rename_branch", {"branch": branch, "name": f"{branch}-too"}),
             ("git_merge", {"branch": branch}),
             ("git_merge", {"branch": "one", "into": "fix/two"}),
             ("git_abort", {}),

@@ -43,6 +43,7 @@ CHANGES = [
     ("backup_file", {"source": "a.txt", "folder": "src"}, {"src/a.txt.backup": "A\n"}),
     ("move_file", {"source": "a.txt", "folder": "src"}, {"a.txt": None, "src/a.txt": "A\n"}),
     ("rename_file", {"source": "src/x.py", "name": "-rf"}, {"src/x.py": None, "src/-rf": "import os\n"}),
+    ("rename_file", {"source": "src/x.py", "extension": ".pyi"}, {"src/x.py": None, "src/x.pyi": "import os\n"}),
     ("delete_file", {"path": "src"}, {"src/x.py": None, "src/deep/y.PY": None}),
     ("delete_file", {"path": "leak.txt"}, {"leak.txt": None}),
 ]

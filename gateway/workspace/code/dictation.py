@@ -98,6 +98,16 @@ class Dictation:
             return as_prose(text, self.given)
         return text if is_written(text, self.given) else self.written(self.tokens(text))
 
+    def sequel(self, text: str) -> str:
+        """What follows a value, where "plus" and "comma" are marks and no names."""
+        return text if self.given == "exact" else self.code(f'"" {text}').removeprefix('""').removeprefix(" ")
+
+    def remark(self, text: str) -> str:
+        """The words of a comment."""
+        if self.given != "exact":
+            text = re.sub(r"(?i)^to[ -]?do\b(,? colon|:|,)?", lambda to_do: "TODO" + ":" * bool(to_do[1]), text)
+        return as_prose(text, self.given)
+
     def tokens(self, text: str) -> list[Token]:
         return tokens_of(text, self.given == "spoken")
 
@@ -129,8 +139,7 @@ class Dictation:
         language = self._language
         opener = "|".join(sorted(words()["comment"], key=len, reverse=True))
         if language.comment and (comment := re.match(rf"(?i)(?:(?:{opener})[,:]? |# ?|// ?)(?!equals)(.+)", text)):
-            remark = re.sub(r"(?i)^to[ -]?do\b(,? colon|:|,)?", lambda to_do: "TODO" + ":" * bool(to_do[1]), comment[1])
-            return f"{language.comment} {as_prose(remark, self.given)} {language.comment_end}".rstrip()
+            return f"{language.comment} {self.remark(comment[1])} {language.comment_end}".rstrip()
         line = self.written(self.tokens(text), constant)
         first = line.removeprefix("async ").partition(" ")[0]
         if first in language.blocks and ":" not in line:

@@ -16,6 +16,7 @@ from gateway.workspace.ledger import Ledger
 from gateway.workspace.sandbox import Refused
 
 How = Annotated[Given, Field(description='Unless it is `exact`, words become code: "x equals five" is `x = 5`.')]
+AsComment = Annotated[bool, Field(description="Write the text as a comment, in the file's language.")]
 Words = Annotated[str, Field(min_length=1)]
 
 
@@ -33,6 +34,7 @@ class CodeEdits:
         anchor: Anchor = None,
         symbol: Name = None,
         owner: Owner = None,
+        comment: AsComment = False,
         given: How = "exact",
     ) -> dict[str, Any]:
         """Add lines at a line, beside a line or a symbol, or at the top or bottom of a file or a function.
@@ -40,7 +42,26 @@ class CodeEdits:
         They are indented as their neighbours are, unless the text starts with indentation of its own.
         """
         where = Selection(line, edge=edge, anchor=anchor, symbol=symbol, owner=owner)
-        return self._writer.edit(path, lambda source: lines.inserted(self._dictation(source, given), where, side, text))
+        return self._writer.edit(
+            path, lambda source: lines.inserted(self._dictation(source, given), where, side, text, comment)
+        )
+
+    def extend_lines(
+        self,
+        path: str,
+        text: Words,
+        line: Line = None,
+        until: Until = None,
+        anchor: Anchor = None,
+        at_start: Annotated[bool, Field(description="After the indentation, and not at the end.")] = False,
+        comment: AsComment = False,
+        given: How = "exact",
+    ) -> dict[str, Any]:
+        """Add a text to the end of each of some lines."""
+        where = Selection(line, until, anchor=anchor)
+        return self._writer.edit(
+            path, lambda source: lines.extended(self._dictation(source, given), where, text, at_start, comment)
+        )
 
     def replace_lines(
         self,
@@ -105,6 +126,22 @@ class CodeEdits:
         """Comment out lines, or a whole function or class. With `uncomment`, take the marks off."""
         where, work = Selection(line, until, count, edge, anchor, symbol, owner), lines.commented
         return self._writer.edit(path, lambda source: (lines.uncommented if uncomment else work)(source, where))
+
+    def indent_lines(
+        self,
+        path: str,
+        line: Line = None,
+        until: Until = None,
+        count: Count = None,
+        edge: Edge = None,
+        anchor: Anchor = None,
+        symbol: Name = None,
+        owner: Owner = None,
+        dedent: bool = False,
+    ) -> dict[str, Any]:
+        """Indent lines by one of the file's levels. With `dedent`, take one off."""
+        where = Selection(line, until, count, edge, anchor, symbol, owner)
+        return self._writer.edit(path, lambda source: lines.shifted(source, where, dedent))
 
     def set_value(
         self,

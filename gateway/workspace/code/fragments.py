@@ -75,6 +75,15 @@ def replacement(fragment: Fragment, new: str, dictation: Dictation) -> tuple[int
     return _absorbing(source, start, end, dictation.written(tokens))
 
 
+def removal(fragment: Fragment, source: Source) -> tuple[int, int, str]:
+    """A word goes with one of its spaces, unless that is indentation."""
+    start, end, plain = fragment.start, fragment.end, source.plain
+    before, after = plain[source.starts[source.row_at(start)] : start], plain[end : end + 1]
+    if after == " " and before[-1:] in " \t([\"'":
+        return start, end + 1, ""
+    return start - bool(before.strip() and before[-1] == " " and after in "\n,.;:)]"), end, ""
+
+
 def _edged(pattern: str, words: str) -> str:
     """It can't be a part of a longer name, number or operator."""
 

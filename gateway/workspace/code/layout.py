@@ -15,6 +15,7 @@ from gateway.workspace.sandbox import Refused
 _CLOSES = re.compile(r"\s*([)\]}]|(else|elif|except|finally)\b)")
 _LEAVES = re.compile(r"\s*(return|raise|continue|break|pass)\b")
 _PREAMBLE = re.compile(r"#!(?!\[)|#.*coding[:=]|<\?(xml|php)")
+_CLINGS, _HOLDS_ON = tuple(" ,;:.!?)]("), tuple(" ([@.!")
 _STRING = re.compile(r""""(\\.|[^"\\])*"|'(\\.|[^'\\])*'""")
 _DEFINES = re.compile(r"\b(?:def|class|function|fn|func|struct|enum|interface|type|const|let)\s+(?:\([^)]*\)\s*)?(\w+)")
 
@@ -61,6 +62,29 @@ def indented(lines: Sequence[str], indent: str, source: Source, follows: bool = 
         made.append(line and indent + line)
         indent += unit * _opens(line, source.language)
     return made
+
+
+def shifted(source: Source, rows: range, outwards: bool) -> list[str]:
+    """By one level."""
+    lines, unit = source.lines[rows.start : rows.stop], _unit(source)
+    if not outwards:
+        return [unit + line if line.strip() else line for line in lines]
+    if not all(line.startswith(unit) for line in lines if line.strip()):
+        raise Refused(f"That isn't indented by a whole level, in {source.path}.")
+    return [line.removeprefix(unit) for line in lines]
+
+
+def extended(line: str, words: str, at_start: bool, source: Source) -> str:
+    """At the end, code goes before the line's comment."""
+    indent, language = indent_of(line), source.language
+    if at_start:
+        return f"{indent}{words}{'' if words.endswith(_HOLDS_ON) else ' '}{line[len(indent) :]}"
+    if is_comment(words, language):
+        return f"{line.rstrip()}{'  ' if language.blocks else ' '}{words}" if line.strip() else words
+    marks = (one.start() for one in re.finditer(rf"{_STRING.pattern}|\s+{re.escape(language.comment)}", line))
+    ends = (at for at in marks if line[at].isspace() and language.comment and not is_comment(line, language))
+    end = next(ends, len(line.rstrip()))
+    return f"{line[:end]}{'' if words.startswith(_CLINGS) or not end else ' '}{words}{line[end:]}"
 
 
 def is_comment(line: str, language: Language) -> bool:

@@ -16,10 +16,11 @@ from gateway.workspace.sandbox import Refused
 _CONSTANT = re.compile(r"(const |export const )?[A-Z][A-Z\d_]+ ?[=:]")
 
 
-def inserted(dictation: Dictation, where: Selection, side: str | None, text: str) -> Draft:
+def inserted(dictation: Dictation, where: Selection, side: str | None, text: str, comment: bool) -> Draft:
     source = dictation.source
     row, indent, near = _gap(source, where, side)
-    new = _new_lines(dictation, text, row, source.lines[max(row - 1, 0) : row + 1])
+    neighbours = source.lines[max(row - 1, 0) : row + 1]
+    new = _as_a_comment(dictation, text) if comment else _new_lines(dictation, text, row, neighbours)
     lines = layout.indented(new, indent, source, follows=True)
     return Draft(source, [Splice(range(row, row), lines)], near)
 
@@ -67,6 +68,26 @@ def uncommented(source: Source, where: Selection) -> Draft:
     return draft
 
 
+def shifted(source: Source, where: Selection, outwards: bool) -> Draft:
+    selected = _whole_lines(source, where)
+    splices = [Splice(rows, layout.shifted(source, rows, outwards)) for rows in selected.ranges]
+    return Draft(source, splices, _near(source, selected))
+
+
+def extended(dictation: Dictation, where: Selection, text: str, at_start: bool, comment: bool) -> Draft:
+    source = dictation.source
+    selected = _whole_lines(source, where)
+    words = dictation.code(text) if at_start else dictation.sequel(text)
+    words = " ".join(_as_a_comment(dictation, text)) if comment else words
+    if comment and at_start:
+        raise Refused('A comment there would hide the line. For that, say "comment it out".')
+    splices = [
+        Splice(rows, [layout.extended(source.lines[row], words, at_start, source) for row in rows])
+        for rows in selected.ranges
+    ]
+    return Draft(source, splices, _near(source, selected))
+
+
 def replaced(dictation: Dictation, where: Selection, old: str, new: str) -> Draft:
     """With no selection, all through the file."""
     source = dictation.source
@@ -80,6 +101,8 @@ def replaced(dictation: Dictation, where: Selection, old: str, new: str) -> Draf
     if is_a_value and (name := values.name_assigned(source, found)):
         raise Refused(f'That would replace the name {name}. To change its value, say "set {name} to {new}".')
     changes = [fragments.replacement(one, new, dictation) for one in found]
+    if not new and dictation.given != "exact":
+        changes = [fragments.removal(one, source) for one in found]
     near = source.plain[found[0].start : found[0].end] if found[0].near else _near(source, selected)
     written = list(dict.fromkeys(text for _, _, text in changes))
     return Draft(source, source.splices(changes), near, {"count": len(found), "written": written})
@@ -147,6 +170,11 @@ def _new_lines(dictation: Dictation, text: str, row: int, neighbours: Sequence[s
     if is_prose and source.language.grammar and dictation.given != "exact" and said != [dictation.known(text)]:
         raise Refused(f'"{text}" doesn\'t look like code, and I compose none. If it is, put it in quotes.')
     return lines
+
+
+def _as_a_comment(dictation: Dictation, text: str) -> list[str]:
+    source = dictation.source
+    return layout.commented([layout.uncommented(one, source) for one in dictation.remark(text).splitlines()], source)
 
 
 def _described(source: Source, where: Selection, selected: Selected) -> str:

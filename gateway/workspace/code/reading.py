@@ -34,11 +34,19 @@ class CodeViews:
         anchor: Anchor = None,
         symbol: Name = None,
         owner: Owner = None,
+        context: Annotated[int, Field(ge=0, description="How many more lines, on each side.")] = 0,
     ) -> dict[str, Any]:
         """Read some lines of a text file. `places` has their numbers."""
         source = Source.open(self._sandbox, path)
         selected = Selection(line, until, count, edge, anchor, symbol, owner).of(source, lenient=True)
-        return _excerpt(source, selected.ranges, enclosing(symbols_in(source), selected.rows[0]))
+        widened = (
+            range(len(source.lines))[max(one.start - context, 0) : one.stop + context] for one in selected.ranges
+        )
+        return _excerpt(
+            source,
+            runs(sorted({row for rows in widened for row in rows})),
+            enclosing(symbols_in(source), selected.rows[0]),
+        )
 
     def read_symbol(self, symbol: Sought, path: str = ".", owner: Owner = None) -> dict[str, Any]:
         """Read a function, a class or a method. `path` is its file, or a folder to look in."""

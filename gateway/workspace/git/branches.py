@@ -52,6 +52,16 @@ class Branching:
             deleting = Operation({"branch": name} | unmerged, [order], REF_HOOKS, drops=own, warnings=unmerged)
             return self._performer.perform(repository, deleting)
 
+    def git_rename_branch(self, name: Annotated[str, Field(min_length=1)], branch: Branch = CURRENT) -> Json:
+        """Give a local branch a new name."""
+        with self._performer.opened() as repository:
+            old = repository.branch_named(branch)
+            if old not in repository.branches:
+                raise Refused(f"There is no local branch called {old}.")
+            _check_new(repository, name)
+            order = command("branch", "--move", "--", old, name)
+            return self._performer.perform(repository, Operation({"old": old, "created": name}, [order], REF_HOOKS))
+
     def git_merge(
         self, branch: Branch, into: Annotated[str | None, Field(description="A branch to switch to first.")] = None
     ) -> Json:

@@ -59,23 +59,39 @@ class GitViews:
         path: Target = ".",
         staged: Annotated[bool, Field(description="Only what is staged.")] = False,
         against: Annotated[str | None, Field(description="A branch or a commit, in place of the last one.")] = None,
+        branch: Annotated[str | None, Field(description="A branch or a commit, in place of the files.")] = None,
     ) -> Json:
         """Give the uncommitted changes, staged or not, as a unified diff. Those to likely secrets are left out."""
         repository = self._find()
         top = repository.changed_path(path)
-        new = [] if staged else [one.path for one in repository.changes_in([path]) if one.untracked]
+        new = [] if staged or branch else [one.path for one in repository.changes_in([path]) if one.untracked]
         if new == [top] and not against:
             return diffs.of_a_new_file(repository, top) | {"untracked": []}
         base = repository.require_commit(against) if against else repository.head_or_empty
-        sides = ["--cached", base] if staged else [base]
+        sides = [base, repository.require_commit(branch)] if branch else ["--cached", base] if staged else [base]
         return diffs.diff(repository, sides, top) | {"untracked": repository.names(new)}
 
-    def git_log(self, count: Annotated[int, Field(ge=1, le=1000)] = 5, path: Target = ".") -> Json:
-        """List the latest commits, in all or of one file."""
+    def git_log(
+        self, count: Annotated[int, Field(ge=1, le=1000)] = 5, path: Target = ".", branch: str | None = None
+    ) -> Json:
+        """List the latest commits, in all or of one file, on this branch or another."""
         repository = self._find()
         only = [] if path == "." else [literal(repository.changed_path(path))]
-        commits = history.commits(repository, count, repository.head, *only) if repository.head else []
+        tip = repository.require_commit(branch) if branch else repository.head
+        commits = history.commits(repository, count, tip, *only) if tip else []
         return {"commits": commits, "content": "\n".join(f"{one['commit']} {one['subject']}" for one in commits)}
+
+    def git_stashes(self) -> Json:
+        """List the stashes, the latest first, each with its message and the files that it changes."""
+        repository = self._find()
+        listing = ("log", "-g", "--format=%H %gs", "refs/stash", "--")
+        logged = repository.git.lines(*listing) if repository.find_commit("refs/stash") else []
+        stashes = [
+            {"message": message, "paths": repository.names(repository.differing(f"{commit}^", commit))}
+            for commit, _, message in (line.partition(" ") for line in logged)
+        ]
+        content = "\n".join(f"stash@{{{at}}}: {one['message']}" for at, one in enumerate(stashes))
+        return {"stashes": stashes, "count": len(stashes), "content": content}
 
     def git_show(self, revision: str = "HEAD") -> Json:
         """Give one commit's message, author, date and diff. The changes to likely secrets are left out."""

@@ -53,6 +53,13 @@ def read_file_type(sentence: Sentence, slot: Slot, discourse: Discourse, clause_
     return constant([f"*.{extension}" for extension in dict.fromkeys(extensions)])
 
 
+def read_extension(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: int) -> Meaning | None:
+    """A new one: ".md", "md" or "Markdown". The letters count before a kind's name, so "jpeg" isn't jpg."""
+    said = sentence.name(slot.start, slot.end).lower().strip(_WRAPPING).lstrip("*.")
+    kinds = sentence.lexicon.file_types.get(said, [said])
+    return constant(f".{said if said in kinds else kinds[0]}") if kinds[0].isalnum() else None
+
+
 def _singular(said: str, discourse: Discourse) -> str:
     present = discourse.tree.snapshot.extensions
     if said.startswith("*") or (said.startswith(".") and said[1:] in _known_extensions() | present):
@@ -103,6 +110,7 @@ def read_pattern(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
 
 
 READERS: dict[str, Reader] = {
+    "extension": read_extension,
     **dict.fromkeys(TYPES, read_file_type),
     **dict.fromkeys(["pattern", "glob", "file_name", "whole_name", "prefix", "name_part"], read_pattern),
 }

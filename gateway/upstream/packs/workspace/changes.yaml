@@ -217,7 +217,7 @@ tools:
   rename_file:
     risk: medium
     removes: [source]
-    produces: {of: source, named: name}
+    produces: {of: source, named: name, extension: extension}
     undo: *by_receipt
     reconcile: *by_call_id
     yields: {thing: path}
@@ -231,8 +231,14 @@ tools:
     frames:
       - {act: rename, takes: {item: "item:source", as: "new_name:name"}, asks: {item: "Which file?", as: "What should it be called?"}}
       - {act: rename, takes: {as: "new_name:name"}, implies: {source: item}, readBack: true}
-    asks: rename {{ arguments.source }} to {{ arguments.name }}
+      - {act: retype, takes: {item: "files:source", as: "extension:extension"}, asks: {item: "Which file?", as: "To which extension?"}}
+    asks: >-
+      rename {{ arguments.source }} to {{ arguments.name or 'end in ' ~ arguments.extension }}
+    asksMany: >-
+      rename {{ calls | length | counted(noun) }} to
+      {{ 'end in ' ~ calls[0].arguments.extension if calls[0].arguments.extension else calls | map(attribute='arguments.name') | listed }}
     says: Renamed {{ result.source }} to {{ result.path | name }}.
+    saysMany: Renamed {{ calls | length | counted(noun) }}, to {{ calls | map(attribute='result.path') | map('name') | listed }}.
 
   delete_file:
     risk: high

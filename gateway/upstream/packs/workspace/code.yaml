@@ -26,15 +26,19 @@ tools:
       - {say: "([<read>|go to|and|what is] [the] next <place>|next)", implies: {line: next_line}}
       - {say: "[<read>|go [back] to] [the] previous <place>", implies: {line: previous_line}}
     frames:
+      - {act: read_lines, takes: {at: "line:line", around: "", number: "number:context"}, may: {item: "file:path"}}
       - act: read_lines
         takes: {at: "line:line"}
-        may: &some {item: "file:path", in: "item:path", until: "line:until", number: "number:count"}
-        cues: &edges {top: {edge: top}, bottom: {edge: bottom}}
+        may: &some {item: "file:path", in: "item:path", until: "line:until", number: "number:count", symbol: "symbol:symbol", owner: "owner:owner"}
+        cues: &edges {top: {edge: top}, bottom: {edge: bottom}, around: {context: 5}}
+      - {act: read_lines, takes: {anchor: "fragment:anchor"}, may: *some, cues: *edges}
+      - {act: read_lines, takes: {around: "", symbol: "symbol:symbol"}, may: *some, cues: *edges}
+      - {act: read_lines, takes: {around: ""}, cues: *edges, implies: {line: that_line}}
       - {act: read_lines, takes: {until: "line:until"}, may: *some, cues: *edges}
       - {act: read_lines, takes: {number: "number:count"}, may: *some, cues: *edges}
       # "The top of it" is ten lines, and "the first line" one.
-      - {act: read_lines, takes: {top: "extent:count"}, may: {item: "file:path", in: "item:path"}, sets: {edge: top}}
-      - {act: read_lines, takes: {bottom: "extent:count"}, may: {item: "file:path", in: "item:path"}, sets: {edge: bottom}}
+      - {act: read_lines, takes: {top: "extent:count"}, may: &of {item: "file:path", in: "item:path", symbol: "symbol:symbol"}, sets: {edge: top}}
+      - {act: read_lines, takes: {bottom: "extent:count"}, may: *of, sets: {edge: bottom}}
       - {act: read_lines, takes: {at: "line:line"}, may: {item: "file:path"}, asks: {at: "Which lines?"}}
     asks: read {{ arguments | selected }}
     says: >-

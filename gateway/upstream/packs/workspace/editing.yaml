@@ -108,9 +108,9 @@ tools:
       - "(on|in) <pointed> (change {fragment:old} to|replace {fragment:old} with) {code:new}"
       - "(in|inside) {indexed_symbol:symbol} (change {fragment:old} to|replace {fragment:old} with) {code:new}"
       - "(change {fragment:old} to|replace {fragment:old} with) {code:new} (in|inside) {indexed_symbol:symbol}"
-      - say: "((remove|delete|drop) [the] {fragment:old} (from|on|in)|take [the] {fragment:old} (out of|off)) (line {line:line} [<of_file>]|<pointed>)"
-        sets: &nothing {new: ""}
-      - {say: "(on|in|from) (line {line:line} [<of_file>]|<pointed>) (remove|delete|drop|take out) [the] {fragment:old}", sets: *nothing}
+      - say: "((remove|delete|drop) [the [word]] {fragment:old} (from|on|in)|take [the [word]] {fragment:old} (out of|off)) (line {line:line} [<of_file>]|<pointed>)"
+        sets: &nothing {new: "", given: typed}
+      - {say: "(on|in|from) (line {line:line} [<of_file>]|<pointed>) (remove|delete|drop|take out) [the [word]] {fragment:old}", sets: *nothing}
     frames:
       - act: replace
         takes: {at: "line:line", old: "fragment:old", text: "code:new"}
@@ -121,6 +121,7 @@ tools:
       - {act: replace, takes: {owner: "symbol:symbol", old: "fragment:old", text: "code:new"}, may: {item: "file:path"}}
       - {act: replace, takes: {item: "indexed_symbol:symbol", old: "fragment:old", text: "code:new"}}
       - {act: assign, takes: {old: "fragment:old", text: "code:new"}, may: *scope}
+      - {act: erase, takes: {old: "fragment:old"}, may: *scope, asks: {old: "What should I take out?"}, sets: *nothing}
     asks: >-
       {{ 'replace "%s" with "%s"' % (arguments.old, arguments.new) if arguments.new else 'remove "%s"' % arguments.old }}
       {{ 'on' if arguments.line or arguments.anchor else 'in' }} {{ arguments | selected }}
@@ -158,7 +159,7 @@ tools:
       - act: insert
         takes: {at: "line:line", text: "code:text"}
         may: &beside {item: "file:path", in: "item:path", anchor: "fragment:anchor", symbol: "symbol:symbol", owner: "owner:owner"}
-        cues: &sides {before: {side: before}, after: {side: after}, top: {edge: top}, bottom: {edge: bottom}}
+        cues: &sides {before: {side: before}, after: {side: after}, top: {edge: top}, bottom: {edge: bottom}, remark: &comment {comment: true}}
         asks: *say
       - {act: insert, takes: {anchor: "fragment:anchor", text: "code:text"}, may: *beside, cues: *sides, asks: *say}
       - {act: insert, takes: {symbol: "symbol:symbol", text: "code:text"}, may: *beside, cues: *sides, asks: *say}
@@ -167,7 +168,27 @@ tools:
       - {act: insert, takes: {after: "", text: "code:text"}, cues: *sides, implies: {line: that_line}}
       - {act: insert, takes: {before: "", text: "code:text"}, cues: *sides, implies: {line: that_line}}
       - {act: insert, takes: {at: "line:line", text: "code:text"}, may: {item: "file:path"}, cues: *sides, asks: {at: "At which line?", text: "What should it say?"}}
-    asks: insert "{{ arguments.text | excerpt(120) }}" {{ arguments.side or 'at' }} {{ arguments | selected }}
+    asks: >-
+      insert {{ 'the comment' if arguments.comment }} "{{ arguments.text | excerpt(120) }}" {{ arguments.side or 'at' }} {{ arguments | selected }}
+
+  extend_lines:
+    <<: *edit
+    preview: {tool: preview_edit, arguments: {tool: extend_lines, arguments: "{arguments}"}, readBack: *warnings}
+    dictation: {given: text}
+    examples: ["add comma to the end of line 2 of app.js"]
+    phrases:
+      - {say: "(add|append|put) [a] {code:text} (to|at|on) the end of (<span> [<of_file>]|<pointed>)", cost: -0.3}
+      - {say: "(add|put) [a] {code:text} (to|at) the (start|beginning) of (<span> [<of_file>]|<pointed>)", sets: &start {at_start: true}, cost: -0.3}
+    frames:
+      - act: extend
+        takes: {at: "line:line", text: "code:text"}
+        may: &there {item: "file:path", in: "item:path", until: "line:until", anchor: "fragment:anchor"}
+        cues: &how {top: *start, remark: *comment}
+        asks: *say
+      - {act: extend, takes: {anchor: "fragment:anchor", text: "code:text"}, may: *there, cues: *how, asks: *say}
+      - {act: extend, takes: {text: "code:text"}, cues: *how, implies: {line: that_line}, readBack: true}
+    asks: >-
+      add "{{ arguments.text | excerpt(120) }}" to the {{ 'start' if arguments.at_start else 'end' }} of {{ arguments | selected }}
 
   delete_lines:
     <<: *edit
@@ -224,6 +245,28 @@ tools:
     says: >-
       {{ 'Uncommented' if arguments.uncomment else 'Commented out' }} {{ result.places | lines }} of {{ result.path }}
       {{- '.' if '\n' in result.content else ': ' ~ result.content | excerpt(160) }}
+
+  indent_lines:
+    <<: *edit
+    preview: {tool: preview_edit, arguments: {tool: indent_lines, arguments: "{arguments}"}, readBack: *warnings}
+    dictation: {}
+    examples: ["indent lines 2 to 3 of app.js"]
+    phrases:
+      - "indent (<span> [<of_file>]|<pointed>)"
+      - {say: "(dedent|unindent|outdent) (<span> [<of_file>]|<pointed>)", sets: &out {dedent: true}}
+    frames:
+      - {act: indent, takes: {at: "line:line"}, may: *some, cues: *edges}
+      - {act: indent, takes: {anchor: "fragment:anchor"}, may: *some, cues: *edges}
+      - {act: indent, takes: {symbol: "symbol:symbol"}, may: *some, cues: *edges}
+      - {act: indent, takes: {bottom: ""}, may: *some, cues: *edges}
+      - {act: indent, implies: {line: that_line}}
+      - {act: dedent, takes: {at: "line:line"}, may: *some, cues: *edges, sets: *out}
+      - {act: dedent, takes: {anchor: "fragment:anchor"}, may: *some, cues: *edges, sets: *out}
+      - {act: dedent, takes: {symbol: "symbol:symbol"}, may: *some, cues: *edges, sets: *out}
+      - {act: dedent, takes: {bottom: ""}, may: *some, cues: *edges, sets: *out}
+      - {act: dedent, implies: {line: that_line}, sets: *out}
+    asks: "{{ 'dedent' if arguments.dedent else 'indent' }} {{ arguments | selected }}"
+    says: "{{ 'Dedented' if arguments.dedent else 'Indented' }} {{ result.places | lines }} of {{ result.path }}."
 
   # It names no `changes`, since it may change any file.
   rename_symbol:

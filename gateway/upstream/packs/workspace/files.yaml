@@ -249,6 +249,8 @@ tools:
       - {act: size, takes: {item: "items:path"}, sets: {about: size}, asks: *which}
       - {act: age, takes: {item: "items:path"}, sets: {about: age}, asks: *which}
       - {act: lines, takes: {item: "files:path"}, sets: {about: lines}, asks: *which}
+      - {act: size, implies: {path: item}, sets: {about: size}}
+      - {act: lines, implies: {path: file}, sets: {about: lines}}
     asks: measure {{ arguments.path | place }}
     says: >-
       {% if arguments.about == 'lines' %}{{ result.path }} has {{ result.lines | counted('line') }}.
@@ -282,7 +284,7 @@ tools:
       - {say: "[<tell>|find] (where|everywhere) ([do|did] (i|we) (use|call|reference|import) {term:text}|[is] {term:text} [is|gets] (used|referenced)) [<over>]", loose: true}
       - "([<tell>|find] (where|everywhere) [is|does]|is|does) [<marker>] {query:text} ([is] (mentioned|referenced)|appear[s]|occur[s]) [<over>]"
       - "[<tell>|find] (where|everywhere) [does] (<marker> {query:text}|{term:text}) (show[s]|come[s]|turn[s]|crop[s]) up [<over>]"
-      - "is <marker> {query:text} <over>"
+      - "is <marker> {query:text} [used|mentioned|found] <over>"
       - {say: "does {file:path} (contain|mention|say|include) [<marker>] {query:text}", test: &found {field: count, operator: ">", value: 0}}
     conditions:
       - {say: "{file:path} [still|already] (contains|mentions|says|includes|has|talks about|happens to (contain|mention)) [<sought>] {query:text} [in it] [anywhere|somewhere]", test: *found}
@@ -314,11 +316,18 @@ tools:
         asks: {text: "What should I search for?"}
         test: *found
       - {act: search, takes: {text: "query:text", item: "items:path"}, cues: *anywhere}
+      - &having
+        act: find
+        takes: {having: "query:text"}
+        may: {in: "folder:path", type: "any_type:patterns", named: "whole_name:patterns"}
+        cues: {files: {}, things: {}, deep: {}, anycase: {}}
+      - {<<: *having, use: set}
+      - {<<: *having, act: count, test: *found}
     asks: search {{ arguments.path | place }}
     says: >-
-      {% if result.count %}Found "{{ arguments.text }}" in
+      {% if result.count %}Found "{{ arguments.text }}" in{{ ' %d files:' % result.count if result.count > 1 }}
       {% for path in result.paths[:3] %}{% set lines = result.matches | selectattr('path', '==', path) | map(attribute='line') | list %}
-      {{ path }}, on line{{ 's' if lines[1:] }} {{ lines | listed('and', 3) }}{{ ';' if not loop.last }}
+      {{ path }}, on {{ '%d lines:' % lines | length if lines[2:] else 'lines' if lines[1:] else 'line' }} {{ lines | listed('and', 3) }}{{ ';' if not loop.last }}
       {%- endfor %}{{ '; and in ' ~ result.paths[3:] | listed if result.paths[3:] }}.
       {% elif result.unread or result.ignored or result.secret %}"{{ arguments.text }}" isn't in the files that I searched.
       {% else %}"{{ arguments.text }}" isn't in {{ result.path | place }}.{% endif %}

@@ -83,9 +83,11 @@ tools:
       - "([<show>] [the|my] git diff|<show> the diff|what (have i|did i) (changed|change))"
       - "(<show> the (diff (of|for)|changes (to|in))|git diff|what did i change in) {items:path}"
       - {say: "(<show> [the|my] staged (changes|diff)|[show [me]] what is staged)", sets: &staged {staged: true}}
+      - "(compare|[<show>] [the] [git] diff (of|between)) {loosely_named_branch:branch} (and|with|against) {loosely_named_branch:against}"
       - "([<show>] [the] [git] diff|compare) (against|with) [[the] branch] {loosely_named_branch:against}"
     frames:
       - {act: git_diff, may: {in: "folder:path", things: "", branch: "loosely_named_branch:against"}}
+      - {act: git_diff, takes: {base: "loosely_named_branch:against"}, may: {branch: "loosely_named_branch:branch", item: "items:path"}}
       - {act: git_diff, takes: {item: "items:path"}, may: {branch: "loosely_named_branch:against"}}
       - {act: git_diff, takes: {item: "absent_file:path"}, may: {branch: "loosely_named_branch:against"}}
       - {act: git_diff, takes: {item: "pronoun:it"}}
@@ -128,12 +130,12 @@ tools:
       - {say: "<show> the (log|history)", cost: 1}
       - "(<show>|what were) the (last|latest) {number:count} commits"
     frames:
-      - {act: git_log, may: {number: "number:count", in: "folder:path"}}
+      - {act: git_log, may: {number: "number:count", in: "folder:path", branch: "loosely_named_branch:branch"}}
       - {act: git_log, takes: {item: "item:path"}, may: {number: "number:count"}}
       - {act: git_log, takes: {number: "words:few"}, may: {item: "item:path"}, builds: {count: "{{ 2 if 'couple' in slots.few | matching('(?i)^(a )?(few|couple)( of)?$') else 3 }}"}}
     asks: read git's log
     says: >-
-      {% set of = ' of ' ~ arguments.path if arguments.path else '' %}
+      {% set of = (' of ' ~ arguments.path if arguments.path else '') ~ (' on ' ~ arguments.branch if arguments.branch else '') %}
       {% set count = result.commits | length %}
       {% if not count %}There are no commits{{ of or ' yet' }}.
       {% else %}{% set all = count < (arguments.count or 5) %}
@@ -180,6 +182,19 @@ tools:
       "{{ result.subject | excerpt(160) }}", by {{ result.author }}, {{ result.ageSeconds | ago }}.
       {% if result.files %}It changed {{ result.files | map(attribute='path') | listed }}.{% endif %}
       {% if result.secrets %}I left out the changes to {{ result.secrets | listed }}, which may be secret.{% endif %}
+
+  git_stashes:
+    risk: low
+    readOnly: true
+    yields: *content
+    examples: [list the stashes]
+    phrases: ["(<show> [the|my] (stashes|stash list)|[<git>] stash list|what is (in (the|my) stash|stashed))"]
+    frames: [{act: git_stashes, test: {field: count, operator: ">", value: 0}}]
+    asks: list the stashes
+    says: >-
+      {% if not result.count %}Nothing is stashed.{% else %}
+      {{ 'There is 1 stash, which' if result.count == 1 else 'There are %d stashes. The latest' % result.count }}
+      is "{{ result.stashes[0].message | excerpt(80) }}"{{ ', with ' ~ result.stashes[0].paths | listed if result.stashes[0].paths }}.{% endif %}
 
   git_add:
     <<: &change
@@ -246,6 +261,7 @@ tools:
     phrases:
       - "([git] commit [(the|my) staged changes|what is staged]|(make|create) a commit) <git_message> {message:message}"
       - {say: "commit <git_everything> <git_message> {message:message}", sets: &all {paths: ["."]}}
+      - {say: "<git> commit (-am|-a -m|dash a m|dash am) {message:message}"}
       - {say: "commit <git_changes> <git_message> {message:message}"}
       - {say: "commit {pronoun:it} <git_message> {message:message}", implies: &spoken_of {path: items}, <<: &with_staged {gathers: path, builds: {paths: "{slots.path}", with_staged: true}}}
       - {say: "commit {pronoun:it} <git_message> {message:message}", cost: 0.8}
@@ -409,6 +425,17 @@ tools:
     frames: [{act: git_delete_branch, takes: {branch: *branch}, asks: *asks_branch}]
     asks: delete the {{ 'previous branch' if arguments.branch == '-' else 'branch ' ~ arguments.branch }}
     says: "{{ result.failure or 'Deleted the branch %s.' % result.branch }}"
+
+  git_rename_branch:
+    <<: *change
+    preview: {<<: *preview, arguments: {tool: git_rename_branch, arguments: "{arguments}"}}
+    examples: [rename this branch to tidy up]
+    phrases:
+      - say: "rename ((this|the [current]) branch|[the] branch {loosely_named_branch:branch}|the {loosely_named_branch:branch} branch) to {loose_name:name}"
+        builds: &renamed {name: "{{ slots.name.split() | join('-') | replace('-slash-', '/') | replace('-/', '/') | replace('/-', '/') }}"}
+    frames: [{act: git_rename_branch, takes: {as: "loose_name:name"}, may: {branch: *branch}, asks: {as: "What should it be called?"}, builds: *renamed}]
+    asks: rename {{ 'this branch' if arguments.branch | default('HEAD') == 'HEAD' else 'the branch ' ~ arguments.branch }} to {{ arguments.name }}
+    says: "{{ result.failure or 'Renamed the branch %s to %s.' % (result.old, result.created) }}"
 
   git_merge:
     <<: *change

@@ -2,6 +2,9 @@
 # Its phrases cost a little, so that a task or a service of the same name comes first.
 server: workspace
 
+rules:
+  pytest: "(pytest|pie test|py test)"
+
 tools:
   test_results:
     risk: low
@@ -61,9 +64,12 @@ tools:
       - {say: "run [just|only] the tests (in|for) {paths:paths}", <<: *run}
       - {say: "run [just|only] the test (called|named|for) {test_title:tests}", <<: *run}
       - {say: "run [just|only] the {test_title:groups} tests", <<: *run, cost: 0.5}
+      - {say: "([(fire up|launch|start)] <pytest>|retest)", <<: *run}
+      - {say: "<pytest> [on] {paths:paths}", <<: *run}
+      - {say: "<pytest> {called_tests:tests}", <<: *run, cost: 0.5}
       - {say: "(run|rerun) (it|them) again", <<: *run, recalls: &same {same_as: {of: tests}}}
-      - {say: "again", <<: *run, recalls: {same_as: {of: program, until: turn}}}
-      - {say: "again", <<: *run, recalls: {same_as: {of: tests, until: turn}}, cost: 0.3}
+      - {say: "(again|once more|one more time)", <<: *run, recalls: {same_as: {of: program, until: turn}}}
+      - {say: "(again|once more|one more time)", <<: *run, recalls: {same_as: {of: tests, until: turn}}, cost: 0.3}
       - {say: *results, <<: *run}
     conditions:
       - {say: "[all] the (tests|[test] suite) (pass|passes|passed|(is|are) (green|passing))", <<: *run, test: {}}
