@@ -4,7 +4,16 @@
 #   chat: ugh, what a mess. | backup: back up [item notes.txt] | delete: and then bin all the [type log] [files files]
 #
 # Without the markup, a line is exactly what was typed or heard. Joining words ("and then") open the clause that
-# follows them. Courtesy and fillers ("could you", "um", "thanks") stay unmarked in the clause beside them.
+# follows them. Courtesy and fillers ("could you", "um", "thanks", "be a dear and") stay unmarked in the clause beside them.
+#
+# A reason or a remark with a verb of its own is a `chat` clause, before, after or between commands, with or without punctuation.
+# A command that is said in two breaths is one clause, and its thing is marked once, by name:
+#
+#   move: take [item a.txt] and put it in [to docs]
+#   chat: I staged [topic a.txt] by mistake | git_reset: take [item it] back out
+#   replace: line [at 9] of [item app.py], [old 175] becomes [text 150]
+#   copy: copy [oops red.png, or rather] [item blue.png], I always muddle them, into [to art]
+#   replace: change [old 80] to [oops 8000] in [item app.ini], [oops make that] [text 9000]
 
 # How a clause stands to the others. With no link, it runs after the clause before it.
 links:
@@ -21,7 +30,8 @@ links:
 roles:
   item: >-
     The file or folder that is acted on: only its name ("notes.txt", "src/app.py", "notes dot txt", "budget"), with no
-    "the" or "file". Or words that point back, whole ("it", "them", "that file", "the copy", "the second one").
+    "the" or "file". Or words that point back, whole ("it", "its", "them", "that file", "the file", "the copy", "the second one").
+    A file that is only known by its language is that word ("the [item typescript] file").
     Mark each entry of a list by itself.
   in: >-
     The folder that holds the item or the set, or in which to create, look or run: only its name, or "there".
@@ -46,6 +56,7 @@ roles:
   starts: What the name starts with.
   ends: What the name ends with.
   part: What the name contains.
+  having: 'A text that the files have inside them: "delete the files that mention [having DRAFT]". Never in a `search`.'
   older: How long ago it last changed, at least ("a week", "30 days", "two and a half hours").
   newer: How long ago it last changed, at most ("7 days", "hour", "today", "yesterday", "week").
   aged: How long ago it last changed, exactly ("3 days").
@@ -73,12 +84,13 @@ roles:
     "move [item a.txt] to [oops docs, no wait, to] [to archive]". "Not docs" in "to archive, not docs" is one too.
   cant: >-
     Words that limit or add to the command in a way that no role covers: "owned by root", "that I don't need",
-    "with a nice format", "sorted by name", "twice", "that contain TODO" (in a delete), "on the staging server".
+    "with a nice format", "sorted by name", "twice", "on the staging server".
   topic: In a chat or a retracted clause, a name that a later "it" or "them" refers to.
   # Places in a file.
   at: >-
     A line's number, or the first of a range: only the number ("12", "twenty eight"). Mark each of a list by itself.
-    Or words that point back at a line, whole ("that line", "the same line").
+    Or words that point at a line, whole ("that line", "the same line", "the next line", "the one before").
+  around: Words that ask for the lines near one too ("around", "context").
   until: The last line of a range, as a number.
   top: Words for a file's start ("first", "top", "beginning"). A count of lines is a `number`.
   bottom: Words for a file's end ("last", "bottom", "tail"). Leave them unmarked in an append.
@@ -87,8 +99,9 @@ roles:
   after: The word that puts it below ("after", "under", "below").
   symbol: >-
     The name of a function, class, method, constant or variable, typed or spoken ("parse_args", "parse args"), with no
-    "the" or "function". Or words that point back at one, whole ("it", "that function").
+    "the" or "function". Or words that point back at one, whole ("it", "there", "that function"). "Constructor" is one.
   owner: The class or function that holds a symbol, by name.
+  remark: 'The word that says a new line is a comment: "add a [remark comment] [before above] line [at 4] saying [text fix this]".'
   functions: The noun that asks for functions or methods only, in an outline.
   classes: The noun that asks for classes or types only.
   # Programs.
@@ -97,7 +110,7 @@ roles:
   background: Words that say to leave a program running ("in the background").
   # Git.
   branch: 'A branch, by name, with no "the" or "branch". Or words that point back, whole ("it", "the previous branch").'
-  base: The branch that a new one starts from, or that a merge goes into.
+  base: The branch that a new one starts from, that a merge goes into, or that another is compared with.
   revision: A commit.
   fresh: The word that says a branch to switch to is to be made ("new", "-b").
   hard: Words that say to throw a commit's changes away too.
@@ -113,7 +126,7 @@ roles:
   table: A database table.
 
 set: &set
-  [files, folders, things, type, named, starts, ends, part, older, newer, aged, larger, smaller, empty, deep, flat,
+  [files, folders, things, type, named, starts, ends, part, having, older, newer, aged, larger, smaller, empty, deep, flat,
    anycase, ignored, except, biggest, smallest, newest, oldest, number, in, root]
 
 # `roles` are those that a clause may have. With `set`, it may describe a set of files too.
@@ -123,7 +136,7 @@ acts:
   read_all: {means: Read the contents of each file of a set., roles: [item], set: true}
   find: {means: "List or locate the files or folders of some kind, name, age or size.", roles: [item], set: true}
   count: {means: "How many files or folders there are. As a condition: whether there are any.", set: true, roles: [item, over, under]}
-  search: {means: "Look for a text inside files. As a condition: whether a file has it.", roles: [text, item, in, root, type, named, files, deep, anycase]}
+  search: {means: "Look for a text inside files, or count it. As a condition: whether a file has it (\"if it [not isn't] in there already\").", roles: [text, item, in, root, type, named, files, deep, anycase]}
   size: {means: "How big a file or folder is. As a condition, with a limit.", roles: [item, in, larger, smaller]}
   age: {means: When a file last changed., roles: [item, in]}
   lines: {means: How many lines a file has., roles: [item, in]}
@@ -140,18 +153,23 @@ acts:
   backup: {means: Make a backup., roles: [item, to, up], set: true}
   move: {means: Move files or folders., roles: [item, to, as, up], set: true}
   rename: {means: Give one file or folder a new name., roles: [item, in, root, as]}
+  retype: {means: "Change the extension of files: \"turn the [type txt] [files files] into [as md]\".", roles: [item, as], set: true}
   delete: {means: Delete files or folders., roles: [item], set: true}
   restore: {means: Bring a named thing back from the trash., roles: [item, as]}
   trash: {means: List what has been deleted.}
 
-  read_lines: {means: "Read some of a file's lines.", roles: [item, in, at, until, number, top, bottom]}
-  read_symbol: {means: "Read the code of a function, class or method.", roles: [symbol, owner, item, in]}
+  read_lines: {means: "Read some of a file's lines.", roles: [item, in, at, until, number, top, bottom, around, anchor, symbol, owner]}
+  read_symbol: {means: "Read a function, class, method or constant: its code, arguments, docstring or value.", roles: [symbol, owner, item, in]}
   outline: {means: "The functions and classes of a file, or the methods of a class.", roles: [item, in, symbol, functions, classes]}
   definition: {means: Where a symbol is defined or set., roles: [symbol, owner, item, in]}
   references: {means: Where a symbol is called or used., roles: [symbol, owner, item, in]}
-  insert: {means: "Add a line at a place other than the end of a file.", roles: [text, item, in, at, anchor, symbol, owner, before, after, top, bottom]}
+  insert: {means: "Add a line at a place other than the end of a file.", roles: [text, item, in, at, anchor, symbol, owner, before, after, top, bottom, remark]}
   set_line: {means: Replace whole lines with a text., roles: [text, item, in, at, until, anchor, top, bottom]}
   delete_lines: {means: "Delete lines, or a function or class.", roles: &lines [item, in, at, until, number, top, bottom, anchor, symbol, owner]}
+  erase: {means: "Take some words out of a line or a file, and keep the rest of the line.", roles: [old, item, in, at, until, anchor, symbol, owner]}
+  extend: {means: "Add words to the end of a line that is there, or to its [top start].", roles: [text, item, in, at, until, anchor, top, remark]}
+  indent: {means: Indent lines by one level., roles: *lines}
+  dedent: {means: Take one level of indentation off lines., roles: *lines}
   comment: {means: Comment lines out., roles: *lines}
   uncomment: {means: Take the comment marks off lines., roles: *lines}
   assign: {means: "Give a constant, variable or setting in a file a new value: \"set [symbol timeout] to [text 30]\".", roles: [symbol, owner, text, old, item, in, at]}
@@ -175,9 +193,9 @@ acts:
 
   git_status: {means: "Git's status: which files have changed. As a condition: whether any has."}
   git_current: {means: Which branch this is.}
-  git_diff: {means: "What the changes are, in all or in one file, or those against a branch.", roles: [branch, item, in]}
+  git_diff: {means: "What the changes are, in all or in one file, or those against a branch, or between two.", roles: [branch, base, item, in]}
   git_staged: {means: The staged changes., roles: [item, in]}
-  git_log: {means: "Recent commits, in all or of one file.", roles: [number, item, in]}
+  git_log: {means: "Recent commits: in all, of one file or on a branch.", roles: [number, item, in, branch]}
   git_show: {means: "One commit (\"[revision the last commit]\"): its changes, message, author or date.", roles: [revision]}
   git_branches: {means: List the branches.}
   git_add: {means: Stage files or everything., roles: [item, in, things]}
@@ -188,9 +206,11 @@ acts:
   git_branch: {means: "Make a branch, and stay.", roles: [branch, base]}
   git_checkout: {means: "Switch to a branch, or to a [fresh new] one.", roles: [branch, fresh, base]}
   git_delete_branch: {means: Delete a branch., roles: [branch]}
+  git_rename_branch: {means: "Give a branch, or this one, a new name.", roles: [branch, as]}
   git_merge: {means: Merge a branch., roles: [branch, base]}
   git_abort: {means: Back out of a merge that has conflicts.}
   git_stash: {means: Stash the changes., roles: [text]}
+  git_stashes: {means: "What is in the stash. As a condition: whether anything is."}
   git_pop: {means: Bring the stashed changes back.}
   git_discard: {means: "Throw away the uncommitted changes to some files, or to [things all].", roles: [item, in, things]}
   git_pull: {means: Pull.}
@@ -234,7 +254,12 @@ acts:
   printed: {means: Whether the output of the command before has a text., roles: [text]}
 
   each: {means: "The head of a loop (\"for every log file\"). The commands that follow call the element \"it\".", roles: [item], set: true}
-  same: {means: "The command before, for another target (\"do the same with b.txt\", \"and c.txt too\").", roles: [item], set: true}
+  same:
+    means: 'The command before with other values, and no verb of its own: "do the same with [item b.txt]", "and on line [at 9]", "and [symbol depth] to [text 3]".'
+    roles: [item, to, at, until, symbol, text, old]
+    set: true
+  value: {means: "A turn that only gives a value, as an answer or a correction: \"let it be [item drafts]\", \"no, I meant [item b.txt]\".", roles: [item]}
+  undo: {means: "Take back what Saychain has just done (\"undo that\", \"put it back\"). The label only finds the words. Mark nothing in it."}
   narrow: {means: "A turn that only narrows the set of the turn before (\"older than a week\", \"but not debug.log\").", set: true}
   policy: {means: "What to do on a failure (\"keep going if one fails\", \"retry twice\")."}
   chat: {means: "A remark, a reason or a greeting that asks for nothing, and doesn't limit any command.", roles: [topic]}
