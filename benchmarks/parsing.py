@@ -13,6 +13,7 @@ from chains.plan.references import Context
 from voice.nlu.grounding.discourse import Memory
 from voice.nlu.grounding.index import NameIndex
 from voice.nlu.mapper import VoiceCommandMapper
+from voice.nlu.parsers.model.gazetteer import Gazetteer
 from voice.nlu.parsers.model.tagger import WEIGHTS, Tagger
 
 _ROUNDS = 40
@@ -34,7 +35,7 @@ def main() -> None:
     mapper, names = anyio.run(built_in)
     before = psutil.Process().memory_info().rss
     tagger = Tagger(WEIGHTS)
-    tagger.tag(mapper.sentence(_LOOSE))
+    tagger.taggings(mapper.sentence(_LOOSE), Gazetteer())
     grown = (psutil.Process().memory_info().rss - before) / 1e6
     plain, loose = _milliseconds(mapper, _PLAIN, names, "phrase"), _milliseconds(mapper, _LOOSE, names, "model")
     print("Parsing three commands")

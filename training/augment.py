@@ -6,32 +6,55 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
-import yaml
 from wordfreq import top_n_list
 
 from training.markup import Clause, Example, Piece, labels
+from training.recipes import recipes
 from training.searches import search
 from voice.language.lexicon import english
 from voice.language.spelling import looks_like_file
 
-_RECIPES = yaml.safe_load(Path(__file__).with_name("recipes.yaml").read_text(encoding="utf-8"))
-MORE = 0.3
-"""New examples in an epoch, for each of the corpus."""
+_RECIPES = recipes()
+_MORE = 0.35
+"""New examples in an epoch, for each that it has of the corpus."""
 _PATHS = {"item", "in", "to", "as", "source", "except", "topic"}
-_FREE = {"text", "old", "named", "starts", "ends", "part", "line", "branch", "name", "anchor", "element"}
+_FREE = {"text", "old", "named", "starts", "ends", "part", "line", "branch", "name", "anchor", "element", "having"}
 _IDENTIFIERS, _LINES = {"symbol", "owner", "test"}, {"at", "until"}
-_ALIKE = {"older": "age", "larger": "size", "smaller": "size", "starts": "part", "ends": "part", "old": "text"}
+_POINTING = {*_PATHS, *_IDENTIFIERS, *_LINES, "branch"}
+_ALIKE = {
+    "older": "age",
+    "larger": "size",
+    "smaller": "size",
+    "starts": "part",
+    "ends": "part",
+    "old": "text",
+    "having": "part",
+}
 _POOLED = {*_FREE, *_ALIKE, "type", "service", "place", "table", "anycase", "url", "key"}
-_OF_CODE = {"insert", "set_line", "assign", "comment", "uncomment", "delete_lines"}
-_NO_COMMANDS = {"each", "same", "narrow", "policy", "chat", "retracted", "veto", "other", "worked", "so", "printed"}
+_CORRECTED = {"item", "to", "as", "at", "symbol", "branch", "type"}
+_OF_CODE = {"extend", "erase", "insert", "set_line", "assign", "comment", "uncomment", "delete_lines"}
+_NO_COMMANDS = {
+    "each",
+    "same",
+    "value",
+    "undo",
+    "narrow",
+    "policy",
+    "chat",
+    "retracted",
+    "veto",
+    "other",
+    "worked",
+    "so",
+    "printed",
+}
 
 
 class Augmenter:
     def __init__(self, examples: Sequence[Example], chance: Random) -> None:
-        self._examples, self._chance = examples, chance
+        self._chance = chance
         clauses = [clause for example in examples for clause in example]
         self._plain = [one for one in examples if all(not c.link and c.act not in _NO_COMMANDS for c in one)]
         self._chats = [one for one in clauses if one.act == "chat" and not one.roles and len(one.text.split()) > 2]
@@ -46,20 +69,19 @@ class Augmenter:
             self._values[_pool(clause, piece)].append(piece.text)
         self._misheard = [(meant, heard) for heard, words in _RECIPES["mishearings"].items() for meant in words]
 
-    def epoch(self) -> list[Example]:
-        """Every example once, and some new ones, each in a new guise."""
+    def epoch(self, examples: Sequence[Example]) -> list[Example]:
+        """These examples and then some new ones, each in a new guise."""
         ways: dict[Callable[[], Example], int] = {
             self._sequence: 4,
-            self._with_chat: 2,
+            self._with_chat: 5,
             self._conditional: 2,
             self._filtered_action: 2,
-            lambda: search(self._chance): 6,
+            lambda: search(self._chance): 4,
             self._vetoed: 2,
+            self._corrected: 1,
         }
-        made = [
-            way() for way in self._chance.choices(list(ways), list(ways.values()), k=round(len(self._examples) * MORE))
-        ]
-        return [self._with_slips(self._with_values(one)) for one in (*self._examples, *made)]
+        made = [way() for way in self._chance.choices(list(ways), list(ways.values()), k=round(len(examples) * _MORE))]
+        return [self._with_slips(self._with_values(one)) for one in (*examples, *made)]
 
     def _sequence(self) -> Example:
         example: Example = ()
@@ -71,7 +93,27 @@ class Augmenter:
     def _with_chat(self) -> Example:
         chat, command = self._chance.choice(self._chats), self._chance.choice(self._plain)
         first, second = ((chat,), command) if self._sometimes(0.6) else (command, (chat,))
-        return (*self._stopped(first, self._chance.choice(",.")), *second)
+        ends_in_a_value = first[-1].pieces[-1].role in _FREE
+        return (*self._stopped(first, self._chance.choice([",", ".", "," if ends_in_a_value else ""])), *second)
+
+    def _corrected(self) -> Example:
+        """A value is taken back: at once, or at the end if that leaves no doubt which it was."""
+        (command,) = self._stopped(self._command(), "")
+        pieces, corrector = command.pieces, self._chance.choice(_RECIPES["correctors"])
+        places = [at for at, piece in enumerate(pieces) if piece.role in _CORRECTED]
+        if not places or "oops" in command.roles:
+            return (command,)
+        at = self._chance.choice(places)
+        wrong = self._value_like(command, pieces[at])
+        if wrong == pieces[at].text:
+            return (command,)
+        is_a_file = [looks_like_file(pieces[one].text) for one in places]
+        if at == len(pieces) - 1 or is_a_file.count(is_a_file[places.index(at)]) > 1 or self._sometimes(0.5):
+            said = (*pieces[:at], Piece(f"{wrong}, {corrector}", "oops"), Piece(" "), *pieces[at:])
+        else:
+            ending = (Piece(", "), Piece(corrector, "oops"), Piece(" "), pieces[at])
+            said = (*pieces[:at], Piece(wrong, "oops"), *pieces[at + 1 :], *ending)
+        return (replace(command, pieces=said),)
 
     def _conditional(self) -> Example:
         command = self._command()
@@ -137,9 +179,9 @@ class Augmenter:
 
     def _value_like(self, clause: Clause, piece: Piece) -> str:
         words = piece.text.casefold().split()
-        if piece.role in (*_PATHS, *_IDENTIFIERS, *_LINES, "branch") and not set(words).isdisjoint(
-            _RECIPES["pointers"]
-        ):
+        if piece.role in _POINTING and not set(words).isdisjoint(_RECIPES["pointers"]):
+            return piece.text
+        if piece.text.casefold() in _RECIPES["kept"] or (piece.role, clause.act) == ("as", "retype"):
             return piece.text
         if piece.role in _IDENTIFIERS or (piece.role, clause.act) == ("as", "rename_symbol"):
             return self._identifier(piece.role)

@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 _ANYWHERE = {"not", "oops", "cant"}
-_UNMARKED = {"veto", "other"}
+_UNMARKED = {"veto", "other", "undo"}
 _CLAUSE = re.compile(r"(?:(\w+) )?(\w+): (.+)")
 _SPAN = re.compile(r"(?<!\\)\[(\w+) (.+?)(?<!\\)\]")
 

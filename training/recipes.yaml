@@ -26,7 +26,9 @@ vetoes:
 
 # Words that point back. Any other item is a name, and can be swapped for another.
 pointers: [it, them, that, this, those, these, there, here, one, ones, both, each, its, copy, copies, backup, original, same,
-           duplicate, previous, him, her, inside, such, lot, everything, all, thing]
+           duplicate, previous, him, her, he, she, they, their, inside, such, lot, everything, all, thing, the]
+# Values that the words around them depend on.
+kept: ["on", "off", enable, disable, constructor]
 # Names that are words of commands too, which the corpus has few of.
 names: [build, test, tests, backup, backups, archive, old, new, notes, list, log, logs, temp, trash, copy, drafts, source, output,
         data, docs, config, scripts, files, work, done, final, inbox, cache, public, release, reports, search, run, to do, read me,
@@ -66,3 +68,50 @@ mishearings:
   am: [um]
   align: [a line]
   these: [please]
+
+# After a value that is taken back.
+correctors: ["sorry,", "no,", "no wait,", "I mean", "or rather", "actually", "no sorry,", "wait no,", "oops,", "make that", "scratch that,",
+             "correction,", "I meant", "no, make it", "actually make it", "hang on,", "uh no,", "actually no,", "pardon,"]
+
+# The chances with which a workspace is made up for an example.
+workspaces:
+  # That a value is there, and that a new name is there already.
+  exists: 0.85
+  new: 0.1
+  making: [[mkdir, item], [create, item], [git_branch, branch], [restore, item]]
+  # That any other word is a name: from none to what a large repository has. A `common` one is among `names` or `prefixes`.
+  crowding: [0, 0, 0.02, 0.02, 0.05, 0.05, 0.15, 0.4]
+  common: 0.25
+  kinds: {files: 0.4, folders: 0.4, symbols: 1, branches: 0.05}
+  # What a value is, by a noun beside it, by its role, or else by its act. Each entry of a list is as likely.
+  nouns:
+    files: [dot, file]
+    folders: [folder, folders, directory, dir]
+    symbols: [function, method, class, constant]
+    branches: [branch]
+  roles:
+    in: [folders]
+    to: [folders]
+    source: [files]
+    symbol: [symbols]
+    owner: [symbols]
+    test: [symbols]
+    branch: [branches]
+    base: [branches]
+  acts:
+    show: &any [files, folders]
+    copy: *any
+    move: *any
+    delete: *any
+    rename: *any
+    backup: *any
+    exists: *any
+    find: *any
+    is_empty: *any
+    size: *any
+    mkdir: [folders]
+    count: [folders]
+    chat: &all [files, files, folders, symbols, symbols, branches]
+    retracted: *any
+    same: *all
+    value: *all

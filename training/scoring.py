@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 
 from training.dataset import split
 from training.markup import Example
 from training.targets import target_of
+from training.workspaces import workspace_for
+from voice.nlu.parsers.model.decoding import IDLE_ROLES, TaggedClause
 from voice.nlu.parsers.model.frames import settings
-from voice.nlu.parsers.model.tagger import IDLE_ROLES, TaggedClause, Tagger, shipped_tagger
+from voice.nlu.parsers.model.tagger import Tagger, shipped_tagger
 
 _LOOKS = {"show", "read_all", "find", "count", "search", "size", "age", "lines", "exists", "is_empty", "goto"}
 _NEVER_RUN = {"veto", "other"}
@@ -27,8 +30,9 @@ class Scores:
 
 def scores(tagger: Tagger, examples: Sequence[Example]) -> Scores:
     right = sure_and_wrong = looks = asked = 0
+    chance = Random(0)
     for target in map(target_of, examples):
-        tagged = tagger.tag(target.said)
+        tagged = tagger.taggings(target.said, workspace_for(target, chance))[0].clauses
         found, wanted = _meaning(tagged), _meaning(target.clauses)
         sure = min((one.confidence for one in tagged if one.act != "chat"), default=1) >= settings()["sure"]
         right += found == wanted

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from training.markup import Example, labels
 from voice.language.lexicon import english
 from voice.language.tokens import Utterance
-from voice.nlu.parsers.model.tagger import Mark, TaggedClause
+from voice.nlu.parsers.model.decoding import Mark, TaggedClause
 
 Row = tuple[str, str, str, str, str]
 

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 import argparse
 import json
-import math
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import torch
 from huggingface_hub import hf_hub_download
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch.nn.functional import cross_entropy
 from transformers import AutoModel
 
-from training.augment import MORE, Augmenter
+from training.augment import Augmenter
 from training.dataset import digest, split
 from training.markup import Example, roles_of
+from training.resuming import known_lines, resume
 from training.targets import Target, label_sets, target_of
+from training.workspaces import workspace_for
 from voice.nlu.parsers.model.encoding import MOST_WORDS, WordEncoder
+from voice.nlu.parsers.model.gazetteer import FEATURES
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WEIGHTS = Path(__file__).parents[1] / "voice/nlu/parsers/model/weights"
@@ -28,7 +32,15 @@ _BATCH, _SORTED_TOGETHER, _WARM_UP = 32, 50, 0.05
 _ENCODER_RATE, _HEAD_RATE = 3e-4, 3e-3
 _PADDING = -100
 _SIZES = [len(names) for names in label_sets().values()]
-Batch = tuple[torch.Tensor, torch.Tensor]
+_LEARNED, _REVIEWED = 0.25, 0.25
+"""A line whose worst word has less loss than this is left out of an epoch, but for this chance."""
+
+
+class Batch(NamedTuple):
+    lines: list[int]
+    ids: torch.Tensor
+    names: torch.Tensor
+    right: torch.Tensor
 
 
 class Network(torch.nn.Module):
@@ -40,84 +52,102 @@ class Network(torch.nn.Module):
         self.encoder = AutoModel.from_pretrained(ENCODER, add_pooling_layer=False, attn_implementation="eager", **plain)
         # Frozen, so that a word that the corpus lacks stays near those that it has.
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
+        self.names = torch.nn.Linear(FEATURES, self.encoder.config.hidden_size, bias=False)
+        torch.nn.init.zeros_(self.names.weight)
         self.heads = torch.nn.Linear(self.encoder.config.hidden_size, sum(_SIZES))
 
-    def forward(self, ids: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
-        scores: torch.Tensor = self.heads(self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state)
+    def forward(self, ids: torch.Tensor, names: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
+        words = self.encoder.embeddings.word_embeddings(ids) + self.names(names)
+        scores: torch.Tensor = self.heads(self.encoder(inputs_embeds=words, attention_mask=mask).last_hidden_state)
         return scores
 
 
-def batches(targets: Sequence[Target], words: WordEncoder, chance: Random) -> Iterator[Batch]:
+def batches(targets: Sequence[Target], words: WordEncoder, chance: Random) -> list[Batch]:
     numbers = [{name: at for at, name in enumerate(names)} for names in label_sets().values()]
-    encoded = [(*words.encode(one.said), one.rows) for one in targets if 0 < len(one.said) <= MOST_WORDS]
-    chance.shuffle(encoded)
+    encoded = {
+        at: words.encode(one.said, workspace_for(one, chance))
+        for at, one in enumerate(targets)
+        if 0 < len(one.said) <= MOST_WORDS
+    }
+    order = chance.sample(list(encoded), len(encoded))
     # Sentences of like length go together, which halves the padding.
     size = _BATCH * _SORTED_TOGETHER
-    runs = [sorted(encoded[at : at + size], key=lambda one: len(one[0])) for at in range(0, len(encoded), size)]
+    runs = [sorted(order[at : at + size], key=lambda one: len(encoded[one].ids)) for at in range(0, len(order), size)]
     groups = [run[at : at + _BATCH] for run in runs for at in range(0, len(run), _BATCH)]
-    chance.shuffle(groups)
-    for group in groups:
-        width = max(len(ids) for ids, _, _ in group)
-        right = torch.full((len(group), width, len(numbers)), _PADDING)
-        for line, (_, firsts, rows) in enumerate(group):
-            right[line, firsts] = torch.tensor(
-                [[n[name] for n, name in zip(numbers, row, strict=True)] for row in rows]
-            )
-        yield torch.tensor([ids + [0] * (width - len(ids)) for ids, _, _ in group]), right
+
+    def batch(lines: list[int]) -> Batch:
+        shape = len(lines), len(encoded[lines[-1]].ids)
+        ids, names = torch.zeros(shape, dtype=torch.long), torch.zeros((*shape, FEATURES))
+        right = torch.full((*shape, len(numbers)), _PADDING)
+        for row, line in enumerate(lines):
+            own, labels = encoded[line], targets[line].rows
+            ids[row, : len(own.ids)], names[row, : len(own.ids)] = torch.tensor(own.ids), torch.tensor(own.names)
+            right[row, own.firsts] = torch.tensor([[n[x] for n, x in zip(numbers, one, strict=True)] for one in labels])
+        return Batch(lines, ids, names, right)
+
+    return list(map(batch, chance.sample(groups, len(groups))))
 
 
 def losses(scores: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
-    """For each head."""
-    worded = right[..., 0] != _PADDING
-    heads = zip(scores[worded].float().split(_SIZES, -1), right[worded].unbind(-1), strict=True)
-    return torch.stack([torch.nn.functional.cross_entropy(own, wanted) for own, wanted in heads])
+    """For each line, piece and head."""
+    heads = zip(scores.float().split(_SIZES, -1), right.unbind(-1), strict=True)
+    return torch.stack([cross_entropy(own.mT, wanted, reduction="none") for own, wanted in heads], -1)
 
 
-def train(network: Network, examples: Sequence[Example], words: WordEncoder, epochs: int, chance: Random) -> None:
+def train(
+    network: Network, examples: Sequence[Example], learned: set[int], words: WordEncoder, epochs: int, chance: Random
+) -> None:
     augmenter = Augmenter(examples, chance)
-    tuned = [one for one in network.encoder.parameters() if one.requires_grad]
-    groups = [{"params": tuned, "lr": _ENCODER_RATE}, {"params": network.heads.parameters(), "lr": _HEAD_RATE}]
-    optimizer = torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
-    steps = epochs * math.ceil(len(examples) * (1 + MORE) / _BATCH)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (steps * _WARM_UP), max(1 - step / steps, 0))
-    )
+    tuned = [one for name, one in network.named_parameters() if one.requires_grad and not name.startswith("heads")]
+    optimizer = torch.optim.AdamW([{"params": tuned}, {"params": network.heads.parameters()}], fused=True)
     # Where the processor has bfloat16, it is twice as fast. Elsewhere it is far slower.
     quick = torch.cpu._is_avx512_bf16_supported()
     for epoch in range(epochs):
         began, seen = time.monotonic(), []
-        for ids, right in batches(list(map(target_of, augmenter.epoch())), words, chance):
+        chosen = [at for at in range(len(examples)) if at not in learned or chance.random() < _REVIEWED]
+        made = batches(list(map(target_of, augmenter.epoch([examples[at] for at in chosen]))), words, chance)
+        for step, (lines, ids, names, right) in enumerate(made, 1):
+            done = (epoch + step / (len(made) + 1)) / epochs
+            for group, rate in zip(optimizer.param_groups, (_ENCODER_RATE, _HEAD_RATE), strict=True):
+                group["lr"] = rate * min(done / _WARM_UP, 1 - done)
             with torch.autocast("cpu", torch.bfloat16, enabled=quick):
-                scores = network(ids, ids != 0)
-            loss = losses(scores, right)
+                loss = losses(network(ids, names, ids != 0), right)
+            means = loss.sum((0, 1)) / (right[..., 0] != _PADDING).sum()
+            seen.append(means.detach())
             optimizer.zero_grad()
-            loss.sum().backward()
+            means.sum().backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
-            schedule.step()
-            seen.append(loss.detach())
-        means = [round(one, 3) for one in torch.stack(seen).mean(0).tolist()]
-        print(f"Epoch {epoch + 1} of {epochs}: {time.monotonic() - began:.0f} s, losses {means}", flush=True)
+            for line, worst in zip(lines, loss.sum(-1).amax(-1).tolist(), strict=True):
+                if line < len(chosen):
+                    (learned.add if worst < _LEARNED else learned.discard)(chosen[line])
+        shown = [round(one, 3) for one in torch.stack(seen).mean(0).tolist()]
+        print(f"Epoch {epoch + 1}: {len(chosen)} lines, {time.monotonic() - began:.0f} s, losses {shown}", flush=True)
 
 
 @torch.no_grad()
 def temperatures(network: Network, examples: Sequence[Example], words: WordEncoder) -> list[float]:
     """For each head, the one that makes its probabilities truest on sentences that it hasn't seen."""
-    scored = [
-        (network(ids, ids != 0), right) for ids, right in batches(list(map(target_of, examples)), words, Random(0))
-    ]
-    tried = [1 + step / 10 for step in range(16)]
-    table = torch.stack([torch.stack([losses(one / heat, right) for one, right in scored]).mean(0) for heat in tried])
-    return [tried[at] for at in table.argmin(0).tolist()]
+    made = batches(list(map(target_of, examples)), words, Random(0))
+    scored = [(network(one.ids, one.names, one.ids != 0), one.right) for one in made]
+    tried = [0.8 + step / 20 for step in range(30)]
+    table = [torch.stack([losses(one / heat, right).sum((0, 1)) for one, right in scored]).sum(0) for heat in tried]
+    return [round(tried[at], 2) for at in torch.stack(table).argmin(0).tolist()]
 
 
 def export(network: Network, file: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         full = Path(scratch, "full.onnx")
-        axes = {"ids": {1: "pieces"}, "scores": {1: "pieces"}}
-        sample = (torch.ones((1, 9), dtype=torch.long),)
+        axes = {name: {1: "pieces"} for name in ("ids", "names", "scores")}
+        sample = (torch.ones((1, 9), dtype=torch.long), torch.zeros((1, 9, FEATURES)))
         torch.onnx.export(
-            network, sample, full, input_names=["ids"], output_names=["scores"], dynamic_axes=axes, dynamo=False
+            network,
+            sample,
+            full,
+            input_names=["ids", "names"],
+            output_names=["scores"],
+            dynamic_axes=axes,
+            dynamo=False,
         )
         quantize_dynamic(full, file, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
 
@@ -127,6 +157,7 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=8)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--into", type=Path, default=WEIGHTS)
+    parser.add_argument("--resume", type=Path, help="a folder of weights to tune further")
     options = parser.parse_args()
     torch.manual_seed(options.seed)
     (examples, aside), taught = split(), digest()
@@ -134,7 +165,11 @@ def main() -> None:
     tokenizer = options.into / "tokenizer.json"
     tokenizer.write_bytes(Path(hf_hub_download(ENCODER, tokenizer.name)).read_bytes())
     network, words = Network(), WordEncoder(tokenizer)
-    train(network, examples, words, options.epochs, Random(options.seed))
+    chance, learned = Random(options.seed), set[int]()
+    if options.resume:
+        resume(network, options.resume)
+        learned = known_lines(options.resume, examples, chance)
+    train(network, examples, learned, words, options.epochs, chance)
     network.eval()
     export(network, options.into / "tagger.onnx")
     rows = ((word, row) for one in map(target_of, examples) for word, row in zip(one.said.words, one.rows, strict=True))

@@ -23,6 +23,7 @@ from voice.language.replies import render
 from voice.language.spelling import looks_like_file, squash, words_of
 from voice.nlu.grounding.discourse import Memory
 from voice.nlu.grounding.index import Pronounce
+from voice.nlu.grounding.numbers import number_in
 from voice.nlu.guards.words import weighty_in
 from voice.nlu.intent import Intent
 from voice.nlu.sentence import Sentence
@@ -170,6 +171,9 @@ def _fitted(
 ) -> Mended | Unmended | None:
     runs, new = list(dict.fromkeys(_runs(intent, mendable, request.old or request.new, reply))), request.new
     scores = {run: _likeness(run.text, request.old or new, pronounce) for run in runs}
+    numbers = [run for run in runs if run.is_unchecked and _is_a_number(run.text, reply)]
+    if len(numbers) == 1 and not request.old and _is_a_number(new, reply):  # It can only be for that.
+        scores[numbers[0]] = 100
     # On a tie, something that exists may be meant, and that is no mishearing.
     best = max(runs, key=lambda run: (scores[run], not run.is_unchecked), default=None)
     if best is None or scores[best] < _LEAST_ALIKE[request.kind]:
@@ -201,10 +205,23 @@ def _runs(intent: Intent, mendable: Mendable, new: str, reply: Sentence) -> Iter
                 # An extension is only traded for an extension, and a whole name for a whole name.
                 if (is_type, bool(re.search(r"(?i)\.\w|\bdot \w", run))) != (new.startswith("."), has_type):
                     continue
+                if _cuts_a_number(units, at, units.index(last), new, reply):
+                    continue
                 words = {word for word in words_of(run) if word not in spelling.symbols}
                 words = {word if word in in_names else spelling.extensions.get(word, word) for word in words}
                 if words:
                     yield _Run(run, words <= in_names or words <= in_texts, words <= in_names)
+
+
+def _cuts_a_number(units: list[re.Match[str]], first: int, last: int, new: str, reply: Sentence) -> bool:
+    """ "Thirty four" takes the place of all of "thirty six"."""
+    edges = (units[at : at + 2] for at in (first - 1, last) if 0 <= at < len(units) - 1)
+    inside = (pair for pair in edges if pair[0].string[pair[0].end() : pair[1].start()] in (" ", "-"))
+    return _is_a_number(new, reply) and any(all(_is_a_number(one[0], reply) for one in pair) for pair in inside)
+
+
+def _is_a_number(words: str, reply: Sentence) -> bool:
+    return number_in(words.lower().split(), reply.lexicon) is not None
 
 
 def _only_value(runs: list[_Run], mendable: Mendable) -> _Run | None:

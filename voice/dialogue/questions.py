@@ -104,6 +104,12 @@ def answered(question: Question, reply: Sentence) -> Intent | None:
     return found and replace(found, read_back=found.read_back or trimmed)
 
 
+def answered_with(question: Question, value: Span) -> Intent | None:
+    """For the words that the tagger has picked out of a reply."""
+    found = _with_words(question.intent, question.doubt, Words(value, alone=True), value.said)
+    return found and replace(found, read_back=True)
+
+
 def heard_otherwise(question: Question, reply: Sentence, sentences: Sentences) -> Intent | None:
     """Words that are neither of two hearings may be a third, for the value in which those differ."""
     intent, (own, *others), start = question.intent, question.doubt.options, len(question.around[0])

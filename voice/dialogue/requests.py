@@ -17,6 +17,7 @@ from voice.nlu.phrasebook import Phrasebook
 from voice.nlu.sentence import Sentence
 
 _AFTER_A_REMARK = ("undo", "cancel", "decline")
+_REGRETS = ("negation", "retraction")
 _MOST_WORDS = 40
 Payload = TypeVar("Payload")
 
@@ -124,7 +125,8 @@ def _after_a_remark(sentence: Sentence) -> Request | None:
             # "The lid is off, put it back" is of the lid, but "undo" is only ever said to Saychain.
             wanted = wanted and (not names_a_thing or reply("undo") in sentence.words[pause : match.end])
             if wanted and len(sentence) in sentence.closings(match.end):
-                return None if any(one.kind != "negation" for one in weighty_in(sentence, 0, pause)) else match.payload
+                is_plain = all(one.kind in _REGRETS for one in weighty_in(sentence, 0, pause))
+                return match.payload if is_plain else None
     return None
 
 

@@ -21,7 +21,7 @@ from voice.dialogue.followups import (
 )
 from voice.dialogue.gaps import with_part_again, without_part
 from voice.dialogue.mending import Mended, spelled_answer
-from voice.dialogue.questions import answered, chosen, evades, heard_otherwise, qualifier_in, read_back
+from voice.dialogue.questions import answered, answered_with, chosen, evades, heard_otherwise, qualifier_in, read_back
 from voice.dialogue.state import ALREADY_RAN
 from voice.dialogue.unchecked import with_unchecked
 from voice.language.spelling import looks_like_file, squash
@@ -30,7 +30,7 @@ from voice.nlu.grounding.discourse import Discourse, Memory
 from voice.nlu.grounding.index import NameIndex
 from voice.nlu.grounding.recall import Kept
 from voice.nlu.guards.words import free_words
-from voice.nlu.intent import Command, Intent, Narrowing, Proposal, refusal, within
+from voice.nlu.intent import Command, Intent, Narrowing, Proposal, given_value, refusal, within
 from voice.nlu.mapper import TurnReader, VoiceCommandMapper
 from voice.nlu.result import MultiCommandResult, Question
 from voice.nlu.sentence import Sentence
@@ -218,6 +218,8 @@ def _after_question(
     if question.rivals:
         return _completed(heard_otherwise(question, said, reader.sentences), reader) or alone
     result = _answer(question, said, reader)
+    if (result is None or result.question) and alone.intent and (value := given_value(alone.intent)):
+        result = _completed(answered_with(question, value.span), reader) or result
     return alone if result is None or _names_nothing(result, said) else result
 
 

@@ -383,11 +383,20 @@ class Refused:
 
 
 @dataclass(frozen=True)
+class Swap:
+    """A value for a slot of one of these types."""
+
+    types: tuple[str, ...]
+    value: Words
+
+
+@dataclass(frozen=True)
 class Repeat:
     """ "Do the same with b.txt", for a command of the turn before."""
 
     span: Span
     targets: tuple[Value, ...]
+    swaps: tuple[Swap, ...] = ()
     node: Literal["repeat"] = "repeat"
 
 
@@ -415,6 +424,14 @@ class Intent:
     """The words between its first two commands."""
     cost: float = 0
     """How unlikely its parser found this reading, as costs.py counts."""
+
+
+def given_value(intent: Intent) -> Value | None:
+    """The one thing that it names, if it does nothing more."""
+    named = [thing for step in intent.steps if isinstance(step, Topic) for thing in step.things]
+    is_bare = all(isinstance(step, Topic | Ignored | Refused) for step in intent.steps)
+    is_refused = any(step.doubt.reason != "unknown" for step in intent.steps if isinstance(step, Refused))
+    return named[0] if len(named) == 1 and is_bare and not is_refused else None
 
 
 _LEAVES = (Span, Doubt, Hint, ProposedCall)

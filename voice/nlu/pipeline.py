@@ -13,7 +13,7 @@ from voice.nlu.grounding.discourse import Discourse
 from voice.nlu.grounding.slots import SlotReader
 from voice.nlu.guards.suspects import is_suspect
 from voice.nlu.guards.words import check
-from voice.nlu.intent import Command, Intent, Narrowing, Proposal, Repeat, Step, Unparsed, edited, within
+from voice.nlu.intent import Command, Intent, Narrowing, Proposal, Repeat, Step, Unparsed, edited, given_value, within
 from voice.nlu.parsers.base import Parser
 
 _MOST_PARTS = 10
@@ -108,6 +108,8 @@ class Pipeline:
                 # Two parsers are sure. If they differ, either may be wrong.
                 agreed = _calls(compiled) == _calls(best) or not compiled.plan
                 return best if agreed else self.ground(replace(compiled.intent, read_back=True), discourse)
+            if best and rank is Rank.SUSPECT and _calls(compiled) != _calls(best):
+                best = self.ground(replace(best.intent, read_back=True), discourse)
             if best is None or its < rank or (its is rank is Rank.UNKNOWN and _unread(compiled) < _unread(best)):
                 best, rank = compiled, its
         return best
@@ -139,7 +141,9 @@ def _calls(compiled: Compiled) -> list[Json]:
 
 
 def _unread(compiled: Compiled) -> int:
-    if any(isinstance(step, Narrowing | Repeat) for step in compiled.intent.steps) and not compiled.unparsed:
+    steps = compiled.intent.steps
+    follows_up = any(isinstance(step, Narrowing | Repeat) for step in steps) or given_value(compiled.intent)
+    if follows_up and not compiled.unparsed:
         return 0  # It has been read, and only lacks the turn before.
     return sum(len(one.heard) for one in compiled.doubts if one.reason == "unknown")
 

@@ -1,7 +1,8 @@
-""" "Do the same with b.txt": the last command again, with another target."""
+""" "Do the same with b.txt": the last command again, with other values."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from voice.nlu.grounding.slots import NEW_NAMES, PLACES, WANTED
@@ -11,6 +12,7 @@ from voice.nlu.intent import (
     ForEach,
     Form,
     If,
+    Ignored,
     Lookup,
     Name,
     Place,
@@ -18,29 +20,61 @@ from voice.nlu.intent import (
     Repeat,
     Result,
     Step,
+    Swap,
+    Topic,
     Value,
     Words,
     within,
 )
 from voice.nlu.sentence import Sentences
 
+_SOUGHT = ("query", "any_symbol", "indexed_symbol", "test_name")
+
 
 def repeated(earlier: tuple[Step, ...], repeat: Repeat, sentences: Sentences) -> Command | None:
-    """None unless there is one plain command to repeat, with one target. It is a guess, so a change is read back."""
-    steps = tuple(step for step in earlier if not isinstance(step, Place))
+    """None unless there is one plain command to repeat. It is a guess, so a change is read back."""
+    steps = tuple(step for step in earlier if not isinstance(step, Place | Ignored | Topic))
     others, last = steps[:-1], steps[-1] if steps else None
     if not isinstance(last, Command) or any(within(earlier, If)) or any(within(earlier, ForEach)):
         return None
-    forms = [form for old in last.forms if (form := _with_targets(old, repeat.targets))]
+    pairs = [(old, new) for old in last.forms for new in _with_new_values(old, repeat)]
     old = next(filter(None, map(target_of, last.forms)), ())
-    if not (forms and old) or (others and _builds_on(last, old, others, sentences)):
+    if not pairs or (others and _builds_on(last, old, others, sentences)):
         return None
-    shown = repeat.span.text[repeat.targets[0].span.at[0] : repeat.targets[-1].span.at[1]]
-    replaced = old[0].name if isinstance(old[0], Name) and not old[1:] else old[0].span
-    text = last.text.replace(
-        replaced.text[replaced.at[0] : (replaced if not old[1:] else old[-1].span).at[1]], shown, 1
-    )
+    text, forms = last.text, [new for _, new in pairs]
+    for was, now in zip(*(form.arguments for form in pairs[0]), strict=True):
+        text = text.replace(_shown(was.values), _shown(now.values), 1)
     return Command(repeat.span, text, tuple(forms), "after", last.reader, last.confidence, (Cue("same", repeat.span),))
+
+
+def _shown(values: tuple[Value, ...]) -> str:
+    first = values[0].name if isinstance(values[0], Name) and not values[1:] else values[0].span
+    return first.text[first.at[0] : (values[-1].span if values[1:] else first).at[1]]
+
+
+def _with_new_values(form: Form, repeat: Repeat) -> Iterator[Form]:
+    """In "and the same for pepper", the word may be a file, or else what to look for."""
+    swapped = _with_swaps(form, repeat.swaps)
+    if swapped and (made := _with_targets(swapped, repeat.targets) if repeat.targets else _read_back(swapped)):
+        yield made
+    name = repeat.targets[0] if len(repeat.targets) == 1 and not repeat.swaps else None
+    if isinstance(name, Words) and (sought := _with_swaps(form, (Swap(_SOUGHT, name),))):
+        yield _read_back(sought)
+
+
+def _with_swaps(form: Form, swaps: tuple[Swap, ...]) -> Form | None:
+    arguments = list(form.arguments)
+    for swap in swaps:
+        places = [at for at, one in enumerate(arguments) if one is form.arguments[at] and one.type in swap.types]
+        # After a range, or a replacement, one value alone could be for either slot.
+        if not places or len(places) > sum(not set(one.types).isdisjoint(swap.types) for one in swaps):
+            return None
+        arguments[places[0]] = replace(arguments[places[0]], values=(swap.value,))
+    return replace(form, arguments=tuple(arguments))
+
+
+def _read_back(form: Form) -> Form:
+    return replace(form, phrase=form.phrase.model_copy(update={"read_back": True}))
 
 
 def target_of(form: Form) -> tuple[Value, ...]:
@@ -61,7 +95,7 @@ def _with_targets(form: Form, targets: tuple[Value, ...]) -> Form | None:
         for one in targets
     )
     arguments = tuple(replace(one, values=new) if one.values is old else one for one in form.arguments)
-    return replace(form, arguments=arguments, phrase=form.phrase.model_copy(update={"read_back": True}))
+    return _read_back(replace(form, arguments=arguments))
 
 
 def _builds_on(last: Command, target: tuple[Value, ...], others: tuple[Step, ...], sentences: Sentences) -> bool:

@@ -323,7 +323,7 @@ def _symbol_named(topic: Topic, discourse: Discourse) -> Cursor | None:
     """ "parse_all is too slow. Who calls it?"."""
     defined = discourse.tree.snapshot.symbols.by_key
     found = [one for words in topic.things for one in defined.get(squash(words.span.said), ()) if one.kind != "setting"]
-    if len({squash(one.name) for one in found}) != 1:
+    if len(topic.things) > 1 or not found:
         return None
     first = found[0]
     # With several definitions, a line would pick one of them unasked.

@@ -150,7 +150,8 @@ class CallBuilder:
             focus.insert(len(focus) * entry.wording.keeps_focus, found)
             if target and target.kind == "folder":
                 self.discourse = replace(self.discourse, browsed=target)
-        if traits.assigns and known.keys() == things.keys():
+        is_whole = not any(doubt.reason == "incomplete" for doubt in filled.doubts)
+        if traits.assigns and is_whole and known.keys() == things.keys():
             moved = self.discourse.moved or traits.assigns.working_directory is not None
             context = traits.assigns.apply(self.discourse.context, known | constants(call.arguments))
             self.discourse = replace(self.discourse, context=context, moved=moved, browsed=None)

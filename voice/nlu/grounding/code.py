@@ -109,7 +109,7 @@ class CodeReader:
         words, cursor = self._sentences.words(value.span), self._discourse.cursor
         if not lines.points_at_a_line(words):
             numbered = lines.numbered(words, self._sentences.lexicon, value.span.spoken)
-            return numbered if argument.type == "line" else None
+            return (numbered or lines.neighbour(words, cursor, value.span.said)) if argument.type == "line" else None
         is_a_pronoun = words[-1] not in ("line", "lines")
         if argument.type == "that_line" and is_a_pronoun and not (cursor and cursor.leads and not cursor.subject):
             return None

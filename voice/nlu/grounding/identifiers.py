@@ -22,7 +22,7 @@ from voice.nlu.sentence import Sentence
 
 SYMBOLS = ("symbol", "variable", "any_symbol", "indexed_symbol", "indexed_variable")
 _MOST_WORDS, _MOST_OPTIONS = 7, 4
-_MISHEARD, _NEAR_COST = 84, 0.7
+_MISHEARD, _NEAR_COST, _UNKNOWN = 84, 0.7, 0.4
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,8 @@ class SymbolFinder:
         words = words[: -1 if words[-1].lower() in data["nouns"] and words[1:] else None]
         said = re.sub(r"(?i) dot |::", ".", " ".join(words))
         yield said, sought
+        for name in data["synonyms"].get(said.lower(), ()):
+            yield name, sought
         owner, _, member = said.rpartition(".")
         if owner and member and not sought.owner:
             owns = any(squash(one.owner) == squash(owner) for one in self._table.by_key.get(squash(member), ()))
@@ -262,9 +264,9 @@ def current_file(discourse: Discourse) -> Thing | None:
 
 
 def _passed_on(name: str, cost: float = costs.NEW_NAME) -> Meaning:
-    return Meaning(
-        (Thing(Constant(value=name), role="symbol"),), cost + costs.NEW_NAME_WORD * name.count(" ") * bool(cost)
-    )
+    """With a `cost`, nothing shows that there is such a name."""
+    thing = Thing(Constant(value=name), role="symbol")
+    return Meaning((thing,), cost + costs.NEW_NAME_WORD * name.count(" "), _UNKNOWN) if cost else Meaning((thing,))
 
 
 def _asking(reason: str, span: Span, found: Sequence[Definition]) -> Meaning:

@@ -67,6 +67,17 @@ def line_after(cursor: Cursor | None, heard: str) -> Meaning:
     return Meaning((Thing(Constant(value=(known.end_line or known.line) + 1)),), place=Meaning((cursor.file,)))
 
 
+def neighbour(words: Sequence[str], cursor: Cursor | None, heard: str) -> Meaning | None:
+    """ "The one after"."""
+    step = code_words()["neighbours"].get(" ".join(word for word in words if word not in ("the", "it", "that")))
+    known = cursor.known if cursor else None
+    if step is None or step > 0:
+        return line_after(cursor, heard) if step else None
+    if cursor is None or known is None or known.end_line == 0 or known.line == 1:
+        return line_at(None, heard)
+    return Meaning((Thing(Constant(value=known.line - 1)),), place=Meaning((cursor.file,)))
+
+
 def line_beside(kind: str, discourse: Discourse) -> Meaning | None:
     """None if there is no list of places, so that the words may be about something else."""
     trail = discourse.trail

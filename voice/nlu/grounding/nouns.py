@@ -178,6 +178,8 @@ class NounReader:
             return None
         place = container or place
         slot, kind = slots.get("name") or slots["names"], match.settings.get("kind")
+        if kind and self._sentence.words[slot.start : slot.end] == ["a"] and slot.start == span.start:
+            return None  # "A file" isn't a.txt.
         name = Name(
             span,
             self._sentence.span(slot.start, slot.end),

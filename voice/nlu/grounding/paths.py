@@ -5,8 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Literal
 
 from chains.plan.footprint import is_within
@@ -261,6 +262,8 @@ class PathFinder:
         found = [(path, fit) for path, fit in tree.spelled(text, sentence.lexicon.spelling) if allowed(path)]
         if literal.path in tree and allowed(literal.path):
             found.append((literal.path, Fit.EXACT))
+        if not found and name.kind == "file" and (only := self._only_of_its_type(text, allowed, discourse)):
+            return Meaning((replace(discourse.at(only, "file"), loose=True),), _COST[Fit.SAME_SOUND])
         plausible = self.is_plausible(name)
         if not found and plausible:
             evident = looks_like_file(text) or "/" in text or name.kind is not None
@@ -291,6 +294,13 @@ class PathFinder:
         reason = "which" if sure else "notHere" if rank[1] <= sure_enough else "didYouMean"
         doubt = Doubt(reason, text, tuple(best[:_MOST_OPTIONS]), discourse.cwd, path=literal.path)
         return Meaning((literal,), costs.QUESTION + costs.UNKNOWN_WORD * (name.end - name.start), 0, doubt)
+
+    def _only_of_its_type(self, said: str, allowed: Callable[[str], bool], discourse: Discourse) -> str | None:
+        """ "The Rust file"."""
+        endings, tree = self._sentence.lexicon.file_types.get(said.lower()), discourse.tree
+        typed = (path for path in tree.snapshot.kinds if path.rpartition(".")[2] in endings) if endings else ()
+        found = list(islice((path for path in typed if allowed(path) and path in tree), 2))
+        return found[0] if len(found) == 1 else None
 
     def _may_mean(self, name: Mention, path: str, fit: Fit, wanted: Wanted) -> bool:
         """Whether the name can be taken for that path with no question. One that is written out is exact."""

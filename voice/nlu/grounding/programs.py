@@ -257,6 +257,8 @@ def _parts(word: str) -> Iterator[str]:
 
 
 def _is_the_suite(words: list[str]) -> bool:
+    if _table("heardAs").get(" ".join(words), " ".join(words)) in _words("runners"):
+        return True
     return not _words("suite").isdisjoint(words) and set(words) <= _words("suite") | _words("whole")
 
 

@@ -12,6 +12,7 @@ from voice.nlu.grounding.discourse import Discourse
 from voice.nlu.grounding.slots import Filled
 from voice.nlu.guards.dictation import slots_of
 from voice.nlu.intent import Span
+from voice.nlu.phrasebook import Frame
 from voice.nlu.sentence import Sentence
 
 _MOST_OPEN_WORDS = 4
@@ -34,7 +35,10 @@ def soaks_up_a_description(sentence: Sentence, command: Span, filled: Filled, di
         if sentence.words[slot.start - 1] in _words()["cues"]:
             continue
         in_a_file = any(one.kind == "file" for meaning in filled.arguments.values() for one in meaning.things)
-        if _describes(sentence, slot, in_a_file) or (not in_a_file and _may_want_files(sentence, slot, discourse)):
+        # The tagger has chosen between a text and a file, so only the plainest signs of a file count against it.
+        most = _MOST_OPEN_WORDS if isinstance(filled.form.phrase, Frame) else 1
+        may_want_files = not in_a_file and _may_want_files(sentence, slot, discourse, most)
+        if may_want_files or _describes(sentence, slot, in_a_file):
             return True
     return False
 
@@ -65,13 +69,13 @@ def _describes(sentence: Sentence, slot: Slot, in_a_file: bool) -> bool:
     return not _words()["things"].isdisjoint(named)
 
 
-def _may_want_files(sentence: Sentence, slot: Slot, discourse: Discourse) -> bool:
+def _may_want_files(sentence: Sentence, slot: Slot, discourse: Discourse, most_after_find: int) -> bool:
     """ "Find" and "search for" ask for files as often as for text."""
     before, words = set(sentence.words[max(slot.start - 2, 0) : slot.start]), sentence.words[slot.start : slot.end]
     by_name = not _words()["nameCues"].isdisjoint(before)
     if not (by_name or sentence.words[slot.start - 1] in _words()["openCues"]) or _words()["textCues"] & before:
         return False
-    if len(words) > (1 if by_name else _MOST_OPEN_WORDS) or words[0] in _words()["things"]:
+    if len(words) > (most_after_find if by_name else _MOST_OPEN_WORDS) or words[0] in _words()["things"]:
         return True
     said = sentence.name(slot.start, slot.end)
     exists = squash(said) in discourse.tree.snapshot.by_name

@@ -239,26 +239,29 @@ def _is_no_mere_remark(span: Span, weighty: list[Weighty], follows: bool, senten
     is_long, has_subject = len(words) >= remarks["leastWords"], not set(words).isdisjoint(remarks["subjects"])
     # Words that report are only a remark if the command is said to follow from them.
     explains = not sentence.lexicon.consequences.isdisjoint([*words[:1], *sentence.words[span.end - 1 : span.end + 1]])
+    is_a_reason = explains and len(words) > 2 and not follows  # "Long flight tomorrow, so copy the PDFs".
     for word in weighty:
         if word.kind == "negation":
             opens_with_no = word.start == 0 and bool(sentence.tokens[word.end - 1].mark)
-            is_harmless = opens_with_no or (is_long and not _forbids(word, span, sentence))
+            is_a_saying = not set(sentence.words[word.end : word.end + 1]).isdisjoint(remarks["harmless"])
+            is_harmless = (
+                opens_with_no or is_a_saying or ((is_long or is_a_reason) and not _forbids(word, span, sentence))
+            )
         else:
             settles = {"report": explains, "retraction": False, "condition": not follows}.get(word.kind, True)
-            is_harmless = is_long and has_subject and settles
+            is_harmless = ((is_long and has_subject) or is_a_reason) and settles
         if not is_harmless:
             return word
     return None
 
 
 def _forbids(negation: Weighty, span: Span, sentence: Sentence) -> bool:
-    remarks, following = _data()["remarks"], sentence.words[negation.end : negation.end + 1]
     openings = (
         " ".join(sentence.words[at : negation.end])
         for joint in sentence.joints(span.start)
         for at in (span.start, joint.end)
     )
-    return any(one in remarks["forbidding"] for one in openings) and set(following).isdisjoint(remarks["harmless"])
+    return any(one in _data()["remarks"]["forbidding"] for one in openings)
 
 
 def _means_destroying(words: Iterable[str]) -> bool:

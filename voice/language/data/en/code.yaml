@@ -13,14 +13,20 @@ notInNames: [the, my, our, this, that, everywhere, globally, across, throughout,
 thatTest: [that test, this test, the same test]
 # These only declare what another file defines.
 stubs: [.pyi, .d.ts]
+# What each may be called in code. The last is passed on if none is defined.
+synonyms: {constructor: [__init__, new, constructor]}
 sessionNoun: variable
 # These may be said with a name, and are no part of it.
 padding: [the, my, our, dunder, underscore, called, named]
 # "It" is the symbol that was just named. With one of `pointers`, a noun is the one at the conversation's line.
-pronouns: [it, its, that, this, that one, this one, the same, them, they]
+pronouns: [it, its, that, this, there, in there, that one, this one, the same, them, they]
 pointers: [that, this, the same, that same, same, the]
 lineNouns: [line, lines, one, row]
 linePronouns: [it, that, this, there, here, them, those, those lines, these lines]
+# The line beside the conversation's.
+neighbours:
+  {next: 1, next line: 1, next one: 1, one after: 1, line after: 1, one below: 1, line below: 1, following line: 1,
+   previous: -1, previous line: -1, previous one: -1, one before: -1, line before: -1, one above: -1, line above: -1}
 lineLeads: [line, lines, number, the]
 # How Whisper may write a line's number.
 soundAlikes: {to: 2, too: 2, for: 4, won: 1, ate: 8}

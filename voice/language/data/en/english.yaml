@@ -172,7 +172,7 @@ names:
 
 # `to` is what the words point at; `role` narrows it to what the last commands made or started from.
 references:
-  - {say: "(it|him|her|that|this|that one|this one|(the|that) same [one]|such [a] {noun})", to: thing}
+  - {say: "(it|its|he|she|him|her|that|this|that one|this one|the whole thing|(the|that) same [one]|such [a] {noun})", to: thing}
   - {say: "(that|this|the|(the|that|this) same) {noun}", to: thing, far: true}
   - {say: "the {noun} from (earlier|before)", to: thing, far: true}
   - {say: "(the|that) [new] ({noun}|one) [that|which] (i|we|you) [have] [just] (made|created|set up) [earlier|before|just now|a (moment|minute|second) ago]", to: thing, role: made, far: true}
@@ -182,15 +182,15 @@ references:
   - {say: "(the|that) [new] (copy|backup|duplicate|clone)", to: thing, role: made}
   - {say: "the {position} (one|{noun}) [of (them|those)]", to: member, far: true}
   - {say: "(each (one|of them|one of them)|every one [of them])", to: element}
-  - {say: "[the] original [{noun}]", to: thing, role: original}
+  - {say: "[the] original [one|{noun}]", to: thing, role: original}
   - {say: "([all of|both of|each of] (them|those|these)|they|them (all|both)|both|the [whole] lot|the same|each [one]|every [single|last] one [of (them|those)])", to: things}
   - {say: "([all [of]|each of|both of] (those|these)|both) ({nouns}|ones)", to: things}
   - {say: "[all] the (matching (files|ones)|files that match[ed])", to: things}
   - {say: "([all] the ({nouns}|ones) [that]|what|whatever|everything) you [just] (found|find)", to: things}
-  - {say: "([over|in] there|inside [it]|(the|that) same (place|spot|location))", to: place}
+  - {say: "([over|in] there|inside [it]|its inside|(the|that) same (place|spot|location))", to: place}
   - {say: "([over|in] here|this (folder|directory)|[the] (current|working|current working) (folder|directory))", to: here}
   - {say: "([the] parent (folder|directory)|the (folder|directory) above)", to: parent}
-  - {say: "([the|my|this] (workspace|project) [root|folder]|the (root|top|top level) [folder|directory])", to: root}
+  - {say: "([the|my|this] (workspace|project) [root|folder]|the (root|top|top level) [folder|directory]|[the] main (folder|directory))", to: root}
 placeAdverbs: [here, there]
 placeLeads: [over]
 
@@ -284,7 +284,7 @@ requests:
     - "([<regret>] [undo] the (<deed> before [that|it]|previous one) (too|as well) [sorry]|[<regret>] (annul|retract) (the|my|your) (last|previous) (change|action|edit|operation))"
     - "[<regret>] ((take|roll|change|bring|switch) (that|it|this|<last_thing>) back|(revert|reverse|rewind) (that|it|this)|back (that|it) out|revert|roll back)"
     - "[<regret>] ((restore|make) (it|that|them) [again] (as|like|to how) (it was|they were) [before]|put (it|that|them|things) back|(put|change|set) (it|that|them|things|everything) back <as_before>|go back <as_before> [(this|that) <deed>])"
-    - "((one more|another) undo|[<regret>] (make|do) [an] undo)"
+    - "((one more|another) undo|[<regret>] (make|do) [an] undo|[<regret>] (revert|undo) [back] the same|revert (it|that) back)"
     - "[<regret>] (take back|revert|roll back|reverse) <last_thing>"
     - "[<regret>] ((undo|revert|roll back) (everything|it all|all [of] that|the [whole] chain|the whole thing)|roll (it all|all [of] that|the whole thing) back)"
   redo: ["[<regret>] redo [that|it|this|again|<last_thing>] [after all]"]

@@ -1,7 +1,8 @@
 # Words that no parser may pass over, whatever its score. There is one list of each kind, and every parser uses it.
 
 weighty:
-  negation: [not, "no", never, without, nor, neither, "won't", "wouldn't", "shouldn't", "mustn't", "couldn't", "needn't"]
+  negation: [not, "no", never, without, nor, neither, "won't", "wouldn't", "shouldn't", "mustn't", "couldn't", "needn't",
+             "ain't", wont, cant, shouldnt, mustnt, dinnae, dinna, cannae]
   exception: [except, excluding, besides, apart from, other than, aside from, but not, save for]
   condition: [if, unless, whenever]
   delay:
@@ -61,16 +62,19 @@ accounted:
 links:
   else: "((if|when|in case) [it|that|they|there] [is|are|does|do|did|has] (not|no)|if neither)"
   anyway: "(or not|no matter)"
+  test: "or (not|no)"
 
 # These hold such words, and only are polite or stress a point. So do the separators and courtesies of english.yaml.
 idioms:
-  - "(if (i may|possible|you (would|could|can|will|please|do not mind|(have|get) a <moment>))|if (it|that) is (no|not [too much]|not a) (bother|trouble|problem)|if (it|that) is (ok|okay|alright|fine|possible)|if only you)"
+  - "(if (i may|possible|you (would|could|can|will|please|allow|permit|do not mind|(have|get) a <moment>))|if (it|that) is (no|not [too much]|not a) (bother|trouble|problem)|if (it|that) is (ok|okay|alright|fine|possible)|if only you)"
   - "(wonder|wondering|grateful|glad|happy|great|nice|good|lovely|helpful|(love|like|appreciate|prefer) it|mind|(help|be ok)) (if|whether)"
-  - "(when you (have|get|find) (a|the) <moment>|(when|whenever) you (can|are ready)|while (i am|we are|you are) (at it|here|there)|before (i|we) forget|no (rush|hurry|worries|problem))"
+  - "(when you (have|get|find) (a|the) <moment>|(when|whenever) you (can|are ready)|while (i am|we are|you are) (at it|here|there)|before ((i|we) (forget|go|leave|head)|it slips my mind)|no (rush|hurry|worries|problem))"
   - "(why not|(won't|wouldn't) you|(is|are) not (it|they)|shall we|would you not|can not you|not to mention)"
   - "([with] no (content|contents|text)|without (any content|content|further ado|delay)|no matter (where|the case|what case))"
   - "(once|when|after|as soon as) (it|that|they) (is|are|has been|have been) (backed up|copied|moved|created|made|renamed|saved|written|safe|gone|in there)"
   - "(once|when) (you|we) (are|get) (there|in there|inside)"
+  - "(i|we) [really|still|just] (do|can|could|have|am) [really|literally|honestly] (not|never|no) [seem to|even|quite] (remember|recall|find|know|clue|idea|sure)"
+  - "(see|check|find out) if [all] [the|my] (tests|suite)"
   - "((that|which|it|so it|only|just) says|(is|are|gets|where) mentioned)"
 
 # In any command but the first, this only says that it comes next.
@@ -82,7 +86,7 @@ remarks:
   leastWords: 4
   # "Don't" forbids something, unless one of these follows.
   forbidding: [do not, never]
-  harmless: [ask, judge, worry, laugh, mind, know, care, panic, forget]
+  harmless: [ask, judge, worry, laugh, mind, know, care, panic, forget, sense, point, idea, clue, wonder]
   # After a command, a remark with one of these may narrow it.
   narrowing: [than, ones, only]
 

@@ -9,30 +9,65 @@ filtering: [find, count, read_all]
 anyTalk: show
 # Below this it offers nothing.
 least: 0.5
+# Below this, words are not passed over as a remark.
+leastForARemark: 0.35
 # What is left of the confidence, for each word of a command that it has never seen in one.
 unfamiliar: 0.85
 
-# In a second try, the tagger is shown these in place of names that exist.
-standIns: {file: notes.txt, symbol: max_size, test: test_login, branch: fix-login}
-# A clause that opens with one of these may be a remark.
-speakers: [i, we, my]
-# A remark may end before one of these, with no punctuation.
-afterRemarks: [so]
+# How likely a person is to say something that comes to each of these, as against a command that can be run.
+sense:
+  doubts:
+    {negated: 1, reported: 1, qualifier: 1, unclearCorrection: 1, clipped: 1, twoMeanings: 1, describesCode: 0.5, which: 0.5, twin: 0.5,
+     notHere: 0.5, incomplete: 0.25, whatIs: 0.25, didYouMean: 0.25, noFile: 0.15, noFolder: 0.15, notListed: 0.15}
+  # Any other refusal, such as for words that fit no frame.
+  senseless: 0.08
+  followUp: 0.5
+  # The readings that were too unlikely to try.
+  untried: 0.2
+  # These ask for no tool, and always make sense.
+  declining: [other, veto, undo, value]
+
+# Making sense never raises the confidence of these.
+destroying: [delete, clear, git_discard, git_delete_branch, forget]
 
 # The roles that describe a set of files. One of the `heads` alone doesn't, beside a name: "the files a and b".
 heads: [files, folders, things]
 filters:
-  [type, named, starts, ends, part, older, newer, since, aged, larger, smaller, empty, deep, flat, anycase, ignored, except,
+  [type, named, starts, ends, part, having, older, newer, since, aged, larger, smaller, empty, deep, flat, anycase, ignored, except,
    biggest, smallest, newest, oldest, number]
 # An age that is one of these has the role `since`.
 days: [today, yesterday, today's]
+againstAge: [older, ago, old]
 ranks: [biggest, smallest, newest, oldest]
 # The acts by which a command gets a new folder for its destination, and a condition tests what came before.
 newFolder: mkdir
+making: [mkdir, create]
+# After a new folder, a clause that opens with one of these is about what goes in it.
+holding: [with, containing, holding]
+searching: search
+# With several values of this role, the act is done for each.
+repeating: {append: text, copy: as, search: text}
 placing: [move, copy, backup]
 earlier: {worked: success, so: answer, printed: content}
 # Between a noun and the name that it introduces: "a folder called x".
 namers: [called, named, titled, name]
+# A value of one of these roles may only point at a name in the clause before.
+pointing:
+  roles: [symbol, owner, test, branch]
+  words: [it, its, that, this, there]
+  nouns: [one, branch, test, function, method, class, constant, variable]
+# The types of slot that each role of a "same" can take the place of.
+sameSlots:
+  at: [line]
+  to: [folder]
+  symbol: [symbol, variable, any_symbol, indexed_symbol, indexed_variable]
+  old: [fragment, text, bare_text]
+  text: [text, bare_text, query, code, term, message]
+# After a thing has been named, these only say it again.
+resuming: [it, them, him, her, both, all, one]
+multiples: [hundred, thousand, million, dozen]
+# "Pop the stash and drop it" is one of these, and not two.
+onlyOnce: [git_pop, git_amend, git_uncommit]
 # Two of these side by side are one value.
 unlisted: [symbol, owner, test, branch, anchor, text]
 # In "empty the docs folder", the word is a verb and no filter.

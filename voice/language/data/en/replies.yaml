@@ -88,6 +88,7 @@ selected: >-
   {% elif until %}the lines up to {{ until }} of
   {% elif edge %}the {{ edge }} {{ '%s lines' % count if count else 'line' }} of{% endif %}
   {{ (symbol or owner) ~ ' in' if symbol or owner }} {{ path }}
+notAnUndo: To take the last change back, say "undo that".
 whichTool: "Which one: {{ tools | listed('or') }}?"
 whichServer: "On which server: {{ servers | listed('or') }}?"
 unsure: "{{ doubt.ask }}"

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from voice.language.spelling import squash
+from voice.language.spelling import looks_like_file, squash
+from voice.nlu.parsers.model.decoding import TaggedClause
 from voice.nlu.parsers.model.frames import settings
+from voice.nlu.parsers.model.marks import only_points, tidied
 from voice.nlu.parsers.model.polarity import with_its_polarity
-from voice.nlu.parsers.model.tagger import Mark, TaggedClause
 from voice.nlu.sentence import Sentence
 
 CONDITIONS, JOINERS = ("if", "provided"), ("and", "or")
@@ -19,35 +21,16 @@ _NOVELTY_REACH = 4
 def arranged(clauses: Sequence[TaggedClause], sentence: Sentence, existing: Container[str]) -> list[TaggedClause]:
     """`existing` holds the names in the workspace, squashed."""
     tests = (*CONDITIONS, *JOINERS)
-    joined = _joined_up([_with_whole_names(_with_its_verb(one, sentence), sentence) for one in clauses], sentence)
+    joined = _joined_up([tidied(one, sentence) for one in clauses], sentence)
+    joined = _with_what_was_named(_without_echoes(joined, sentence), sentence)
     turned = (with_its_polarity(one, sentence) if one.link in tests else one for one in joined)
-    whole = _with_what_was_left_out([one for clause in turned for one in _each_test(clause, sentence)])
+    single = [one for clause in turned for test in _each_test(clause, sentence) for one in _each_value(test, sentence)]
+    whole = _with_what_was_left_out(single, sentence)
     return [
         one
         for clause in _in_running_order(whole, sentence)
         for one in _with_its_folder(clause, whole, sentence, existing)
     ]
-
-
-def _with_its_verb(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
-    emptying = settings()["emptying"]
-    if clause.act != emptying["act"] or [mark.role for mark in clause.marks] != [emptying["role"], "in"]:
-        return clause
-    if not sentence.lexicon.verbs.isdisjoint(sentence.words[clause.start : clause.marks[0].start]):
-        return clause
-    return replace(clause, act=emptying["means"], marks=(replace(clause.marks[1], role="item"),))
-
-
-def _with_whole_names(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
-    marks: list[Mark] = []
-    for mark in clause.marks:
-        abuts = marks and (marks[-1].role, marks[-1].end) == (mark.role, mark.start)
-        is_apart = sentence.tokens[mark.start - 1].mark or "" in sentence.words[mark.start - 1 : mark.start + 1]
-        if abuts and mark.role in settings()["unlisted"] and not is_apart:
-            marks[-1] = replace(marks[-1], end=mark.end)
-        else:
-            marks.append(mark)
-    return replace(clause, marks=tuple(marks))
 
 
 def _joined_up(clauses: Sequence[TaggedClause], sentence: Sentence) -> list[TaggedClause]:
@@ -57,8 +40,6 @@ def _joined_up(clauses: Sequence[TaggedClause], sentence: Sentence) -> list[Tagg
         if clause.act == "narrow" and (last := joined[-1]).act not in ("other", "veto", *ASIDES):
             marks = last.marks + tuple(mark for mark in clause.marks if mark.role not in settings()["heads"])
             joined[-1] = replace(last, end=clause.end, marks=marks, confidence=min(last.confidence, clause.confidence))
-        elif _is_an_afterthought(clause, joined[-1], sentence):
-            joined.append(replace(clause, act="chat", confidence=settings()["least"]))
         elif _is_idle(joined[-1], sentence):  # A lone "so" or "please" is no clause.
             joined[-1] = replace(clause, start=joined[-1].start)
         elif clause.end in sentence.closings(clause.start):
@@ -68,11 +49,32 @@ def _joined_up(clauses: Sequence[TaggedClause], sentence: Sentence) -> list[Tagg
     return joined
 
 
-def _is_an_afterthought(clause: TaggedClause, before: TaggedClause, sentence: Sentence) -> bool:
-    """In "read that class, I need a refresher", the remark has only taken on the command's act."""
-    echoes = clause.act == before.act not in ("other", "veto", *ASIDES) and bool(before.marks)
-    is_set_apart = bool(sentence.tokens[clause.start - 1].mark) and not (clause.marks or clause.link)
-    return echoes and is_set_apart and sentence.words[clause.start] in settings()["speakers"]
+def _without_echoes(clauses: list[TaggedClause], sentence: Sentence) -> list[TaggedClause]:
+    """Two clauses with one act, and no "and" between, are one command. Or one is a remark that took on its act."""
+    kept = [clauses[0]]
+    for clause in clauses[1:]:
+        last, roles = kept[-1], {mark.role for mark in clause.marks}
+        is_joined = clause.link or last.link or any(joint.separator for joint in sentence.joints(clause.start))
+        is_joined = is_joined and not (clause.act in settings()["onlyOnce"] and not (clause.link or roles))
+        if clause.act != last.act or clause.act in ("other", "veto", *ASIDES) or is_joined or last.marked(*roles):
+            kept.append(clause)
+        else:
+            least = min(last.confidence, clause.confidence)
+            kept[-1] = replace(last, end=clause.end, marks=last.marks + clause.marks, confidence=least)
+    return kept
+
+
+def _with_what_was_named(clauses: list[TaggedClause], sentence: Sentence) -> list[TaggedClause]:
+    """In "old-prices is merged, so delete that branch", the pointer is the name. Grounding does this for files."""
+    pointing = settings()["pointing"]
+    for at, (before, clause) in enumerate(pairwise(clauses), 1):
+        pointers = (one for one in clause.marked(*pointing["roles"]) if only_points(one, sentence))
+        pointer = next(pointers, None)
+        named = before.marked("topic") or (before.marked(pointer.role) if pointer and pointer.role != "symbol" else [])
+        if pointer and len(named) == 1 and not looks_like_file(sentence.name(named[0].start, named[0].end)):
+            marks = tuple(replace(named[0], role=one.role) if one is pointer else one for one in clause.marks)
+            clauses[at] = replace(clause, marks=marks)
+    return clauses
 
 
 def _is_idle(clause: TaggedClause, sentence: Sentence) -> bool:
@@ -92,7 +94,17 @@ def _each_test(clause: TaggedClause, sentence: Sentence) -> Iterator[TaggedClaus
         yield replace(clause, marks=marks, link=clause.link if item is items[0] else min(joiners))
 
 
-def _with_what_was_left_out(clauses: list[TaggedClause]) -> list[TaggedClause]:
+def _each_value(clause: TaggedClause, sentence: Sentence) -> Iterator[TaggedClause]:
+    """ "Add a line with oil and one with salt" is two commands."""
+    values = clause.marked(settings()["repeating"].get(clause.act, ""))
+    if not values[1:] or clause.link or "and" not in sentence.words[values[-2].end : values[-1].start]:
+        yield clause
+        return
+    for value in values:
+        yield replace(clause, marks=tuple(one for one in clause.marks if one is value or one not in values))
+
+
+def _with_what_was_left_out(clauses: list[TaggedClause], sentence: Sentence) -> list[TaggedClause]:
     for at in range(1, len(clauses)):
         before, clause = clauses[at - 1], clauses[at]
         if clause.act == before.act and not clause.link and [mark.role for mark in clause.marks] == ["to"]:
@@ -102,6 +114,15 @@ def _with_what_was_left_out(clauses: list[TaggedClause]) -> list[TaggedClause]:
             # "Move a.txt into a new folder called x".
             folders = tuple(replace(mark, role="to") for mark in clause.marked("item") if not before.marked("to"))
             clauses[at - 1] = replace(before, marks=before.marks + folders)
+        elif before.act == settings()["newFolder"] and clause.act in settings()["making"] and not clause.marked("in"):
+            # "A folder called site, with subfolders css and js".
+            folders = tuple(replace(mark, role="in") for mark in before.marked("item"))
+            if sentence.words[clause.start] in settings()["holding"] and len(folders) == 1:
+                clauses[at] = replace(clause, marks=clause.marks + folders)
+        elif clause.link == "provided" and clause.act == settings()["searching"] and not clause.marked("text"):
+            # "Add milk to list.txt unless it is in there already".
+            marks = (*before.marked("text", "item"), *clause.marked("not"))
+            clauses[at] = replace(clause, marks=marks) if before.marked("text") else clause
     return clauses
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from tokenizers import Tokenizer
 
 from voice.language.spelling import looks_like_file
 from voice.language.tokens import Token, Utterance
+from voice.nlu.parsers.model.gazetteer import FEATURES, Gazetteer, features
 
 MOST_WORDS = 120
 _MOST_PIECES, _MOST_QUOTED_WORDS = 4, 3
@@ -21,12 +21,12 @@ _WRAPPING = "()`'\"“”‘’"
 _GLOB, _ENDING, _FILE, _QUOTE, _PAUSE = "*", "¶", "§", '"', "um"
 
 
-class StandIn(NamedTuple):
-    """Words that are known to be one name, and what the encoder is shown in their place."""
-
-    start: int
-    end: int
-    word: str
+class Encoded(NamedTuple):
+    ids: list[int]
+    names: list[list[int]]
+    """The gazetteer's features, for each id."""
+    firsts: list[int]
+    """Where each word's first id is."""
 
 
 class WordEncoder:
@@ -36,26 +36,19 @@ class WordEncoder:
         self._opening, self._closing = self._tokenizer.encode("").ids
         self._ids = lru_cache(maxsize=50_000)(self._ids_of)
 
-    def encode(
-        self, said: Utterance, part: range | None = None, stand_ins: Sequence[StandIn] = ()
-    ) -> tuple[list[int], list[int]]:
-        """The ids, and where each word's first one is. The words of a stand-in share theirs."""
-        ids, firsts = [self._opening], list[int]()
-        standing = {at: one for one in stand_ins for at in range(one.start, one.end)}
-        for at in part or range(len(said)):
-            token, stand_in = said.tokens[at], standing.get(at)
-            if stand_in and at > stand_in.start:
-                firsts.append(firsts[-1])
-            else:
-                if firsts and said.hesitates_before(at):
-                    ids += self._ids(_PAUSE)
-                firsts.append(len(ids))
-                shapes = [shape_of(stand_in.word)] if stand_in else _shapes(token)
-                ids += [one for word in shapes for one in self._ids(word)]
+    def encode(self, said: Utterance, gazetteer: Gazetteer) -> Encoded:
+        ids, firsts, named, rows = [self._opening], list[int](), dict[int, list[int]](), features(said, gazetteer)
+        for at, token in enumerate(said.tokens):
+            if firsts and said.hesitates_before(at):
+                ids += self._ids(_PAUSE)
+            firsts.append(len(ids))
+            ids += [one for word in _shapes(token) for one in self._ids(word)]
+            named |= dict.fromkeys(range(firsts[-1], len(ids)), rows[at])
             ends_word = at + 1 == len(said) or said.tokens[at + 1].start != token.start
             if token.mark and ends_word:
                 ids += self._ids(token.mark[0])
-        return [*ids, self._closing], firsts
+        ids.append(self._closing)
+        return Encoded(ids, [named.get(at, [0] * FEATURES) for at in range(len(ids))], firsts)
 
     def _ids_of(self, word: str) -> list[int]:
         ids = self._tokenizer.encode(word, add_special_tokens=False).ids[:_MOST_PIECES]

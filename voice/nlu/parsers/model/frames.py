@@ -11,7 +11,7 @@ from voice.language.lexicon import Reference, read_data
 from voice.nlu.grounding.paths import Wanted
 from voice.nlu.grounding.slots import WANTED
 from voice.nlu.intent import Argument, Form, Kind, Lookup, Missing, Pointer, Result, Span, Value, Words
-from voice.nlu.parsers.model.tagger import Mark, TaggedClause
+from voice.nlu.parsers.model.decoding import Mark, TaggedClause
 from voice.nlu.phrasebook import Entry, Frame, slot_of
 from voice.nlu.sentence import Sentence
 
@@ -64,11 +64,14 @@ class FrameFitter:
     def _clause(self, tagged: TaggedClause, condition: bool) -> _Clause:
         roles, negations, filters = defaultdict[str, list[Value]](list), 0, settings()["filters"]
         marks = [mark for mark in tagged.marks if mark.role != "oops"]
+        words = self._sentence.words[tagged.start : tagged.end]
         for before, mark in zip([None, *marks], marks, strict=False):
             # In "if there are no log files", the "no" is the condition's.
             flips = before and before.role == "not" and mark.role in filters and (roles or not condition)
             flips = flips and not (mark.role in ("larger", "smaller") and "item" in roles)
             negations += (mark.role == "not") - bool(flips)
+            # "Not changed in over a year" is older, and "not older than a year" isn't.
+            flips = flips and not (mark.role == "older" and set(settings()["againstAge"]).isdisjoint(words))
             role = (
                 "since"
                 if mark.role == "newer" and self._sentence.words[mark.end - 1] in settings()["days"]
@@ -78,6 +81,8 @@ class FrameFitter:
                 roles[f"not {role}" if flips else role].append(self.words(mark))
         if "files" in roles and "folders" in roles:
             roles["things"] = [*roles.pop("files"), *roles.pop("folders")]
+        if "functions" in roles and "classes" in roles:
+            del roles["functions"], roles["classes"]
         nouns = [one for role in (*settings()["heads"], "type") for one in roles.get(role, ())]
         ranks = [one for role in settings()["ranks"] for one in roles.get(role, ())]
         if ranks and "number" not in roles and not (nouns and nouns[0].span.said.endswith("s")):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from voice.nlu.guards.words import weighty_in
+from voice.nlu.parsers.model.decoding import Mark, TaggedClause
 from voice.nlu.parsers.model.frames import settings
-from voice.nlu.parsers.model.tagger import Mark, TaggedClause
 from voice.nlu.sentence import Sentence
 
 

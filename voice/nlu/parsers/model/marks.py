@@ -1,0 +1,64 @@
+"""Tidy one clause's marks: what the tagger took in that is no part of a value, or took apart that is one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from voice.nlu.grounding.numbers import number_in
+from voice.nlu.parsers.model.decoding import Mark, TaggedClause
+from voice.nlu.parsers.model.frames import settings
+from voice.nlu.sentence import Sentence
+
+
+def tidied(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
+    clause = _with_whole_names(_with_its_verb(clause, sentence), sentence)
+    kept = (mark for mark in clause.marks if not _is_no_value(mark, clause, sentence))
+    return replace(clause, marks=tuple(_without_article(mark, clause, sentence) for mark in kept))
+
+
+def only_points(mark: Mark, sentence: Sentence) -> bool:
+    first, *rest = sentence.words[mark.start : mark.end]
+    return first in settings()["pointing"]["words"] and set(rest) <= set(settings()["pointing"]["nouns"])
+
+
+def _with_its_verb(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
+    emptying = settings()["emptying"]
+    if clause.act != emptying["act"] or [mark.role for mark in clause.marks] != [emptying["role"], "in"]:
+        return clause
+    if not sentence.lexicon.verbs.isdisjoint(sentence.words[clause.start : clause.marks[0].start]):
+        return clause
+    return replace(clause, act=emptying["means"], marks=(replace(clause.marks[1], role="item"),))
+
+
+def _with_whole_names(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
+    marks: list[Mark] = []
+    for mark in clause.marks:
+        abuts = marks and (marks[-1].role, marks[-1].end) == (mark.role, mark.start)
+        is_apart = sentence.tokens[mark.start - 1].mark or "" in sentence.words[mark.start - 1 : mark.start + 1]
+        if abuts and mark.role in settings()["unlisted"] and not is_apart:
+            marks[-1] = replace(marks[-1], end=mark.end)
+        else:
+            marks.append(mark)
+    return replace(clause, marks=tuple(marks))
+
+
+def _is_no_value(mark: Mark, clause: TaggedClause, sentence: Sentence) -> bool:
+    """The "one" of "make one", and the "it" of "the backup, move it"."""
+    words, items = sentence.words[mark.start : mark.end], clause.marked("item")
+    if mark.role != "item" or words[1:] or words[0] not in settings()["resuming"]:
+        return False
+    if words == ["one"]:
+        return clause.act in settings()["making"] and sentence.words[mark.start - 1] in sentence.lexicon.verbs
+    earlier = items[: items.index(mark)]
+    return bool(earlier) and sentence.words[mark.start - 1] not in sentence.lexicon.list_joiners
+
+
+def _without_article(mark: Mark, clause: TaggedClause, sentence: Sentence) -> Mark:
+    """ "Swap the ten for an eight", and "which files mention the plumber"."""
+    first, *rest = sentence.words[mark.start : mark.end]
+    if mark.role not in ("text", "old", "having") or first not in ("a", "an", "the") or not rest:
+        return mark
+    is_sought = (clause.act == settings()["searching"] or mark.role == "having") and len(rest) == 1
+    whole, number = (number_in(words, sentence.lexicon) for words in ([first, *rest], rest))
+    is_a_number = number is not None and (whole is None or rest[0] not in settings()["multiples"])
+    return replace(mark, start=mark.start + 1) if is_sought or is_a_number else mark
