@@ -134,6 +134,9 @@ def _passed_over(command: Command, specs: list[ToolSpec], follows: bool, sentenc
         if word.start in free and word.kind not in anywhere.union(*(accounted["roles"].get(one, ()) for one in roles)):
             yield _refusal(word, span, sentence)
     yield from _describes_a_set(command, free, sentence)
+    verb = next((sentence.words[at] for at in free if sentence.words[at] in sentence.lexicon.verbs), "")
+    if "looks" in traits and verb in _data()["neverLooking"] and "i" not in sentence.words[span.start : span.end]:
+        yield refusal("unknown", span.said)
     destroys = any(spec.traits.destructive for spec in specs[:1]) and "same" not in traits
     if destroys and not (
         _means_destroying(sentence.words[at] for at in free) or _leaves_out_its_verb(command, sentence, free)

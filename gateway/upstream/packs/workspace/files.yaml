@@ -57,6 +57,7 @@ tools:
       - {say: "(that [out]|(that|this|the|the same) (contents|content|text)|what you [just] read|what it said|whatever it says)", implies: {path: just_read}}
     frames:
       - {act: show, takes: {item: "files:path"}}
+      - {act: read_symbol, takes: {symbol: "file:path"}}
       - {act: read_all, takes: {item: "files:path"}, asks: &which {item: "Which file?"}}
       - {act: read_all, use: text, takes: {item: "file:path"}}
     asks: read {{ arguments.path }}

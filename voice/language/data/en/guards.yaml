@@ -100,6 +100,9 @@ sets:
   vague: [old, older, big, bigger, large, huge, small, tiny, recent, unused, unneeded, unnecessary, useless, duplicate, hidden,
           important, stale, other, remaining, some, few, half, broken, wrong, junk]
 
+# A command whose first verb is one of these is no read, unless it asks what "I" did.
+neverLooking: [delete, remove, erase, rename]
+
 # A tool that destroys is only called for one of these, or for a slip of one.
 destroying:
   [delete, deleting, deleted, deletes, deletion, remove, removing, removed, removes, removal, erase, erasing, erased, trash, trashed,

@@ -13,6 +13,8 @@ least: 0.5
 leastForARemark: 0.35
 # What is left of the confidence, for each word of a command that it has never seen in one.
 unfamiliar: 0.85
+# Such a word may be its verb, so not even a read runs on less than this.
+sureWithUnfamiliar: 0.7
 
 # How likely a person is to say something that comes to each of these, as against a command that can be run.
 sense:
@@ -65,6 +67,8 @@ sameSlots:
   text: [text, bare_text, query, code, term, message]
 # After a thing has been named, these only say it again.
 resuming: [it, them, him, her, both, all, one]
+# With no item, these act on everything.
+sweeping: [git_reset, git_discard]
 multiples: [hundred, thousand, million, dozen]
 # "Pop the stash and drop it" is one of these, and not two.
 onlyOnce: [git_pop, git_amend, git_uncommit]
@@ -75,7 +79,7 @@ emptying: {act: delete, role: empty, means: clear}
 # "Undo it" is no word for git. These acts need one of their words, whatever the score.
 needsAWord:
   git_uncommit: [commit, commits, committed, committing, uncommit, head]
-  git_amend: [amend, amended, message, commit, commits, committed]
+  git_amend: [amend, reword, amended, message, commit, commits, committed]
   git_current: [branch, branches, git, head, main, master, checked, checkout, "on", where]
 howMany: How many?
 # A sentence that ends in a separator with one of these was cut off. One that ends in "also" or "next" wasn't.

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from voice.language.spelling import looks_like_file, squash
+from voice.nlu.grounding.index import NameIndex
 from voice.nlu.parsers.model.decoding import TaggedClause
 from voice.nlu.parsers.model.frames import settings
 from voice.nlu.parsers.model.marks import only_points, tidied
@@ -18,10 +19,9 @@ ASIDES = ("chat", "retracted", "topic")
 _NOVELTY_REACH = 4
 
 
-def arranged(clauses: Sequence[TaggedClause], sentence: Sentence, existing: Container[str]) -> list[TaggedClause]:
-    """`existing` holds the names in the workspace, squashed."""
+def arranged(clauses: Sequence[TaggedClause], sentence: Sentence, names: NameIndex) -> list[TaggedClause]:
     tests = (*CONDITIONS, *JOINERS)
-    joined = _joined_up([tidied(one, sentence) for one in clauses], sentence)
+    joined = _joined_up([tidied(one, sentence, names.symbols.by_key) for one in clauses], sentence)
     joined = _with_what_was_named(_without_echoes(joined, sentence), sentence)
     turned = (with_its_polarity(one, sentence) if one.link in tests else one for one in joined)
     single = [one for clause in turned for test in _each_test(clause, sentence) for one in _each_value(test, sentence)]
@@ -29,7 +29,7 @@ def arranged(clauses: Sequence[TaggedClause], sentence: Sentence, existing: Cont
     return [
         one
         for clause in _in_running_order(whole, sentence)
-        for one in _with_its_folder(clause, whole, sentence, existing)
+        for one in _with_its_folder(clause, whole, sentence, names.by_name)
     ]
 
 

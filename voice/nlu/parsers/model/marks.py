@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import replace
 
 from voice.nlu.grounding.numbers import number_in
 from voice.nlu.parsers.model.decoding import Mark, TaggedClause
 from voice.nlu.parsers.model.frames import settings
+from voice.nlu.parsers.model.gazetteer import key_of
 from voice.nlu.sentence import Sentence
 
 
-def tidied(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
-    clause = _with_whole_names(_with_its_verb(clause, sentence), sentence)
+def tidied(clause: TaggedClause, sentence: Sentence, symbols: Container[str]) -> TaggedClause:
+    clause = _with_its_object(_with_whole_names(_with_its_verb(clause, sentence), sentence), sentence)
     kept = (mark for mark in clause.marks if not _is_no_value(mark, clause, sentence))
-    return replace(clause, marks=tuple(_without_article(mark, clause, sentence) for mark in kept))
+    whole = (_with_whole_symbol(mark, clause, sentence, symbols) for mark in kept)
+    return replace(clause, marks=tuple(_without_article(mark, clause, sentence) for mark in whole))
 
 
 def only_points(mark: Mark, sentence: Sentence) -> bool:
@@ -35,11 +38,29 @@ def _with_whole_names(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
     for mark in clause.marks:
         abuts = marks and (marks[-1].role, marks[-1].end) == (mark.role, mark.start)
         is_apart = sentence.tokens[mark.start - 1].mark or "" in sentence.words[mark.start - 1 : mark.start + 1]
-        if abuts and mark.role in settings()["unlisted"] and not is_apart:
+        follows_an_article = sentence.words[mark.start - 1] in sentence.lexicon.articles
+        if abuts and (mark.role in settings()["unlisted"] or follows_an_article) and not is_apart:
             marks[-1] = replace(marks[-1], end=mark.end)
         else:
             marks.append(mark)
     return replace(clause, marks=tuple(marks))
+
+
+def _with_its_object(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
+    """ "Take it back out" must not unstage everything."""
+    words = sentence.words[clause.start : clause.end]
+    if clause.marks or clause.act not in settings()["sweeping"] or "it" not in words or "all" in words:
+        return clause
+    at = clause.start + words.index("it")
+    return replace(clause, marks=(Mark("item", at, at + 1),))
+
+
+def _with_whole_symbol(mark: Mark, clause: TaggedClause, sentence: Sentence, symbols: Container[str]) -> Mark:
+    """If the words after it make a longer name that exists, that one is meant."""
+    limit = min((one.start for one in clause.marks if one.start > mark.start), default=clause.end)
+    ends = range(limit, mark.end, -1) if mark.role == "symbol" and not sentence.tokens[mark.end - 1].mark else ()
+    longer = (end for end in ends if sentence.words[end - 1] and key_of(sentence.words[mark.start : end]) in symbols)
+    return replace(mark, end=next(longer, mark.end))
 
 
 def _is_no_value(mark: Mark, clause: TaggedClause, sentence: Sentence) -> bool:

@@ -62,9 +62,7 @@ class ModelParser:
             replace(one, confidence=self._confidence(one, one.start > first, sentence, discourse)) for one in clauses
         ]
         least = min(one.confidence for one in clauses if one.act != "chat")
-        steps = folded(
-            Joiner(sentence, slots, discourse).parts(arranged(clauses, sentence, discourse.tree.snapshot.by_name))
-        )
+        steps = folded(Joiner(sentence, slots, discourse).parts(arranged(clauses, sentence, discourse.tree.snapshot)))
         corrected = any(one.marked("oops", "topic") for one in clauses)
         joints = (joint.said for one in clauses[1:] for joint in sentence.joints(one.start) if joint.separator)
         cost = costs.TAGGED - log(max(least, settings()["least"])) + costs.CLAUSE * len(clauses)
@@ -99,8 +97,7 @@ class ModelParser:
         if needed and not any(word.partition("~")[0] in needed for word in near):
             return 0
         confidence = float(clause.confidence * settings()["unfamiliar"] ** len(strange))
-        # The unfamiliar word may be its verb, so not even a read runs on less than `sure`.
-        must_ask = (strange and confidence < settings()["sure"]) or _text_may_go_on(clause, sentence)
+        must_ask = (strange and confidence < settings()["sureWithUnfamiliar"]) or _text_may_go_on(clause, sentence)
         return min(confidence, settings()["least"]) if must_ask else confidence
 
 

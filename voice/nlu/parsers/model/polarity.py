@@ -29,4 +29,7 @@ def with_its_polarity(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
 
     kept = [mark for mark in clause.marks if mark.role != "not" or is_own(mark)]
     marks = sorted([*kept, *(Mark("not", at, at + 1) for at in listed)], key=lambda mark: mark.start)
-    return replace(clause, marks=tuple(marks))
+    # Two turns cancel out, so if the tagger saw only one of them, the other may be no part of the condition.
+    unseen = [at for at in listed if not any(one.start <= at < one.end for one in clause.marked("not"))]
+    is_unclear = len(listed) > 1 and any(sentence.words[at] not in turning["any"] for at in unseen)
+    return replace(clause, marks=tuple(marks), confidence=0 if is_unclear else clause.confidence)
