@@ -83,7 +83,9 @@ class Scene:
         question = self._situation.state.question
         options = question.doubt.options if question else ()
         folder, memory = self.session.context.working_directory, self.session.dialogue.memory
-        return Expectations(self.mapper, self.names, folder, is_approval, options, memory, self.learned)
+        return Expectations(
+            self.mapper, self.names, folder, is_approval, options, memory, self.learned, self.wake_phrase
+        )
 
     @property
     def prompt(self) -> str:
@@ -142,7 +144,7 @@ class Scene:
         intent = state.intent_of(self.waiting) if self.waiting else None
         waiting = Earlier(self.waiting, intent) if self.waiting and intent else None
         setting = setting_of(self.mapper, self.session, self.names, self.now, waiting)
-        return sense_of_reading(read_turn(text, True, setting))
+        return sense_of_reading(read_turn(text, True, setting), bool(self.session.dialogue.last or waiting))
 
 
 @dataclass

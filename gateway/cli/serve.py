@@ -38,7 +38,7 @@ from gateway.upstream.remote_workspace import ABOUT_PATH, About
 from gateway.workspace.server import build_server
 from security.redaction import Redactor
 from security.tokens import OwnerKey, new_token
-from voice.asr.word_frequency import commonness
+from voice.asr.biasing import load_words
 from voice.language.replies import frequent_replies
 
 _GRACE_SECONDS, _CLIENT_CHECK_SECONDS = 3, 0.2
@@ -130,7 +130,7 @@ async def serve(
             sign_in = f"/#token={quote(owner_token(settings, new_token()), safe='')}"
             if browser:
                 threading.Thread(target=webbrowser.open, args=(_address(settings, tls) + sign_in,), daemon=True).start()
-            core.speech.start(frequent_replies(), commonness)
+            core.speech.start(frequent_replies(), lambda: load_words(core.conversation.understanding.mapper.pronounce))
             server = _Server(build_app(core, events, mcp), settings, tls, False, wind_down)
             tasks.start_soon(core.upkeep.keep_up)
             tasks.start_soon(core.roster.follow)

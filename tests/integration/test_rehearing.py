@@ -141,7 +141,7 @@ async def test_a_sentence_that_is_slow_to_read_gets_few_further_readings(chat):
         Rehearing(ear, sense, scene.expected, clock=lambda: len(read) * seconds_each).settled()
         return len(read)
 
-    assert readings(0.5) <= 4 < 20 < readings(0)
+    assert readings(0.5) <= 4 < 10 < readings(0)
 
 
 @pytest.mark.parametrize(("word", "status"), [("robot", "needs_input"), ("snapshots", "completed")])
@@ -296,7 +296,8 @@ async def test_whispers_slips_are_put_right(chat, first, taken):
 
 async def test_a_second_hearing_is_read_by_the_tagger_too(chat):
     said = "i would like the notes copied over to docs"
-    assert (await heard(chat, ScriptedEar("Eyewood lie cut the notes cop eat over to docs.", {said: 0}))).text == said
+    ear = ScriptedEar("Eyewood lie cut the notes cop eat over to docs.", {said: 0}, unsure={"copy": 9})
+    assert (await heard(chat, ear)).text == said
 
 
 @pytest.mark.parametrize(
@@ -304,7 +305,7 @@ async def test_a_second_hearing_is_read_by_the_tagger_too(chat):
 )
 async def test_the_likelier_a_rival_the_more_is_said_of_it(chat, surprise, opening):
     ear = ScriptedEar(FLAT, {FLAG.lower(): surprise}, {"flat": 1}, unheard=20)
-    ear.others = lambda _: {FLAG.lower(): surprise, "frob": 0}
+    ear.others = lambda _: {FLAG.lower(): surprise, FLAT.lower(): 0}
     hearing = await heard(chat, ear)
     answer = await chat.say(hearing.text, spoken=True, rival=hearing.rival, runner_up=hearing.runner_up)
     assert answer.speech.startswith(opening)

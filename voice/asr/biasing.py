@@ -15,6 +15,7 @@ from chains.plan.catalog import ToolSpec
 from chains.plan.footprint import is_within
 from voice.asr.candidates import Terms, data
 from voice.asr.features import Sense
+from voice.asr.language_model import LanguageModel, ngrams
 from voice.asr.word_frequency import commonness
 from voice.dialogue.vocabulary import Vocabulary
 from voice.language.grammar import Grammar
@@ -45,6 +46,7 @@ class Expectations:
         options: Sequence[str] = (),
         memory: Memory | None = None,
         learned: Vocabulary | None = None,
+        wake_phrase: str = "",
     ) -> None:
         """`forbidden` keeps pass-phrases out of the prompt. `options` are those of an open question."""
         self.lexicon, self.pronounce, self._mapper = mapper.idioms.lexicon, mapper.pronounce, mapper
@@ -59,6 +61,7 @@ class Expectations:
         """Branches, tasks and the like."""
         self._learned = list(reversed(learned.words)) if learned else []
         self.learned_words = frozenset(word for one in self._learned for word in words_of(one))
+        self.wake_words = frozenset(words_of(wake_phrase))
         self.mishearings = {heard: word for word, its in (learned.words if learned else {}).items() for heard in its}
 
     @cached_property
@@ -101,6 +104,14 @@ class Expectations:
     def name_words(self) -> frozenset[str]:
         names = (*self._names[:_MOST_TERMS], *self._symbols, *self._listed, *self._learned)
         return frozenset(word for name in names for word in words_of(name))
+
+    @property
+    def common_phrases(self) -> Terms:
+        return _common_phrases(self.pronounce)
+
+    @cached_property
+    def language(self) -> LanguageModel:
+        return LanguageModel(self.name_words)
 
     def non_words(self, text: str) -> set[str]:
         words, letters = commonness(), (word for word in words_of(text) if len(word) > 2 and not word.isdecimal())
@@ -191,11 +202,21 @@ def _grammar_words(phrasebook: Phrasebook, idioms: Idioms) -> frozenset[str]:
 @lru_cache(maxsize=4)
 def _grammar_terms(phrasebook: Phrasebook, idioms: Idioms, pronounce: Pronounce) -> Terms:
     words = _grammar_words(phrasebook, idioms)
-    verbs, clitics = sorted(words & idioms.lexicon.verbs), data()["clitics"]
-    pairs = [f"{verb} {clitic}" for verb in verbs for clitic in clitics]
     examples = (words_of(example) for wording in phrasebook.wordings.values() for example in wording.examples)
-    pairs += [" ".join(pair) for example in examples for pair in pairwise(example) if words.issuperset(pair)]
-    return Terms([*sorted(words), *idioms.lexicon.file_types, *pairs, *data()["expected"]], pronounce)
+    pairs = [" ".join(pair) for example in examples for pair in pairwise(example) if words.issuperset(pair)]
+    files = [*commonness().usual_files, *(f".{extension}" for extension in commonness().usual_extensions)]
+    return Terms([*sorted(words), *idioms.lexicon.file_types, *pairs, *files, *data()["expected"]], pronounce)
+
+
+@lru_cache(maxsize=1)
+def _common_phrases(pronounce: Pronounce) -> Terms:
+    return Terms(ngrams().phrases, pronounce, ngrams().phrases)
+
+
+def load_words(pronounce: Pronounce) -> None:
+    """So that the first second hearing doesn't wait for them."""
+    commonness()
+    _common_phrases(pronounce)
 
 
 def nearest_paths(names: NameIndex, cwd: str) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -12,14 +12,18 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from voice.asr.word_frequency import commonness
 from voice.language.lexicon import read_data
-from voice.language.spelling import squash, words_of
+from voice.language.spelling import looks_like_file, squash, words_of
 from voice.nlu.grounding.index import Pronounce
 
 _UNIT = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
-_MOST_UNITS, _MOST_FOR_A_SPAN = 5, 3
+_MOST_UNITS, _MOST_FOR_A_SPAN, _MOST_COUNTED_FOR_A_SPAN = 5, 3, 8
 _FARTHEST = 0.45
 """The share of a word's sounds that may differ."""
+_FARTHEST_IF_COMMON, _COMMON = 2, 150
+"""Whisper often writes one little word for another, as "and" for "in". So this many sounds of a common one may."""
+_FOR_ITS_COUNT = 0.3
 
 
 @cache
@@ -46,7 +50,8 @@ def _parts(unit: str) -> list[str]:
 
 
 class Terms:
-    def __init__(self, terms: Iterable[str], pronounce: Pronounce) -> None:
+    def __init__(self, terms: Iterable[str], pronounce: Pronounce, counts: Mapping[str, int] | None = None) -> None:
+        """`counts` say how often each term is said, where that is known."""
         # Whisper may take a spoken "dot" for a part of a word, as in "stored pie".
         ways = dict.fromkeys((term, said) for term in terms for said in (term, _with_marks_said(term)))
         self._terms, self._pronounce = [term for term, _ in ways], pronounce
@@ -54,6 +59,8 @@ class Terms:
         self._coarse = list(map(coarse, self._sounds))
         self._lengths = np.array(list(map(len, self._sounds)))
         self._extra_words = np.array([term.count(" ") for term in self._terms])
+        self._counts = np.array([(counts or {}).get(term, 1) for term in self._terms])
+        self._most_for_a_span = _MOST_COUNTED_FOR_A_SPAN if counts else _MOST_FOR_A_SPAN
 
     def like(self, word: str) -> dict[str, float]:
         """Each with how many of its sounds differ."""
@@ -78,8 +85,10 @@ class Terms:
         for row, (start, end) in enumerate(spans):
             unsure = min(sum(surprises[start : end + 1]), 2)
             reach = apart[row] / 2 + 2 * shares[row] + 0.3 * self._extra_words - unsure / 2
-            near = np.flatnonzero(shares[row] <= _FARTHEST)
-            for column in near[np.argsort(reach[near], kind="stable")][:_MOST_FOR_A_SPAN]:
+            is_little = (self._counts >= _COMMON) & (apart[row] <= _FARTHEST_IF_COMMON) & (shares[row] < 1)
+            near = np.flatnonzero((shares[row] <= _FARTHEST) | is_little)
+            order = np.argsort(reach[near] - _FOR_ITS_COUNT * np.log(self._counts[near]), kind="stable")
+            for column in near[order][: self._most_for_a_span]:
                 term = self._terms[column]
                 if _is_a_change(text[start:end], term, text[start - 1 : start] + text[end : end + 2]):
                     yield float(reach[column]), _written_in(text, start, end, term)
@@ -93,11 +102,14 @@ def _is_a_change(said: str, term: str, around: str) -> bool:
     """A word that is right already is only worth parting from its neighbour. Adding or dropping one mends nothing."""
     if squash(said) == squash(term):
         return said.lower() != term.lower() or bool(re.search(r"[.-]\w", around))
+    if term.startswith(".") and looks_like_file(said):  # An extension doesn't take the place of a whole name.
+        return not (commonness().is_extension(term[1:]) and commonness().is_extension(said.rpartition(".")[2]))
     old, new = said.lower().split(), term.lower().split()
     return not (set(old) <= set(new) or set(new) <= set(old))
 
 
 def _written_in(text: str, start: int, end: int, term: str) -> str:
     before, after = re.sub(r"(?<=\w)[.-]$", " ", text[:start]), re.sub(r"^[.-](?=\w)", " ", text[end:])
+    before = before.rstrip() if term.startswith(".") and commonness().is_extension(term[1:]) else before
     opens = not before.strip() and text[:1].isupper() and "." not in term
     return before + (term[0].upper() + term[1:] if opens else term) + after

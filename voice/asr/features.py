@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from chains.model import Json
 from chains.plan.catalog import Catalog, ToolSpec
 from voice.asr.candidates import data
 from voice.dialogue.acts import (
@@ -71,6 +73,8 @@ class Sense:
     sought: frozenset[str] = frozenset()
     """The same, for a step that only looks."""
     new_names: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
+    """What a change would write."""
     routed: tuple[ToolSpec, ...] = ()
     may_go_on: bool = False
     """It is unfinished, ends in dictation, or changes a set that further words could narrow."""
@@ -129,9 +133,9 @@ def _sense_of_words(act: Mend | ManageWords, words: str) -> Sense:
     return Sense("request", words)
 
 
-def sense_of_reading(reading: Reading) -> Sense:
+def sense_of_reading(reading: Reading, follows_a_chain: bool) -> Sense:
     said, setting, ellipsis = reading.said, reading.setting, reading.ellipsis
-    if ellipsis:
+    if ellipsis and follows_a_chain:
         # What it does depends on the last chain, but a name that exists is the likelier. "Same with us" is talk.
         addressed = any(map(looks_like_file, said.words)) or (ellipsis.kind == "same" and said.opens_with_verb)
         sense = Sense("command", said.text.casefold(), cost=costs.TAGGED, changes=True, addressed=addressed)
@@ -173,27 +177,51 @@ def sense_of(result: MultiCommandResult, catalog: Catalog, names: NameIndex) -> 
     values = list(unchecked_in(result, catalog, names))
     written = [one for one in values if not one.only_sought]
     new_names = tuple(one.text for one in written if one.is_path)
+    new_folders = _new_folders(new_names, [arguments for _, arguments in calls], names)
     last = result.transcript.rstrip(" .!?").casefold()
     dictating = any(last.endswith(one.text.casefold()) and one.text not in new_names for one in written)
     misjoined = any(_takes_in_a_file(one.text, names) for one in values) or _adds_a_folder_to_a_set(last, names)
+    idle = any(_changes_nothing(spec, arguments) for spec, arguments in calls)
+    retracted = sum(one.why == "retracted" for one in within(result.intent, Ignored))
     of_a_set = changes and result.plan is not None and any(call.lookup for call in result.plan.calls.values())
     return Sense(
         "command",
         meaning,
         cost=result.cost + costs.QUESTION * misjoined,
-        stray_words=result.stray_words - sum(one.why == "retracted" for one in within(result.intent, Ignored)),
+        stray_words=result.stray_words - retracted + idle,
         guessed=result.read_back or any(one.reader == "model" for one in result.individual_results),
         confidence=min((one.confidence for one in result.individual_results if one.reader == "model"), default=1),
         shape=_shape(result, [one.text for one in values]),
         irreversible=any(not (spec.traits.read_only or spec.traits.undo) for spec, _ in calls),
         changes=changes,
         destroys=destroys,
-        coined=frozenset(word for one in written for word in words_of(one.text)),
+        coined=frozenset(word for text in (*(one.text for one in written), *new_folders) for word in words_of(text)),
         sought=frozenset(word for one in values if one.only_sought for word in words_of(one.text)),
-        new_names=new_names,
+        new_names=(*new_folders, *new_names),
+        texts=tuple(one.text for one in written if not one.is_path),
         routed=routed,
         may_go_on=dictating or of_a_set,
     )
+
+
+def _new_folders(new_names: Collection[str], calls: Iterable[Json], names: NameIndex) -> list[str]:
+    """Those on the way to a new name."""
+    paths = (value.split("/") for arguments in calls for value in arguments.values() if isinstance(value, str))
+    above = (folder for *folders, last in paths if last in new_names for folder in folders)
+    return [
+        one
+        for one in dict.fromkeys(above)
+        if one not in new_names and (key := squash(one)) and key not in names.by_name
+    ]
+
+
+def _changes_nothing(spec: ToolSpec, arguments: Json) -> bool:
+    """Nobody renames "test" to "test", or replaces a word with itself."""
+    made = spec.traits.produces
+    name = arguments.get(made.named) if made and made.named else None
+    texts = [value for value in arguments.values() if isinstance(value, str) and squash(value)]
+    is_its_name = any(text.endswith(f"/{name}") for text in texts)
+    return not spec.traits.read_only and (is_its_name or len(set(texts)) < len(texts))
 
 
 def _takes_in_a_file(text: str, names: NameIndex) -> bool:

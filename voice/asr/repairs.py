@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache
 
 from rapidfuzz.distance import Levenshtein
 
-from voice.asr.candidates import Terms, data
+from voice.asr.candidates import Terms, coarse, data, sound_of
 from voice.asr.word_frequency import commonness
+from voice.language.spelling import words_of
 from voice.nlu.grounding.index import Pronounce
 
 _LETTERS, _WORD = re.compile(r"[^\W\d_]{4,40}"), re.compile(r"[^\W_]+")
@@ -18,6 +19,38 @@ _EXPECTED, _FAMILIAR, _UNKNOWN = 1.0, 2.0, 4.0
 """What a piece of a parted word costs."""
 _SHORTEST_PIECE, _MOST_COST = 3, 6.0
 _MOST_LIKE, _FARTHEST_FROM_A_WORD = 4, 1.5
+_MOST_LOST_SOUNDS, _LEAST_KEPT, _MOST_DRIFT = 2, 0.65, 0.25
+
+
+def loses_words(old: Sequence[str], new: Sequence[str], taught: Collection[str], pronounce: Pronounce) -> bool:
+    """Whether some stretch has far fewer sounds than it had. Those `taught` may: the user has said what they are."""
+
+    def sounds(words: Sequence[str]) -> int:
+        return len(sound_of(" ".join(words), pronounce))
+
+    places: list[tuple[int, int, int, int]] = []
+    for kind, start, end, its_start, its_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if kind == "equal":
+            continue
+        # Sounds may pass over a little word, as from "to jq.txt" to "job to q.txt".
+        if places and places[-1][0] == places[-1][1] == start - 1 and end < len(old):
+            places[-1] = (start - 1, end, places[-1][2], its_end)
+        else:
+            places.append((start, end, its_start, its_end))
+    for start, end, its_start, its_end in places:
+        had, has = sounds(old[start:end]), sounds(new[its_start:its_end])
+        if (
+            has < min(had - _MOST_LOST_SOUNDS, had * _LEAST_KEPT)
+            and " ".join(words_of(" ".join(old[start:end]))) not in taught
+        ):
+            return True
+    return False
+
+
+def strays(text: str, heard: Iterable[str], pronounce: Pronounce) -> bool:
+    """Whether it sounds like none of those. Enough small steps would lead from any words to some command."""
+    sound = coarse(sound_of(text, pronounce))
+    return all(Levenshtein.normalized_distance(sound, coarse(sound_of(one, pronounce))) > _MOST_DRIFT for one in heard)
 
 
 def parted(text: str, is_expected: Callable[[str], bool]) -> Iterator[str]:
@@ -79,6 +112,17 @@ def confused(text: str) -> Iterator[str]:
     for word in re.finditer(r"(?<![\w.-])\w+(?=,? )", text):
         for other in data()["writtenFor"].get(word[0].lower(), ()):
             yield text[: word.start()] + other + text[word.end() :]
+
+
+def conventional(text: str, new_names: Collection[str], coined: Collection[str]) -> str:
+    """With names as developers write them, which is not as they say them."""
+    parts = {part.lower() for name in new_names for part in name.split("/")}
+    for said, written in data()["writtenNames"].items():
+        # One word may well be meant as it is, unless it is a whole name.
+        if said in parts or (" " in said and set(said.split()) <= set(coined)):
+            pattern = r"(?:[ .-]| dot )".join(words_of(said))
+            text = re.sub(rf"(?i)(?<![\w.-]){pattern}(?![\w-]|\.\w| dot )", written, text)
+    return text
 
 
 def crossed(text: str, other: str) -> Iterator[str]:

@@ -11,16 +11,17 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import cache
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise, takewhile
 from typing import Protocol, TypeVar
 
 from voice.asr.biasing import Expectations
-from voice.asr.candidates import data, sound_of
+from voice.asr.candidates import data
+from voice.asr.edits import likeliest_edits
 from voice.asr.features import UNHEARD, Sense
-from voice.asr.prior import NOT_UNDERSTOOD, faults, has_a_space, has_odd_name, oddness, rarity
-from voice.asr.repairs import confused, crossed, parted, respelled
+from voice.asr.language_model import CLEAR_GAIN, WEIGHT
+from voice.asr.prior import NOT_UNDERSTOOD, dangles, faults, has_a_space, has_odd_name, oddness, rarity
+from voice.asr.repairs import confused, conventional, crossed, loses_words, parted, respelled, strays
 from voice.asr.verdict import Hearing, choose
 from voice.asr.word_frequency import commonness
 from voice.language.spelling import squash, words_of
@@ -32,17 +33,18 @@ _STRETCH = 4.0
 """A change that rests on a transcript this much less likely than the first is read back."""
 _FARTHEST = 12.0
 """A transcript that is made from others is dropped if it is this much less likely."""
-_CLEAR_WORD, _CLEAR_SENTENCE, _GARBLED_WORD = 0.5, 3.0, 2.5
-_CLEAR_READING, _SURE_READING, _LEAST_TAGGED_WORDS, _NON_WORD = 0.9, 0.8, 3, 2.0
+_CLEAR_WORD, _CLEAR_SENTENCE, _UNCLEAR_SENTENCE, _GARBLED_WORD = 0.5, 3.0, 5.0, 2.5
+_CLEAR_READING, _SURE_READING, _LEAST_TAGGED_WORDS = 0.9, 0.8, 3
 _WORTH_DOUBTING, _WORTH_MENDING, _LEAST_GAIN = 3.5, 2.5, 0.5
-_MOST_MENDS, _MOST_TRIED, _MOST_WEIGHED, _MOST_WORDS = 3, 24, 3, 45
+_MOST_MENDS, _MOST_WEIGHED, _MOST_WORDS = 3, 3, 45
 _MOST_SECONDS = 1.5
 """For making further transcripts. A long, garbled sentence takes a hundred times as long to read as a plain one."""
-_MOST_LOST_SOUNDS, _LEAST_KEPT = 2, 0.65
 _PARTED, _CROSSED, _FIRST_AS_PART, _CROSSINGS = 2.3, 0.8, 1.0, 2
 """What recombined transcripts cost, beyond those that they were made from."""
-_CONFUSED = -1.0
-"""How far-fetched a well-known confusion is, where any other word that is written in has about 0 or more."""
+_MOST_FOR_WORDING = 3.0
+"""Anything may be dictated, however odd the language model finds it."""
+_UNCONFIRMED = 1.5
+"""What the first transcript costs, if the second hearing doesn't find it."""
 _MENDED, _RESPELLED, _TRUST = 2.0, 1.5, 0.22
 """Whisper overrates its own spelling. So a word that is written in costs one of the first two, how far it is from the
 heard one, and only this share of what Whisper holds against it."""
@@ -76,6 +78,7 @@ class Rehearing:
         self._eased: dict[str, float] = {}
         """For ranking, where a word was written in. Whether to read a change back still goes by `_found`."""
         self._rarity = cache(lambda text: rarity(self._sense(text), expected.name_words, expected.mishearings))
+        self._wording = cache(lambda text: 0 if self._first.routed else WEIGHT * expected.language.cost(text))
 
     def settled(self) -> Hearing:
         if not self._is_doubtful():
@@ -88,6 +91,8 @@ class Rehearing:
         for text, surprise in sorted(others.items(), key=lambda pair: pair[1]):
             if text.rstrip(".") not in (one.rstrip(".") for one in self._found) and self._may_replace(text):
                 self._found[text] = surprise - floor
+        if others and squash(self._ear.text) not in map(squash, others):
+            self._eased[self._ear.text] = _UNCONFIRMED
         self._recall()
         self._recombine()
         self._mend()
@@ -104,6 +109,9 @@ class Rehearing:
             or first.confidence < _CLEAR_READING
             or self._expected.may_be_learned(self._ear.text, first)
             or has_a_space(first)
+            or dangles(first)
+            or _conventional(self._ear.text, first, self._expected) != self._ear.text
+            or self._ear.surprise > _UNCLEAR_SENTENCE
             or has_odd_name(first, self._expected.extensions)
             or self._rarity(self._ear.text) > _WORTH_DOUBTING
             or sum(self._unchecked_surprises(self._ear.text).values()) > _CLEAR_WORD
@@ -120,14 +128,8 @@ class Rehearing:
         guarded = old[1:] if old[:1] == [data()["guardsNothingFirst"]] else old
         if not (Counter(guarded) - Counter(new)).keys().isdisjoint(data()["guardWords"]):
             return False
-        for _, start, end, its_start, its_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-            had, has = (
-                len(sound_of(" ".join(words), self._expected.pronounce))
-                for words in (old[start:end], new[its_start:its_end])
-            )
-            is_taught = " ".join(words_of(" ".join(old[start:end]))) in self._expected.mishearings
-            if has < min(had - _MOST_LOST_SOUNDS, had * _LEAST_KEPT) and not is_taught:
-                return False
+        if loses_words(old, new, self._expected.mishearings, self._expected.pronounce):
+            return False
         sense = self._sense(text)
         # "Move memo.txt" lacks a place, but that doesn't make it "remove memo.txt".
         return not (sense.agrees or (sense.destroys and self._first.kind != "nothing" and not self._first.destroys))
@@ -136,16 +138,22 @@ class Rehearing:
         return self._eased.get(text, self._found[text])
 
     def _cost(self, text: str) -> float:
-        return self._sound(text) + oddness(self._sense(text), self._rarity(text))
+        """The language model knows little of other talk, so it only says which command is the likelier."""
+        sense, commands = self._sense(text), (one for one in self._found if self._sense(one).kind == "command")
+        wording = 0.0
+        if sense.kind in ("command", "question"):
+            wording = max(self._wording(text) - min(map(self._wording, commands), default=math.inf), 0)
+        return self._sound(text) + oddness(sense, self._rarity(text)) + min(wording, _MOST_FOR_WORDING)
 
     def _promise(self, text: str) -> float:
         """The least is the best to go on from."""
         return self._sound(text) + self._flaws(text) + self._rarity(text)
 
     def _flaws(self, text: str) -> float:
-        """Where nothing is understood yet, a sentence with fewer non-words is the nearer to being so."""
+        """Where nothing is understood yet, a sentence with likelier words is the nearer to being so."""
         sense = self._sense(text)
-        return faults(sense) + (0 if sense.kind == "command" else len(self._expected.non_words(text)))
+        non_words = 0 if sense.kind == "command" else len(self._expected.non_words(text))
+        return faults(sense) + non_words + self._wording(text)
 
     def _in_time(self, items: Iterable[Item]) -> Iterator[Item]:
         return takewhile(lambda _: self._clock() < self._deadline, items)
@@ -181,7 +189,7 @@ class Rehearing:
                         self._offer(text, self._found[base] + surprise + _CROSSED)
 
     def _mend(self) -> None:
-        heard, tried = {word for text in self._found for word in words_of(text)}, set()
+        heard, tried = list(self._found), set()
         for _ in self._in_time(range(_MOST_MENDS)):
             best = min(self._found, key=self._cost)
             if self._sense(best).is_whole and faults(self._sense(best)) + self._rarity(best) < _WORTH_MENDING:
@@ -192,45 +200,47 @@ class Rehearing:
             text = min(fresh, key=self._promise)
             tried.add(_key(text))
             for other, reach in self._better_than(text, heard):
-                self._weigh(other, text, _MENDED + max(reach, _CONFUSED) if self._is_vouched(other, text) else math.inf)
+                self._weigh(other, text, _MENDED + reach if self._is_vouched(other, text) else math.inf)
 
     def _is_vouched(self, other: str, text: str) -> bool:
         """The tagger's word alone is no reason to doubt Whisper: "which fails" is no likelier than "which files"."""
         expected, new = self._expected, set(words_of(other)) - set(words_of(text))
         fewer_non_words = len(expected.non_words(other)) < len(expected.non_words(text))
         is_known = other in confused(text) or not new.isdisjoint(expected.name_words)
-        return not self._sense(other).guessed or fewer_non_words or is_known
+        is_likelier = expected.language.gain(text, other) >= CLEAR_GAIN
+        return not self._sense(other).guessed or fewer_non_words or is_known or is_likelier
 
-    def _better_than(self, text: str, heard: set[str]) -> Sequence[tuple[str, float]]:
+    def _better_than(self, text: str, heard: Sequence[str]) -> Sequence[tuple[str, float]]:
         """An expected word never becomes dictation or a new name: here those take only what was `heard`."""
-        sense = self._sense(text)
-        edits = sorted(
-            edit for terms in self._expected.terms(text, sense) for edit in terms.edits(text, self._suspicions(text))
-        )
-        reaches = {other: reach for reach, other in reversed(edits[:_MOST_TRIED])}
-        reaches |= dict.fromkeys(confused(text), _CONFUSED)
+        sense, expected = self._sense(text), self._expected
+        words = {word for one in heard for word in words_of(one)} | expected.learned_words
 
         def flaws(one: str) -> float:
             return self._flaws(one) + self._rarity(one) * (sense.kind == "command")
 
         def is_better(other: str) -> bool:
-            its = self._sense(other)
+            its, gain = self._sense(other), flaws(text) - flaws(other)
             # Any noise sounds like some command of one word, and the tagger has a reading for almost any two.
             is_loose = its.kind != "request" and len(other.split()) < (_LEAST_TAGGED_WORDS if its.guessed else 2)
             is_loose |= its.guessed and its.confidence < _SURE_READING
-            vouched = its.coined <= heard | self._expected.learned_words
-            return vouched and not is_loose and flaws(other) < flaws(text) - _LEAST_GAIN and self._may_replace(other)
+            if sense.kind == "command" and its.coined - sense.coined:
+                gain -= self._wording(text) - self._wording(other)
+            usual = (words_of(name) for name in its.new_names if name.lower() in commonness().usual_files)
+            vouched = its.coined.difference(words, *usual) <= set(commonness().usual_extensions)
+            vouched &= bool(its.routed) or its.sought <= words | expected.name_words
+            return vouched and not is_loose and gain > _LEAST_GAIN and self._may_replace(other)
 
-        nearest = (other for other in sorted(reaches, key=reaches.__getitem__) if other not in self._found)
-        return [(other, reaches[other]) for other in islice(filter(is_better, self._in_time(nearest)), _MOST_WEIGHED)]
+        def is_new(other: str) -> bool:
+            return other not in self._found and not strays(other, heard, expected.pronounce)
 
-    def _suspicions(self, text: str) -> list[float]:
-        """By character. With no prompt, Whisper is surprised by every name, however right it is."""
-        suspicions, non_words = list(self._surprises(text)), self._expected.non_words(text)
-        for word in re.finditer(r"[^\W_]+", text):
-            if (key := word[0].lower()) in non_words or key in self._expected.name_words:
-                suspicions[word.start() : word.end()] = [_NON_WORD * (key in non_words) / len(key)] * len(word[0])
-        return suspicions
+        reaches = likeliest_edits(text, sense, self._surprises(text), expected, is_new)
+        better: list[str] = []
+        for other in filter(is_better, self._in_time(reaches)):
+            better.append(other)
+            if sum(self._sense(one).is_whole for one in better) == _MOST_WEIGHED:
+                break
+        better.sort(key=lambda other: not self._sense(other).is_whole)
+        return [(other, reaches[other]) for other in better[:_MOST_WEIGHED]]
 
     def _respell(self) -> None:
         text = min(self._found, key=self._cost)
@@ -240,18 +250,24 @@ class Rehearing:
         free = {word for word in sense.unchecked if word in named or not commonness().is_word(word)}
         free -= self._expected.name_words
         free |= {" ".join(pair) for name in sense.new_names for pair in pairwise(words_of(name.partition(".")[0]))}
+        free |= {" ".join(pair) for one in sense.texts for pair in pairwise(one.lower().split())}
         if not (sense.kind == "command" and free):
             return
         likes = respelled(text, free, self._expected.extensions, self._expected.learned_words, self._expected.pronounce)
+
+        def gain(other: str) -> float:
+            return self._rarity(text) + self._wording(text) - self._rarity(other) - self._wording(other)
+
         ways = sorted(
-            (self._rarity(other) + apart, apart, other)
+            (apart - gain(other), apart, other)
             for other, apart in self._in_time(likes)
             if other not in self._found
+            and self._expected.language.gain(text, other) > 0
             and self._sense(other).kind == "command"
-            and self._rarity(other) < self._rarity(text) - _LEAST_GAIN
+            and gain(other) > _LEAST_GAIN
         )
         for cost, apart, other in ways[:_MOST_WEIGHED]:
-            if cost < self._rarity(text) + _LEAST_GAIN:
+            if cost < _LEAST_GAIN:
                 self._weigh(other, text, _RESPELLED + apart)
 
     def _may_win(self, text: str) -> bool:
@@ -262,27 +278,33 @@ class Rehearing:
     def _verdict(self) -> Hearing:
         each = {text: self._cost(text) for text in self._found if self._may_win(text)}
         best, rival, runner_up = choose(each, self._sense)
-        sense = self._sense(best)
+        sense, first = self._sense(best), self._first
         # A question or a refusal is about what was really heard.
-        if sense.meaning == self._first.meaning or (sense.kind == "nothing" and self._first.kind == "nothing"):
-            best, sense = self._ear.text, self._first
+        is_plainer = sense.kind == "command" and sense.texts == first.texts and first.guessed and not sense.guessed
+        if (sense.meaning == first.meaning and not is_plainer) or sense.kind == first.kind == "nothing":
+            best, sense = self._ear.text, first
+        # The tagger's reading of other words than were heard is a guess on a guess.
+        read_back = self._found[best] > (_STRETCH / 2 if sense.guessed else _STRETCH)
+        written = _conventional(best, sense, self._expected)
         if self._overrules(sense):
             rival = self._ear.text
+        elif written != best and self._sense(written).shape == sense.shape:
+            best, runner_up = written, best
         elif sense.coined and not rival and self._is_garbled(best):
             rival = runner_up or best
-        # The tagger's reading of other words than were heard is a guess on a guess.
-        stretch = _STRETCH / 2 if sense.guessed else _STRETCH
-        return Hearing(best, sense, rival, self._found[best] > stretch, "" if rival else runner_up)
+        return Hearing(best, self._sense(best), rival, read_back, "" if rival else runner_up)
 
     def _overrules(self, sense: Sense) -> bool:
         """It would write other words, where the first hearing was a whole command with familiar ones."""
         first = self._first
         lost, gained = first.coined - sense.coined, sense.coined - first.coined
-        sound = first.is_whole and not has_a_space(first) and all(map(commonness().is_familiar, lost))
+        sound = (
+            first.is_whole and not (has_a_space(first) or dangles(first)) and all(map(commonness().is_familiar, lost))
+        )
         return sound and bool(lost and gained - self._expected.name_words)
 
     def _is_garbled(self, text: str) -> bool:
-        if has_odd_name(self._sense(text), self._expected.extensions):
+        if has_odd_name(self._sense(text), self._expected.extensions) or dangles(self._sense(text)):
             return True
         words, coined = commonness(), self._sense(text).coined - self._expected.name_words
         unusual = {word for word in coined if not (word in words.developers or words.is_extension(word))}
@@ -307,12 +329,19 @@ def may_be_doubtful(ear: Ear, sense: Sense, expected: Expectations) -> bool:
         or len(ear.text.split()) > _MOST_WORDS
     ):
         return False
-    odd = has_a_space(sense) or has_odd_name(sense, ()) or expected.may_be_learned(ear.text, sense)
+    odd = has_a_space(sense) or dangles(sense) or has_odd_name(sense, ()) or expected.may_be_learned(ear.text, sense)
     unsure = bool(sense.unchecked) or sense.confidence < _CLEAR_READING
     # A rival to a usual word would have to sound much better to win.
     usual = sense.unchecked <= commonness().developers | expected.name_words and sense.confidence >= _CLEAR_READING
-    odd |= sense.cost >= costs.QUESTION
+    odd |= sense.cost >= costs.QUESTION or ear.surprise > _UNCLEAR_SENTENCE
+    odd |= _conventional(ear.text, sense, expected) != ear.text
     return not sense.is_whole or odd or (unsure and ear.surprise > (_CLEAR_SENTENCE if usual else _CLEAR_WORD))
+
+
+def _conventional(text: str, sense: Sense, expected: Expectations) -> str:
+    """A word that the user has taught is written as it is."""
+    names = [name for name in sense.new_names if name not in expected.learned_words]
+    return conventional(text, names, sense.coined)
 
 
 def _key(text: str) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from text_to_num import alpha2digit
 
 from voice.asr.features import Sense
+from voice.asr.language_model import SPOKEN_MARK
 from voice.language.spelling import squash
 
 _WORTH_MENTIONING, _WORTH_ASKING, _WORTH_ASKING_IF_MENDABLE = 0.3, 0.5, 0.7
@@ -57,4 +58,4 @@ def choose(costs: Mapping[str, float], sense: Callable[[str], Sense]) -> Choice:
 
 def _as_said(text: str) -> str:
     """Nobody can hear a difference between "timeout 3" and "time out three"."""
-    return squash(alpha2digit(text, "en", 0))
+    return squash(alpha2digit(SPOKEN_MARK.sub(" ", text), "en", 0))

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from voice.language.lexicon import read_data
 
 # The Zipf scale: a word at 3 is met once in a million words, and each step is ten times as often.
-_EVERYDAY, _FAMILIAR, _RAREST = 4.3, 3.0, 2.3
+_LITTLE, _EVERYDAY, _FAMILIAR, _RAREST, _UNLISTED = 6.5, 4.3, 3.0, 2.3, 0.5
 _FOR_EACH_STEP, _COMPOUND, _NO_WORD, _LONE_LETTER, _UNUSUAL_NAME = 0.45, 2.0, 4.8, 1.0, 1.6
 _RARE = 2.0
 _OTHER_EXTENSION, _WORD_AS_EXTENSION, _NO_EXTENSION = 1.3, 2.8, 6.0
@@ -33,7 +33,9 @@ class Commonness:
         self.developers: frozenset[str] = frozenset(ordered)
         self._zipf |= {word: max(self._zipf.get(word, 0), _EVERYDAY) for word in ordered}
         self._familiar = [word for word, zipf in self._zipf.items() if zipf >= _FAMILIAR]
-        self._extensions = dict.fromkeys(listed["usualExtensions"], 0.0)
+        self.usual_files: list[str] = listed["usualFiles"]
+        self.usual_extensions: list[str] = listed["usualExtensions"]
+        self._extensions = dict.fromkeys(self.usual_extensions, 0.0)
         self._extensions |= dict.fromkeys(listed["otherExtensions"], _OTHER_EXTENSION)
 
     def is_familiar(self, word: str) -> bool:
@@ -42,8 +44,12 @@ class Commonness:
     def is_word(self, word: str) -> bool:
         return word in self._zipf
 
+    def frequency(self, word: str) -> float:
+        """Its share of all the words that are written."""
+        return 10 ** (self._zipf.get(word, _UNLISTED) - 9)
+
     def is_extension(self, word: str) -> bool:
-        return word in self._extensions
+        return word in self._extensions or word.isdecimal()  # As in "app.log.1".
 
     def of_word(self, word: str) -> float:
         if word[:1].isdecimal() and word[-1:].isalpha() and not _COUNTED.fullmatch(word):
@@ -61,9 +67,14 @@ class Commonness:
         return _COMPOUND if joined else _NO_WORD
 
     def of_name(self, word: str) -> float:
-        return self.of_word(word) + _UNUSUAL_NAME * (word not in self.developers and not word.isdecimal())
+        if word in self.developers or word.isdecimal():
+            return self.of_word(word)
+        is_little = len(word) > 1 and self._zipf.get(word, 0) >= _LITTLE  # Nobody calls a file "is" or "the".
+        return _NO_WORD if is_little else self.of_word(word) + _UNUSUAL_NAME
 
     def of_extension(self, extension: str) -> float:
+        if extension.isdecimal():
+            return _OTHER_EXTENSION
         is_word = len(extension) > _SHORTEST_PART and self.is_familiar(extension)
         return self._extensions.get(extension, _WORD_AS_EXTENSION if is_word else _NO_EXTENSION)
 

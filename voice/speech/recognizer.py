@@ -39,6 +39,7 @@ _PROMPT_TOKENS = 160
 _MOST_TOKENS = 448
 _TOKENS_A_SECOND, _SPARE_TOKENS = 8, 12
 _LEAST_CLIPPED_SECONDS, _LEAST_CHARACTERS_A_SECOND, _LEAST_GAIN = 2.5, 11, 1.3
+_SAID_FOR_A_DOT = 6
 _BEAM, _IDLE_MARKS = 8, re.compile("[A-Z,?!]")
 
 
@@ -186,7 +187,7 @@ class Recognizer:
         self, whole: _Piece, span: Span, speech: list[float], hear: Callable[[Span], _Piece]
     ) -> list[_Piece]:
         """Whisper may leave out a sentence that is like the one before. Too few words for the speech give that away."""
-        seconds, length = voiced_seconds(speech, span), len(self._joined([whole]))
+        seconds, length = voiced_seconds(speech, span), _length_as_said(self._joined([whole]))
         sparse = seconds >= _LEAST_CLIPPED_SECONDS and length < seconds * _LEAST_CHARACTERS_A_SECOND
         if not sparse or not (halves := parted_at_a_pause(speech, span)):
             return [whole]
@@ -194,7 +195,7 @@ class Recognizer:
             pieces = [hear(half) for half in halves]
         except Unintelligible:
             return [whole]
-        if len(self._joined(pieces)) < length * _LEAST_GAIN:  # A slow speaker.
+        if _length_as_said(self._joined(pieces)) < length * _LEAST_GAIN:  # A slow speaker.
             return [whole]
         return [
             one
@@ -215,10 +216,19 @@ class Recognizer:
                 (decoded,) = self._decode(encoded, hint)
                 if barred := self._slurs_in(decoded):
                     (decoded,) = self._decode(encoded, hint, 1, barred)
+            if window < self._window and not decoded.trusted:
+                decoded = self._said_once(decoded)
             stutters = window < self._window and says_twice(self._text(decoded.tokens))
             if decoded.trusted and not (stutters or self._slurs_in(decoded)):
                 return _Piece(encoded, decoded)
         raise Unintelligible
+
+    def _said_once(self, decoded: _Decoded) -> _Decoded:
+        """Borrowed silence may not stop the decoder, which then goes round a whole sentence until it is cut off."""
+        once = repeated_run(decoded.tokens)
+        if not self._text(once).endswith((".", "?")) or decoded.surprise > len(once):
+            return decoded
+        return _Decoded(once, decoded.surprise, trusted=True)
 
     def _windows(self, seconds: float) -> list[int]:
         """The quickest first. On a GPU, the encoder is no cost worth saving."""
@@ -274,10 +284,21 @@ def loops(tokens: list[int]) -> bool:
     return False
 
 
+def repeated_run(tokens: list[int]) -> list[int]:
+    """The shortest run that makes up all the tokens, more than twice over. Empty if there is none."""
+    periods = range(1, (len(tokens) + 1) // 2)
+    return next((tokens[:period] for period in periods if tokens[period:] == tokens[:-period]), [])
+
+
 def says_twice(text: str) -> bool:
     """Whether it starts over after a stop, as in "Undo that. Undo that." """
     first, *others = (re.findall(r"\w+", sentence.lower()) for sentence in re.split(r"[.!?,](?:\s|$)", text))
     return any(words and (words[:2] == first[:2] or words == first[-len(words) :]) for words in others)
+
+
+def _length_as_said(text: str) -> int:
+    """The dot of a file's name is a word, and the letters after it are often said one by one."""
+    return len(text) + _SAID_FOR_A_DOT * len(re.findall(r"\.\w", text))
 
 
 @cache

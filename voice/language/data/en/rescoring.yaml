@@ -7,8 +7,6 @@ guardWords:
 guardsNothingFirst: but
 # A transcript that is refused for one of these reasons was understood, and is never replaced.
 finalReasons: [negated, reported, qualifier, clipped, tooComplex, empty]
-# Whisper runs these together with the verb before them: "create it" comes back as "created".
-clitics: [it, a, the, up, to, rid of]
 # Beside the words of the phrases.
 expected:
   [um, "what's", "what's in", no wait, dunder, called, slash, if so, if not, and then, one by one, undo that, revert that,
@@ -20,6 +18,14 @@ digitsAsWords: {2: [to, too], 4: [for]}
 beforeNumbers: [line, lines, first, last, top, than]
 # Short words, each with what it may have been.
 writtenFor: {and: [in, add], at: [add], in: [and], right: [write], red: [read]}
+# New names that are said one way, and nearly always written another.
+writtenNames:
+  {source: src, init.py: __init__.py, node modules: node_modules, pie cache: __pycache__, py cache: __pycache__,
+   docker compose.yml: docker-compose.yml, docker compose.yaml: docker-compose.yaml, package lock.json: package-lock.json}
+# Few dictated texts end in one of these.
+neverLast: [to, the, and, or, of, upon, with, from, at, than]
+# And no file is called ".py".
+neverAlone: [txt, md, py, js, json, ts, html, css, csv, log, yml, sh]
 # How "in" or "to" may be written.
 misheardBeforeFiles: [and, an, the]
 afterASet: '\bfiles and (?:the )?([\w-]+)'

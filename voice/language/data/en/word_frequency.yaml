@@ -38,6 +38,11 @@ terms: >-
   postgres pytest redis refactor regex rollback rsync runtime sqlite ssh stderr stdin stdout sudo terraform timeout
   timestamp tsconfig typescript url utf uuid vite webpack yaml
 
+# Whole names that are made again and again.
+usualFiles: >-
+  readme.md changelog.md todo.md notes.txt todo.txt requirements.txt robots.txt index.html index.js index.ts style.css
+  main.py app.py utils.py setup.py conftest.py init.py main.go package.json tsconfig.json config.json pyproject.toml
+
 # Most often met first.
 usualExtensions: txt md py js json ts html css csv log yml yaml sh toml go rs tsx jsx sql xml ini cfg conf env pdf png
   jpg java c h cpp rb php lock tmp bak backup old zip
