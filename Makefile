@@ -30,6 +30,7 @@ bench: .venv/installed-dev
 model: router-model
 	$(PIP) --editable '.[train]'
 	$(BIN)/python -m training.train
+	$(BIN)/python -m training.ngrams
 
 # Fits the router to training/router/cases, and to any files in ROUTER_CASES. It takes a minute or two.
 router-model: .venv/installed

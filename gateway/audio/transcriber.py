@@ -17,9 +17,10 @@ from gateway.core import Core
 from gateway.sessions import Session
 from security.confirmation import is_approval
 from voice.asr.biasing import Expectations
+from voice.asr.doubt import Ear, may_be_doubtful
 from voice.asr.endpointing import after_waking, continued, opens_with_qualifier, order_in
 from voice.asr.features import Sense, sense_of_act, sense_of_reading
-from voice.asr.rescoring import Ear, Rehearing, may_be_doubtful
+from voice.asr.rescoring import Rehearing
 from voice.asr.verdict import Hearing
 from voice.asr.waking import priming
 from voice.dialogue.acts import Situation, classify

@@ -18,7 +18,7 @@ from tests.support.speech import OPTIONS, quiet, spoken
 from voice.speech import models as store
 from voice.speech.audio import Unintelligible
 from voice.speech.queue import Abandoned, SpeechBusy, SpeechQueue, Urgency
-from voice.speech.recognizer import Recognizer, loops, says_twice
+from voice.speech.recognizer import Recognizer, loops, repeated_run, says_twice
 from voice.speech.synthesizer import Synthesizer, breaths
 from voice.speech.turns import Began, Segmenter, Stretch
 from voice.speech.vad import speech_spans
@@ -128,6 +128,14 @@ def test_speech_longer_than_whispers_window_is_all_there(recognizer):
 )
 def test_what_counts_as_a_loop(tokens, looping):
     assert loops(tokens) == looping
+
+
+@pytest.mark.parametrize(
+    ("tokens", "run"),
+    [([1, 2, 3, 1, 2, 3, 1], [1, 2, 3]), ([1, 2, 3, 1, 2, 3], []), ([9, 1, 2, 1, 2, 1, 2], []), ([], [])],
+)
+def test_only_a_loop_from_the_start_gives_a_sentence(tokens, run):
+    assert repeated_run(tokens) == run
 
 
 def test_long_speech_is_cut_where_it_is_quiet():

@@ -330,3 +330,56 @@ async def test_a_learned_word_is_heard_until_it_is_forgotten(chat, lesson, first
     await chat.say(f"forget the word {word}")
     assert (learned.text, learned.rival) == (taken, "")
     assert word not in (await heard(chat, ScriptedEar(first))).text
+
+
+async def test_of_two_that_sound_as_likely_the_usual_wording_is_taken(chat):
+    usual = "add call the bank to notes.txt"
+    hearing = await heard(chat, ScriptedEar("Add call thee bank to notes.txt.", {usual: 0}, {"thee": 1}, unheard=20))
+    assert hearing.text == usual
+
+
+@pytest.mark.parametrize(
+    ("said", "files"),
+    [
+        ("Create a folder called source.", {"src/": ""}),
+        ("Create a file called init.py.", {"__init__.py": ""}),
+        ("Create a folder called sources.", {"sources/": ""}),
+        ("Add source to notes.txt.", {"notes.txt": "source\n"}),
+    ],
+)
+async def test_a_new_name_is_written_as_developers_write_it(chat, said, files):
+    await speak(chat, said, unheard=20)
+    assert chat.files == FILES | files
+
+
+async def test_a_name_can_be_had_as_it_was_said(chat):
+    assert (await speak(chat, "Create a folder called source.", unheard=20)).speech.startswith('I heard "src", or else')
+    assert ((await speak(chat, "The second one.")).status, made(chat)) == ("completed", ["source/"])
+    await speak(chat, "Undo that.")
+    await speak(chat, "Create a folder called source.", unheard=20)
+    assert made(chat) == ["source/"]
+
+
+@pytest.mark.parametrize("said", ["Add lunch with to notes.txt.", "Create a file called .py."])
+async def test_a_text_or_a_name_that_lacks_a_part_gets_a_question(chat, said):
+    assert ((await speak(chat, said, unheard=20)).status, chat.files) == ("needs_input", FILES)
+
+
+@pytest.mark.parametrize(
+    ("first", "other", "name"),
+    [
+        ("Rename docs to docs.", "rename docs to drafts", "drafts/"),
+        ("Create a folder called reeports slash old.", "create a folder called reports slash old", "reports/old/"),
+    ],
+)
+async def test_an_idle_change_and_a_new_folder_on_the_way_are_doubted(chat, first, other, name):
+    await speak(chat, first, beam={other: 1}, unsure={"reeports": 1}, unheard=20)
+    assert name in chat.files
+
+
+async def test_garbled_letters_are_heard_again_with_the_alphabet(chat):
+    await speak(chat, FLAT)
+    ear = ScriptedEar("Spell that foxtrot lemur alpha cough.", unheard=20)
+    ear.others = lambda prompt: {"spell that foxtrot lima alpha golf": 0} if "zulu" in prompt else {}
+    await chat.say((await heard(chat, ear)).text, spoken=True)
+    assert made(chat) == ["flag/"]

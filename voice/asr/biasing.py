@@ -17,6 +17,7 @@ from voice.asr.candidates import Terms, data
 from voice.asr.features import Sense
 from voice.asr.language_model import LanguageModel, ngrams
 from voice.asr.word_frequency import commonness
+from voice.dialogue.letters import alphabet
 from voice.dialogue.vocabulary import Vocabulary
 from voice.language.grammar import Grammar
 from voice.language.replies import reply
@@ -70,6 +71,8 @@ class Expectations:
 
     def narrowed(self, heard: str, sense: Sense) -> str:
         """The prompt for a second hearing: the names that are like these words, or the chosen tool's values."""
+        if sense.by_alphabet:
+            return str(data()["alphabetPrompt"])
         if choices := _choices(sense.routed):
             return self._prompt([], choices, False)
         keys = (key for word in heard.split() if len(key := squash(word)) > 3)
@@ -85,6 +88,9 @@ class Expectations:
         return self.prompt if fits else self._prompt([*self._alike, *self._names], [], True)
 
     def terms(self, text: str, sense: Sense) -> Iterator[Terms]:
+        if sense.by_alphabet:
+            yield Terms(alphabet(), self.pronounce)
+            return
         if choices := _choices(sense.routed) if sense.routed else _choices_in(self._phrasebook):
             pieces = (piece for choice in choices[:_MOST_TERMS] for piece in _runs_of(choice.split()))
             yield Terms([*pieces, *data()["beforeChoices"]], self.pronounce)

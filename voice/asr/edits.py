@@ -30,7 +30,7 @@ def likeliest_edits(
         return {other: reach for reach, other in edits if called.issubset(words_of(other))}
 
     own = reaches(expected.terms(text, sense)) | dict.fromkeys(confused(text), _CONFUSED)
-    common = {} if sense.routed else reaches([expected.common_phrases])
+    common = {} if sense.routed or sense.by_alphabet else reaches([expected.common_phrases])
     reach = common | own
     gains = {other: 0 if sense.routed else expected.language.gain(text, other) for other in reach}
 

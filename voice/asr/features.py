@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Literal
 
 from chains.model import Json
@@ -28,11 +29,12 @@ from voice.dialogue.acts import (
     UndoMore,
 )
 from voice.dialogue.agents import AgentAct
+from voice.dialogue.letters import alphabet, mending_data
 from voice.dialogue.mending import Mended, Unmended
 from voice.dialogue.turns import Reading
 from voice.dialogue.unchecked import unchecked_in
 from voice.dialogue.vocabulary import WordRequest
-from voice.language.lexicon import Request
+from voice.language.lexicon import Request, english
 from voice.language.spelling import looks_like_file, squash, words_of
 from voice.nlu import costs
 from voice.nlu.grounding.index import NameIndex
@@ -40,7 +42,7 @@ from voice.nlu.intent import Ignored, within
 from voice.nlu.result import MultiCommandResult
 
 Kind = Literal["request", "approval", "command", "question", "refusal", "nothing"]
-_UNSURE_TOOL = 0.5
+_UNSURE_TOOL, _LEAST_LETTERS = 0.5, 2
 _LIKE_A_REQUEST: dict[str, Request] = {
     "stop": "cancel",
     "cancel": "cancel",
@@ -82,6 +84,8 @@ class Sense:
     """Whether it is plainly meant for Saychain, and isn't other talk."""
     agrees: bool = False
     """It is a yes, whatever has been asked."""
+    by_alphabet: bool = False
+    """It spells with "alpha" and "bravo". Then its `stray_words` are those that are no letter."""
     reading: Reading | None = field(default=None, compare=False, repr=False)
 
     @property
@@ -113,7 +117,7 @@ def sense_of_act(act: Act, text: str, situation: Situation) -> Sense | None:
         case Approve() | AcceptUndo() | ApproveNothing():
             return Sense("approval", addressed=asked)
         case Mend() | ManageWords():
-            return _sense_of_words(act, words)
+            return _minding_letters(_sense_of_words(act, words), words)
         case Explain(aside):
             return Sense("request", words, addressed=aside.kind != "help" or len(aside.words.split()) < 3)
         case ManageWorkflow(request) if request.kind not in ("run", "runLoosely"):
@@ -131,6 +135,23 @@ def _sense_of_words(act: Mend | ManageWords, words: str) -> Sense:
         case Mend() | ManageWords(WordRequest(kind="learn")):  # There are pauses between letters.
             return Sense("request", words, may_go_on=True)
     return Sense("request", words)
+
+
+def _minding_letters(sense: Sense, text: str) -> Sense:
+    words = words_of(text.replace("x-ray", "xray"))
+    if sense.kind == "command" or sum(word in alphabet() for word in words) < _LEAST_LETTERS:
+        return sense
+    strays = (word for word in words if len(word) > 1 and word.isalpha() and word not in _spelling_words())
+    return replace(sense, by_alphabet=True, stray_words=len(list(strays)))
+
+
+@cache
+def _spelling_words() -> frozenset[str]:
+    """The letters' names, and whatever may be said around them."""
+    mending = mending_data()
+    return frozenset(
+        words_of(str([mending["rules"], mending["letters"], mending["words"], english().spelling.symbols]))
+    )
 
 
 def sense_of_reading(reading: Reading, follows_a_chain: bool) -> Sense:

@@ -15,7 +15,7 @@ _QUESTION, NOT_UNDERSTOOD = 6.5, 9.0
 """What a transcript costs that leads to a question, or to nothing. So also how much worse a better one may sound."""
 _UNFINISHED = 3.0
 """People do leave a value out, and wait to be asked for it."""
-_TAGGER_WEIGHT, _DANGLING = 3.0, 2.0
+_TAGGER_WEIGHT, _LACKS_A_PART = 3.0, 2.0
 _CORRECTED, _CORRECTED_WORD = 3.0, 1.0
 """For what the user has had to correct before: less, if it is an everyday word."""
 _EASED_FROM, _MOST_FOR_WHOLE = 5.0, 7.5
@@ -53,7 +53,8 @@ def rarity(sense: Sense, known: Collection[str], mishearings: Collection[str]) -
             costs[extension] = words.of_extension(extension)
     corrected = (one for one in mishearings if sense.unchecked.issuperset(one.split()))
     suspect = sum(_CORRECTED_WORD if words.is_familiar(one) else _CORRECTED for one in corrected)
-    return suspect + _DANGLING * dangles(sense) + sum(cost for word, cost in costs.items() if word not in known)
+    suspect += _LACKS_A_PART * (dangles(sense) + sum(map(_lacks_a_stem, sense.new_names)))
+    return suspect + sum(cost for word, cost in costs.items() if word not in known)
 
 
 def faults(sense: Sense) -> float:
@@ -73,14 +74,16 @@ def dangles(sense: Sense) -> bool:
     return any(" " in text and text.lower().split()[-1] in data()["neverLast"] for text in sense.texts if text.strip())
 
 
+def _lacks_a_stem(name: str) -> bool:
+    return name.startswith(".") and name[1:] in data()["neverAlone"]
+
+
 def has_odd_name(sense: Sense, extensions_in_use: Collection[str]) -> bool:
     """Few people give a file a space or an unheard-of extension, or a folder three words."""
 
     def is_odd(name: str) -> bool:
         stem, dot, extension = name.rpartition(".")
         known = not stem or extension in extensions_in_use or commonness().is_extension(extension)
-        if dot and not stem and extension in data()["neverAlone"]:
-            return True
-        return not known or name.count(" ") > (0 if dot else 1)
+        return not known or _lacks_a_stem(name) or name.count(" ") > (0 if dot else 1)
 
     return any(is_odd(name.rpartition("/")[2].lower()) for name in sense.new_names)

@@ -10,6 +10,7 @@ from functools import cache
 from rapidfuzz.distance import Levenshtein
 
 from voice.asr.candidates import Terms, coarse, data, sound_of
+from voice.asr.features import Sense
 from voice.asr.word_frequency import commonness
 from voice.language.spelling import words_of
 from voice.nlu.grounding.index import Pronounce
@@ -114,12 +115,12 @@ def confused(text: str) -> Iterator[str]:
             yield text[: word.start()] + other + text[word.end() :]
 
 
-def conventional(text: str, new_names: Collection[str], coined: Collection[str]) -> str:
-    """With names as developers write them, which is not as they say them."""
-    parts = {part.lower() for name in new_names for part in name.split("/")}
+def conventional(text: str, sense: Sense, learned: Collection[str]) -> str:
+    """With names as developers write them, which is not as they say them. A word that was taught stays as it is."""
+    names = {name.lower() for name in sense.new_names}.difference(learned)
     for said, written in data()["writtenNames"].items():
         # One word may well be meant as it is, unless it is a whole name.
-        if said in parts or (" " in said and set(said.split()) <= set(coined)):
+        if said in names or (" " in said and sense.coined.issuperset(words_of(said))):
             pattern = r"(?:[ .-]| dot )".join(words_of(said))
             text = re.sub(rf"(?i)(?<![\w.-]){pattern}(?![\w-]|\.\w| dot )", written, text)
     return text

@@ -1,8 +1,8 @@
 """When a transcript makes a doubtful plan, listen again before asking.
 
 Other transcripts come from a wider beam, from recombining those, and from writing in likelier words that sound alike.
-The sound judges each one through Whisper, and the conversation judges whether it makes sense. Costs are in nats, as
-Whisper's surprise is.
+Whisper judges each one's sound, the language model its wording, and the conversation whether it makes sense. Costs are
+in nats, as Whisper's surprise is.
 """
 
 from __future__ import annotations
@@ -13,10 +13,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise, takewhile
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from voice.asr.biasing import Expectations
 from voice.asr.candidates import data
+from voice.asr.doubt import CLEAR_READING, CLEAR_WORD, Ear, is_suspect, may_be_doubtful
 from voice.asr.edits import likeliest_edits
 from voice.asr.features import UNHEARD, Sense
 from voice.asr.language_model import CLEAR_GAIN, WEIGHT
@@ -26,17 +27,15 @@ from voice.asr.verdict import Hearing, choose
 from voice.asr.word_frequency import commonness
 from voice.language.spelling import squash, words_of
 from voice.language.tokens import Utterance
-from voice.nlu import costs
 
 Item = TypeVar("Item")
 _STRETCH = 4.0
 """A change that rests on a transcript this much less likely than the first is read back."""
 _FARTHEST = 12.0
 """A transcript that is made from others is dropped if it is this much less likely."""
-_CLEAR_WORD, _CLEAR_SENTENCE, _UNCLEAR_SENTENCE, _GARBLED_WORD = 0.5, 3.0, 5.0, 2.5
-_CLEAR_READING, _SURE_READING, _LEAST_TAGGED_WORDS = 0.9, 0.8, 3
+_GARBLED_WORD, _SURE_READING, _LEAST_TAGGED_WORDS = 2.5, 0.8, 3
 _WORTH_DOUBTING, _WORTH_MENDING, _LEAST_GAIN = 3.5, 2.5, 0.5
-_MOST_MENDS, _MOST_WEIGHED, _MOST_WORDS = 3, 3, 45
+_MOST_MENDS, _MOST_WEIGHED = 3, 3
 _MOST_SECONDS = 1.5
 """For making further transcripts. A long, garbled sentence takes a hundred times as long to read as a plain one."""
 _PARTED, _CROSSED, _FIRST_AS_PART, _CROSSINGS = 2.3, 0.8, 1.0, 2
@@ -45,24 +44,11 @@ _MOST_FOR_WORDING = 3.0
 """Anything may be dictated, however odd the language model finds it."""
 _UNCONFIRMED = 1.5
 """What the first transcript costs, if the second hearing doesn't find it."""
+_CLEAR_LEAD = 3.0
+"""With this much, other words take the place of the first hearing's with no question."""
 _MENDED, _RESPELLED, _TRUST = 2.0, 1.5, 0.22
 """Whisper overrates its own spelling. So a word that is written in costs one of the first two, how far it is from the
 heard one, and only this share of what Whisper holds against it."""
-
-
-class Ear(Protocol):
-    @property
-    def text(self) -> str: ...
-
-    @property
-    def surprise(self) -> float: ...
-
-    @property
-    def can_be_replayed(self) -> bool: ...
-
-    def others(self, vocabulary: str) -> dict[str, float]: ...
-
-    def surprises(self, text: str, vocabulary: str) -> list[float]: ...
 
 
 class Rehearing:
@@ -78,7 +64,8 @@ class Rehearing:
         self._eased: dict[str, float] = {}
         """For ranking, where a word was written in. Whether to read a change back still goes by `_found`."""
         self._rarity = cache(lambda text: rarity(self._sense(text), expected.name_words, expected.mishearings))
-        self._wording = cache(lambda text: 0 if self._first.routed else WEIGHT * expected.language.cost(text))
+        weight = 0 if self._first.routed or self._first.by_alphabet else WEIGHT
+        self._wording = cache(lambda text: weight * expected.language.cost(text))
 
     def settled(self) -> Hearing:
         if not self._is_doubtful():
@@ -100,21 +87,12 @@ class Rehearing:
         return self._verdict()
 
     def _is_doubtful(self) -> bool:
-        first = self._first
-        if not may_be_doubtful(self._ear, first, self._expected):
-            return False
-        return (
-            not first.is_whole
-            or first.cost >= costs.QUESTION
-            or first.confidence < _CLEAR_READING
-            or self._expected.may_be_learned(self._ear.text, first)
-            or has_a_space(first)
-            or dangles(first)
-            or _conventional(self._ear.text, first, self._expected) != self._ear.text
-            or self._ear.surprise > _UNCLEAR_SENTENCE
-            or has_odd_name(first, self._expected.extensions)
-            or self._rarity(self._ear.text) > _WORTH_DOUBTING
-            or sum(self._unchecked_surprises(self._ear.text).values()) > _CLEAR_WORD
+        ear, first = self._ear, self._first
+        return may_be_doubtful(ear, first, self._expected) and (
+            is_suspect(ear, first, self._expected, self._expected.extensions)
+            or first.confidence < CLEAR_READING
+            or self._rarity(ear.text) > _WORTH_DOUBTING
+            or sum(self._unchecked_surprises(ear.text).values()) > CLEAR_WORD
         )
 
     def _unchecked_surprises(self, text: str, vocabulary: str = "") -> dict[str, float]:
@@ -285,8 +263,8 @@ class Rehearing:
             best, sense = self._ear.text, first
         # The tagger's reading of other words than were heard is a guess on a guess.
         read_back = self._found[best] > (_STRETCH / 2 if sense.guessed else _STRETCH)
-        written = _conventional(best, sense, self._expected)
-        if self._overrules(sense):
+        written = conventional(best, sense, self._expected.learned_words)
+        if self._overrules(sense) and self._cost(self._ear.text) - self._cost(best) < _CLEAR_LEAD:
             rival = self._ear.text
         elif written != best and self._sense(written).shape == sense.shape:
             best, runner_up = written, best
@@ -318,30 +296,6 @@ class Rehearing:
             for word, doubt in doubts.items()
             if word in unusual
         )
-
-
-def may_be_doubtful(ear: Ear, sense: Sense, expected: Expectations) -> bool:
-    """As far as can be told without running Whisper again."""
-    if (
-        sense.kind in ("request", "refusal")
-        or sense.agrees
-        or not ear.can_be_replayed
-        or len(ear.text.split()) > _MOST_WORDS
-    ):
-        return False
-    odd = has_a_space(sense) or dangles(sense) or has_odd_name(sense, ()) or expected.may_be_learned(ear.text, sense)
-    unsure = bool(sense.unchecked) or sense.confidence < _CLEAR_READING
-    # A rival to a usual word would have to sound much better to win.
-    usual = sense.unchecked <= commonness().developers | expected.name_words and sense.confidence >= _CLEAR_READING
-    odd |= sense.cost >= costs.QUESTION or ear.surprise > _UNCLEAR_SENTENCE
-    odd |= _conventional(ear.text, sense, expected) != ear.text
-    return not sense.is_whole or odd or (unsure and ear.surprise > (_CLEAR_SENTENCE if usual else _CLEAR_WORD))
-
-
-def _conventional(text: str, sense: Sense, expected: Expectations) -> str:
-    """A word that the user has taught is written as it is."""
-    names = [name for name in sense.new_names if name not in expected.learned_words]
-    return conventional(text, names, sense.coined)
 
 
 def _key(text: str) -> str:

@@ -12,8 +12,8 @@ import re
 from functools import cache
 
 from voice.asr.candidates import sound_of
+from voice.asr.doubt import Ear
 from voice.asr.endpointing import likest_opening
-from voice.asr.rescoring import Ear
 from voice.asr.word_frequency import commonness
 from voice.language.lexicon import read_data
 from voice.language.replies import render

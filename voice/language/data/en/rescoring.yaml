@@ -11,6 +11,10 @@ finalReasons: [negated, reported, qualifier, clipped, tooComplex, empty]
 expected:
   [um, "what's", "what's in", no wait, dunder, called, slash, if so, if not, and then, one by one, undo that, revert that,
    4 in, 6 in, 7 in, 8 in, 9 in]
+# Whisper's prompt, when a word is being spelled.
+alphabetPrompt: >-
+  The letters are alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa quebec
+  romeo sierra tango uniform victor whiskey x-ray yankee zulu.
 marks: {".": dot, /: slash}
 # And writes these onto an extension.
 digitsAsWords: {2: [to, too], 4: [for]}
