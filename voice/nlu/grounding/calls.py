@@ -150,7 +150,7 @@ class CallBuilder:
             focus.insert(len(focus) * entry.wording.keeps_focus, found)
             if target and target.kind == "folder":
                 self.discourse = replace(self.discourse, browsed=target)
-        if traits.assigns and known.keys() == things.keys():
+        if traits.assigns and call.arguments and known.keys() == things.keys():
             moved = self.discourse.moved or traits.assigns.working_directory is not None
             context = traits.assigns.apply(self.discourse.context, known | constants(call.arguments))
             self.discourse = replace(self.discourse, context=context, moved=moved, browsed=None)
