@@ -285,6 +285,8 @@ class Rehearing:
         if has_odd_name(self._sense(text), self._expected.extensions) or dangles(self._sense(text)):
             return True
         words, coined = commonness(), self._sense(text).coined - self._expected.name_words
+        if self._found[text] > _FARTHEST / 2 and coined.difference(words_of(self._ear.text)):
+            return True  # A usual word, but far from the sound.
         unusual = {word for word in coined if not (word in words.developers or words.is_extension(word))}
         if any(word.isalpha() and word not in squash(self._ear.text) for word in unusual.intersection(words_of(text))):
             return True  # The two hearings differ, and nothing speaks for this one.
