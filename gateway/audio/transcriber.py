@@ -17,9 +17,10 @@ from gateway.core import Core
 from gateway.sessions import Session
 from security.confirmation import is_approval
 from voice.asr.biasing import Expectations
+from voice.asr.doubt import Ear, may_be_doubtful
 from voice.asr.endpointing import after_waking, continued, opens_with_qualifier, order_in
 from voice.asr.features import Sense, sense_of_act, sense_of_reading
-from voice.asr.rescoring import Ear, Rehearing, may_be_doubtful
+from voice.asr.rescoring import Rehearing
 from voice.asr.verdict import Hearing
 from voice.asr.waking import priming
 from voice.dialogue.acts import Situation, classify
@@ -83,7 +84,9 @@ class Scene:
         question = self._situation.state.question
         options = question.doubt.options if question else ()
         folder, memory = self.session.context.working_directory, self.session.dialogue.memory
-        return Expectations(self.mapper, self.names, folder, is_approval, options, memory, self.learned)
+        return Expectations(
+            self.mapper, self.names, folder, is_approval, options, memory, self.learned, self.wake_phrase
+        )
 
     @property
     def prompt(self) -> str:
@@ -142,7 +145,7 @@ class Scene:
         intent = state.intent_of(self.waiting) if self.waiting else None
         waiting = Earlier(self.waiting, intent) if self.waiting and intent else None
         setting = setting_of(self.mapper, self.session, self.names, self.now, waiting)
-        return sense_of_reading(read_turn(text, True, setting))
+        return sense_of_reading(read_turn(text, True, setting), bool(self.session.dialogue.last or waiting))
 
 
 @dataclass

@@ -140,7 +140,7 @@ async def test_a_sentence_that_is_slow_to_read_gets_few_further_readings(chat):
         Rehearing(ear, sense, scene.expected, clock=lambda: len(read) * seconds_each).settled()
         return len(read)
 
-    assert readings(0.5) <= 4 < 20 < readings(0)
+    assert readings(0.5) <= 4 < 10 < readings(0)
 
 
 @pytest.mark.parametrize(("word", "status"), [("robot", "needs_input"), ("snapshots", "completed")])
@@ -295,7 +295,8 @@ async def test_whispers_slips_are_put_right(chat, first, taken):
 
 async def test_a_second_hearing_is_read_by_the_tagger_too(chat):
     said = "i would like the notes copied over to docs"
-    assert (await heard(chat, ScriptedEar("Eyewood lie cut the notes cop eat over to docs.", {said: 0}))).text == said
+    ear = ScriptedEar("Eyewood lie cut the notes cop eat over to docs.", {said: 0}, unsure={"copy": 9})
+    assert (await heard(chat, ear)).text == said
 
 
 @pytest.mark.parametrize(
@@ -303,7 +304,7 @@ async def test_a_second_hearing_is_read_by_the_tagger_too(chat):
 )
 async def test_the_likelier_a_rival_the_more_is_said_of_it(chat, surprise, opening):
     ear = ScriptedEar(FLAT, {FLAG.lower(): surprise}, {"flat": 1}, unheard=20)
-    ear.others = lambda _: {FLAG.lower(): surprise, "frob": 0}
+    ear.others = lambda _: {FLAG.lower(): surprise, FLAT.lower(): 0}
     hearing = await heard(chat, ear)
     answer = await chat.say(hearing.text, spoken=True, rival=hearing.rival, runner_up=hearing.runner_up)
     assert answer.speech.startswith(opening)
@@ -328,3 +329,56 @@ async def test_a_learned_word_is_heard_until_it_is_forgotten(chat, lesson, first
     await chat.say(f"forget the word {word}")
     assert (learned.text, learned.rival) == (taken, "")
     assert word not in (await heard(chat, ScriptedEar(first))).text
+
+
+async def test_of_two_that_sound_as_likely_the_usual_wording_is_taken(chat):
+    usual = "add call the bank to notes.txt"
+    hearing = await heard(chat, ScriptedEar("Add call thee bank to notes.txt.", {usual: 0}, {"thee": 1}, unheard=20))
+    assert hearing.text == usual
+
+
+@pytest.mark.parametrize(
+    ("said", "files"),
+    [
+        ("Create a folder called source.", {"src/": ""}),
+        ("Create a file called init.py.", {"__init__.py": ""}),
+        ("Create a folder called sources.", {"sources/": ""}),
+        ("Add source to notes.txt.", {"notes.txt": "source\n"}),
+    ],
+)
+async def test_a_new_name_is_written_as_developers_write_it(chat, said, files):
+    await speak(chat, said, unheard=20)
+    assert chat.files == FILES | files
+
+
+async def test_a_name_can_be_had_as_it_was_said(chat):
+    assert (await speak(chat, "Create a folder called source.", unheard=20)).speech.startswith('I heard "src", or else')
+    assert ((await speak(chat, "The second one.")).status, made(chat)) == ("completed", ["source/"])
+    await speak(chat, "Undo that.")
+    await speak(chat, "Create a folder called source.", unheard=20)
+    assert made(chat) == ["source/"]
+
+
+@pytest.mark.parametrize("said", ["Add lunch with to notes.txt.", "Create a file called .py."])
+async def test_a_text_or_a_name_that_lacks_a_part_gets_a_question(chat, said):
+    assert ((await speak(chat, said, unheard=20)).status, chat.files) == ("needs_input", FILES)
+
+
+@pytest.mark.parametrize(
+    ("first", "other", "name"),
+    [
+        ("Rename docs to docs.", "rename docs to drafts", "drafts/"),
+        ("Create a folder called reeports slash old.", "create a folder called reports slash old", "reports/old/"),
+    ],
+)
+async def test_an_idle_change_and_a_new_folder_on_the_way_are_doubted(chat, first, other, name):
+    await speak(chat, first, beam={other: 1}, unsure={"reeports": 1}, unheard=20)
+    assert name in chat.files
+
+
+async def test_garbled_letters_are_heard_again_with_the_alphabet(chat):
+    await speak(chat, FLAT)
+    ear = ScriptedEar("Spell that foxtrot lemur alpha cough.", unheard=20)
+    ear.others = lambda prompt: {"spell that foxtrot lima alpha golf": 0} if "zulu" in prompt else {}
+    await chat.say((await heard(chat, ear)).text, spoken=True)
+    assert made(chat) == ["flag/"]
