@@ -29,7 +29,7 @@ bench: .venv/installed-dev
 # Trains the parser on training/corpus, and rewrites the weights that ship. It takes under an hour on two cores.
 model: router-model
 	$(PIP) --editable '.[train]'
-	$(BIN)/python -m training.train
+	$(BIN)/python -m training.train $(MODEL_ARGS)
 	$(BIN)/python -m training.ngrams
 
 # Fits the router to training/router/cases, and to any files in ROUTER_CASES. It takes a minute or two.

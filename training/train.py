@@ -154,7 +154,7 @@ def export(network: Network, file: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=8)
+    parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--into", type=Path, default=WEIGHTS)
     parser.add_argument("--resume", type=Path, help="a folder of weights to tune further")

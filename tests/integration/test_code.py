@@ -157,6 +157,7 @@ async def test_a_question_about_code(project, turns, speech):
         ("on line 5 of page.js remove comma size", "web/page.js", "label, size", "label"),
         ("remove about from line 19 of brew.py", "tea/brew.py", "about ", ""),
         ("take the word old out of line 6 of brew.py", "tea/brew.py", "old faithful", "faithful"),
+        ("erase please the word two from line 2 of notes.txt", "notes.txt", "two", ""),
         ("add plus one to the end of line 7 of shop.py", "tea/shop.py", "(leaf)  #", "(leaf) + 1  #"),
         ("add a comma to the end of line 2 of notes.txt", "notes.txt", "two", "two,"),
         ("add await to the start of line 5 of page.js", "web/page.js", "console", "await console"),

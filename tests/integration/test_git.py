@@ -111,6 +111,12 @@ async def test_the_reply_gives_the_answer_and_nothing_changes(dev, setup, text, 
 @pytest.mark.parametrize(
     ("setup", "text", "look", "seen"),
     [
+        (
+            f"{EDITS}; git add -A",
+            "I staged notes.txt by mistake, take it back out",
+            ("diff", "--cached", "--name-only"),
+            "README.md docs/CHANGELOG.md",
+        ),
         ("", "rename this branch to old trunk", BRANCH, "old-trunk"),
         (EDITS, 'git commit -am "Say more"', LOG, "Say more README.md docs/CHANGELOG.md"),
         (EDITS, "stage notes.txt", STATUS, "M README.md M docs/CHANGELOG.md A notes.txt"),

@@ -36,3 +36,23 @@
   each: [make a folder called out and then move a.txt into out, move a.txt into a new folder called out]
   confirm: true
   changes: {a.txt: null, out/a.txt: A}
+- files: &mentions {a.txt: "a draft\n", b.txt: "final\n", c.md: "DRAFT\n", old/: ""}
+  say: move the files that mention draft to old
+  confirm: true
+  changes: {a.txt: null, c.md: null, old/: null, old/a.txt: "a draft\n", old/c.md: "DRAFT\n"}
+- files: *mentions
+  each: [delete the files that don't mention draft, delete the oldest files that mention draft]
+  confirm: true
+  status: [not_understood, needs_input]
+- files: *mentions
+  each: [change the extension of all the txt files to rst, rename every .txt file to end in .rst]
+  confirm: true
+  changes: {a.txt: null, b.txt: null, a.rst: "a draft\n", b.rst: "final\n"}
+- files: *mentions
+  say: which files still have a draft in them
+  says: "in 2 files: a.txt"
+- files: {new.txt: "", stale.txt: ""}
+  daysOld: {stale.txt: 400}
+  say: which files haven't been modified in over a year
+  says: stale.txt
+  never: new.txt

@@ -55,3 +55,14 @@
   confirm: true
   status: completed
   changes: {a.txt: "tea\nwarm the pot\n"}
+- files: {a.txt: A, docs/: ""}
+  say: [move a.txt, "the docs folder, that's the one"]
+  confirm: true
+  changes: {a.txt: null, docs/: null, docs/a.txt: A}
+- files: {a.txt: A}
+  say: I want to delete a file
+  status: needs_input
+- files: {a.txt: A}
+  say: [create b.txt, make that go backwards again]
+  changes: {b.txt: ""}
+  says: say "undo that"

@@ -169,3 +169,5 @@
 - say: list files and then polish the silver and then read a.txt
   status: not_understood
   says: I didn't understand "polish the silver", so I did none of it.
+- say: dinnae move a.txt to docs
+  status: not_understood

@@ -83,3 +83,19 @@
   each: [read sort and list docs, read sort and list docs and then list docs]
   says: second
   never: first
+- files: &list {a.txt: "tea\n"}
+  say: create a folder called site with subfolders css and js
+  confirm: true
+  changes: {site/css/: "", site/js/: ""}
+- files: *list
+  say: add to a.txt a line with oil and another line with salt
+  confirm: true
+  changes: {a.txt: "tea\noil\nsalt\n"}
+- files: *list
+  say: add tea to a.txt unless it is already in there
+  confirm: true
+  status: completed
+- files: *list
+  say: if there is a b.txt, delete it, otherwise just leave things as they are
+  confirm: true
+  status: completed

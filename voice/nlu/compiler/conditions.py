@@ -119,6 +119,8 @@ def seen_from(view: View) -> Iterator[tuple[Discourse, bool]]:
 def may_mean_the_text(condition: Condition, view: View, slots: SlotReader) -> bool:
     """In "add milk to a.txt unless it is there", "it" may be the milk."""
     words, lexicon = slots.sentences.words(next(within(condition, Span))), slots.sentences.lexicon
+    if any(one.type == "query" for one in within(condition, Argument)):
+        return False
     return view.edited and not (lexicon.pronouns.isdisjoint(words) or lexicon.place_adverbs.isdisjoint(words))
 
 

@@ -110,7 +110,6 @@ def read_pattern(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
 
 
 READERS: dict[str, Reader] = {
-    "extension": read_extension,
     **dict.fromkeys(TYPES, read_file_type),
     **dict.fromkeys(["pattern", "glob", "file_name", "whole_name", "prefix", "name_part"], read_pattern),
 }

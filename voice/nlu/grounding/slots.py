@@ -65,7 +65,7 @@ WANTED = {
     "maybe": Wanted(exists="unknown", evident=False, nearby=True),
 }
 READERS = texts.READERS | numbers.READERS | filters.READERS | programs.READERS | verbatim.READERS | addresses.READERS
-READERS |= lists.READERS
+READERS |= lists.READERS | {"extension": filters.read_extension}
 NEW_NAMES = ("new_name", "new_file_name", "loose_name")
 SLOT_TYPES = {*WANTED, *READERS, *NEW_NAMES, *IN_CODE, "paths", "program"}
 PLACES = ("folder", "folders", "adverb")

@@ -18,7 +18,7 @@ from voice.language.lexicon import english, read_data
 from voice.nlu.intent import Command, Doubt, Finding, If, Ignored, Intent, Proposal, Span, Words, refusal, within
 from voice.nlu.sentence import Sentence, Sentences
 
-_LONGEST_CONDITION = 7
+_LONGEST_CONDITION, _BESIDE = 7, 4
 _SHORTEST_WITH_A_SLIP, _LONGEST_LINK = 5, 3
 _REASONS = {"negation": "negated", "report": "reported", "retraction": "unclearCorrection"}
 
@@ -83,7 +83,9 @@ def weighty_in(sentence: Sentence, start: int, end: int) -> Iterator[Weighty]:
         for match in _weighty().matches(words, at, None, lambda _, slot: [slot + 1])
     ]
     idioms = [(at, match.end) for at in range(start, end) if found for match in _idioms().matches(words, at)]
-    return (one for one in found if not any(first <= one.start < past for first, past in idioms))
+    # "Next" is a separator, and "next week" isn't.
+    idle = {one.start for one in found if any(first <= one.start and one.end <= past for first, past in idioms)}
+    return (one for one in found if one.start not in idle)
 
 
 def check(intent: Intent, sentences: Sentences) -> tuple[list[Doubt], bool]:
@@ -131,7 +133,12 @@ def _passed_over(command: Command, specs: list[ToolSpec], follows: bool, sentenc
         if _is_part_of_a_link(word, traits, sentence):
             continue
         roles = (cue.role for cue in command.cues if cue.span.start < word.end and word.start < cue.span.end)
-        if word.start in free and word.kind not in anywhere.union(*(accounted["roles"].get(one, ()) for one in roles)):
+        near = (cue.role for cue in command.cues if cue.span.start - _BESIDE <= word.start < cue.span.end + _BESIDE)
+        kinds = (
+            *(accounted["roles"].get(one, ()) for one in roles),
+            *(accounted["beside"].get(one, ()) for one in near),
+        )
+        if word.start in free and word.kind not in anywhere.union(*kinds):
             yield _refusal(word, span, sentence)
     yield from _describes_a_set(command, free, sentence)
     verb = next((sentence.words[at] for at in free if sentence.words[at] in sentence.lexicon.verbs), "")
@@ -173,7 +180,7 @@ def _describes_a_set(command: Command, free: list[int], sentence: Sentence) -> I
     measured = any(cue.role in sets["measures"] for cue in command.cues)
     cued = {at for cue in command.cues if cue.span != command.span for at in range(cue.span.start, cue.span.end)}
     for cue in command.cues:  # "Big" isn't "biggest".
-        if cue.role in sets["measures"] and cue.span.said.casefold() in sets["vague"]:
+        if (cue.role in sets["measures"] or cue.span.end in heads) and cue.span.said.casefold() in sets["vague"]:
             yield refusal("qualifier", cue.span.said)
     for at in (head - 1 for head in heads if head - 1 in free and head - 1 not in cued and not measured):
         word, after_an_article = sentence.words[at], at > 0 and sentence.words[at - 1] in sets["articles"]

@@ -121,7 +121,8 @@ tools:
       - {act: replace, takes: {owner: "symbol:symbol", old: "fragment:old", text: "code:new"}, may: {item: "file:path"}}
       - {act: replace, takes: {item: "indexed_symbol:symbol", old: "fragment:old", text: "code:new"}}
       - {act: assign, takes: {old: "fragment:old", text: "code:new"}, may: *scope}
-      - {act: erase, takes: {old: "fragment:old"}, may: *scope, asks: {old: "What should I take out?"}, sets: *nothing}
+      - {act: erase, takes: {at: "line:line", old: "fragment:old"}, may: *scope, asks: &what {old: "What should I take out?"}, sets: *nothing}
+      - {act: erase, takes: {old: "fragment:old"}, may: *scope, asks: *what, sets: *nothing}
     asks: >-
       {{ 'replace "%s" with "%s"' % (arguments.old, arguments.new) if arguments.new else 'remove "%s"' % arguments.old }}
       {{ 'on' if arguments.line or arguments.anchor else 'in' }} {{ arguments | selected }}

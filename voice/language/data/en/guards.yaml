@@ -21,7 +21,7 @@ weighty:
     - "(never mind|(scratch|strike|cancel) that|[just] kidding|take that back)"
 
 # In a template's unquoted text, these may be words of the command.
-suspectInText: [please, kindly, just, right, directly, and, word, words]
+suspectInText: [please, kindly, me, thanks, just, right, directly, and, word, words]
 
 # Inside a sentence, these may take something back. A template reads past them, so its change is read back.
 slips: ["(sorry|actually|oops|whoops|wait|hang on|hold on|my (bad|mistake)|make that|correction|pardon|excuse me)"]
@@ -43,9 +43,12 @@ accounted:
     before: [timing, delay]
     after: [timing, delay]
     oops: [negation, retraction, delay, exception, condition, timing, report]
+  # Within a few words of a role.
+  beside:
+    except: [negation]
   # In a clause that has one of these, anywhere.
   clauses:
-    except: [negation, exception]
+    except: [exception]
     oops: [retraction]
     if: [condition, timing, report]
     provided: [condition, timing, exception, report]

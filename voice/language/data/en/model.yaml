@@ -20,7 +20,7 @@ sureWithUnfamiliar: 0.7
 sense:
   doubts:
     {negated: 1, reported: 1, qualifier: 1, unclearCorrection: 1, clipped: 1, twoMeanings: 1, describesCode: 0.5, which: 0.5, twin: 0.5,
-     notHere: 0.5, incomplete: 0.25, whatIs: 0.25, didYouMean: 0.25, noFile: 0.15, noFolder: 0.15, notListed: 0.15}
+     notHere: 0.5, incomplete: 0.7, whatIs: 0.5, didYouMean: 0.25, noFile: 0.15, noFolder: 0.15, notListed: 0.15}
   # Any other refusal, such as for words that fit no frame.
   senseless: 0.08
   followUp: 0.5

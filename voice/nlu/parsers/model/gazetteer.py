@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from voice.language.lexicon import english
@@ -25,7 +26,8 @@ class Gazetteer(NamedTuple):
 FEATURES = 2 * len(Gazetteer._fields)
 
 
-class _Paths(NamedTuple):
+@dataclass(frozen=True)
+class _Paths:
     index: NameIndex
     kind: str
 

@@ -174,7 +174,7 @@ class Joiner:
     def _element(self, clause: TaggedClause) -> Value | None:
         """ "In each folder, create a.txt" means in that folder."""
         pointers = (self._sentence.whole(self._sentence.idioms.references, one.start, one.end) for one in clause.marks)
-        if not (self._expecting and isinstance(self._open[-1], ForEach)) or any(pointers):
+        if not (self._expecting and self._open and isinstance(self._open[-1], ForEach)) or any(pointers):
             return None
         return Pointer(self._span(clause), Reference(say="", to="element"))
 
