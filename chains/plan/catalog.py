@@ -128,20 +128,23 @@ class Traits(Frozen):
     """What a pack says about a tool. The defaults describe a tool that nobody has vouched for."""
 
     risk: RiskLevel = RiskLevel.HIGH
+    """A change with no `undo` is at least high, whatever this says."""
     risk_rules: tuple[RiskRule, ...] = ()
     read_only: bool = False
     read_only_if: str | None = None
     """An expression over `arguments`. If it holds, that call is a low-risk read."""
     low_risk_if: str | None = None
-    """Another. If it holds, that call is a change that does no harm, and isn't asked about although it has no undo."""
+    """An expression over `arguments`. If it holds, that call is harmless, and runs unasked though it has no undo."""
     offers: dict[str, Offer] = Field(default_factory=dict)
     """Lists in its result, from which other tools' arguments are picked by name."""
     hides: re.Pattern[str] | None = None
     """What its first group matches in a result's text is a secret, and is left out."""
     idempotent: bool = False
-    """Making the same call again changes nothing more, so a failed gate may retry it."""
+    """Making the same call again changes nothing more, so a failed gate may retry it, unless its server denies that."""
     destructive: bool = False
+    """It deletes."""
     system: bool = False
+    """It acts on the machine."""
     program: bool = False
     """It runs a program: it gets the program deadline, and holds up no other change."""
     program_line: str | None = None
@@ -172,6 +175,7 @@ class Traits(Frozen):
     """An expression over `arguments` and `result`, for a check that never got to its verdict. A condition on whether
     it worked then takes neither branch."""
     preview: Preview | None = None
+    """If this read fails, its `result` is none, and a `lowRiskIf` call is asked about."""
     defaults: Json = Field(default_factory=dict)
     """Values for arguments that a call leaves out."""
     before: Recipe | None = None
@@ -179,6 +183,7 @@ class Traits(Frozen):
     undoable: str | None = None
     """An expression over `before`, which is none if that read failed. By default, undo needs it to have worked."""
     undo: Recipe | None = None
+    """The inverse. A placeholder whose value is null means that nothing changed."""
     unchanged: Watch | None = None
     """By default it is the whole of the `before` read."""
     reconcile: Recipe | None = None
@@ -187,7 +192,9 @@ class Traits(Frozen):
     reads: tuple[str, ...] | None = None
     """Arguments that hold paths it reads. None, with no `changes` or `produces`, means that it may touch anything."""
     changes: tuple[str, ...] = ()
+    """Arguments that hold paths it changes."""
     removes: tuple[str, ...] = ()
+    """Arguments that hold paths it removes."""
     produces: Product | None = None
     confined: bool = False
     """It changes only its own server's data, which no other server uses."""

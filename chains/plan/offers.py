@@ -26,7 +26,8 @@ class Offer(Frozen):
     """A list that a tool's result holds."""
 
     entries: str
-    """An expression over `result`. Each entry has a `name`, and may have a `value`, a `kind` and a `same`."""
+    """An expression over `result`. Each entry has a `name`, and may have a `value` (else the name) and a `kind`.
+    Those alike in name, kind and `same` count once."""
     arguments: Json = Field(default_factory=dict)
     """For the read."""
     place: str = ""
@@ -40,9 +41,9 @@ class Offer(Frozen):
     joiner: str = " "
     """What stands between the words of a name that can't be checked, such as that of a table yet to be made."""
     plurals: bool = False
-    """ "Order" and "orders" are one name."""
+    """Whether "order" and "orders" are one name."""
     fleeting: bool = False
-    """Its values soon go stale, so the Plan reads the list again just before it uses one."""
+    """Its values soon go stale, so the Plan reads the list again just before it uses one. `builds` can't use them."""
     added_by: dict[str, str] = Field(default_factory=dict)
     """For a tool, an expression over its `arguments` for the entries that it adds."""
 

@@ -10,7 +10,6 @@ import yaml
 from mcp.types import Tool
 
 from chains.model import Json
-from gateway.upstream.packfile import Pack
 from voice.language.spelling import words_of
 
 SCHEMA_FILE = "pack.schema.json"
@@ -49,10 +48,3 @@ def _entry(tool: Tool) -> Iterator[str]:
 
 def _dumped(data: Json) -> str:
     return yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=110).rstrip()
-
-
-def pack_schema() -> Json:
-    schema = Pack.model_json_schema(by_alias=True)
-    phrase = schema["$defs"]["Phrase"]
-    schema["$defs"]["Phrase"] = {"anyOf": [{"type": "string"}, phrase]}
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

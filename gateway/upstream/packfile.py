@@ -69,7 +69,7 @@ class Pack(Frozen):
     routed: bool = True
     """Whether the router may call its tools, when no phrase fits."""
     vocabulary: tuple[str, ...] = ()
-    """Words for Whisper to expect."""
+    """A few phrases for Whisper's prompt, to follow "I can". Each adds to the wait."""
     rules: dict[str, str] = Field(default_factory=dict)
     lists: dict[str, dict[str, Json]] = Field(default_factory=dict)
     tools: dict[str, ToolEntry] = Field(default_factory=dict)

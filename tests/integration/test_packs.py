@@ -103,6 +103,7 @@ def test_the_published_schema_is_current_and_every_shipped_pack_fits_it(tmp_path
     assert schema == json.loads(cli(tmp_path, "pack", "schema").stdout), (
         "run: saychain pack schema > docs/pack.schema.json"
     )
+    assert "low-risk read" in schema["$defs"]["ToolEntry"]["properties"]["readOnlyIf"]["description"]
     for file in (ROOT / "gateway/upstream/packs").rglob("*.yaml"):
         jsonschema.validate(yaml.safe_load(file.read_text()), schema)
 

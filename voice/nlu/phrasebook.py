@@ -41,7 +41,25 @@ class Recall(Frozen):
 
 class Phrase(Frozen):
     say: str
+    """A template, whose slots are `{type:argument}`. Besides those in docs/packs.md, a type can be:
+
+    - `message`: a text that ends at a comma, if a command follows. `query`: a text to search for.
+    - `patterns`: a list, with each file type as its pattern. `any_type`, `whole_name`, `name_part`: filters, as lists.
+    - `missing_file`: a `new_file` that is asked about if a name beside it is nearly the same.
+    - `absent_file`: the name of a file that isn't there. `code_file`: a file with functions or classes.
+    - `program`: a program line, with spoken paths matched to files. `ordinal`: "second" as 2, and "last" as -1.
+    - `test_name`: a name as it was said, in a list. `test_title`: one with no word that could start a qualifier.
+      `called_tests`: one that has a word such as "tests" in it.
+    - `code`: words to write as code. `code_name`: a new identifier. `fragment`: words to find in code.
+    - `line`: line numbers or "that line". `that_line`: only the latter. `following_line`: the next, for `implies`.
+      `extent`: how many lines "the top" is.
+    - `symbol`, `variable`: an identifier with one definition. `owner`: what holds one. `any_symbol`: one with any
+      number of definitions. `indexed_symbol`, `indexed_variable`: only what the index has.
+    - `suite` ("all the tests"), `pointer` ("that one") and `pronoun`, which give no value. `words`: any, for `builds`.
+    - `loosely_named_LIST`: a `named_LIST` by some of its words, by sound, or as "it". Each entry is `{LIST: value}`.
+    """
     sets: Json = Field(default_factory=dict)
+    """Fixed arguments."""
     builds: Json = Field(default_factory=dict)
     """Arguments as templates over `slots` and the server's `given` values. If they can't be built, it doesn't match."""
     gathers: str | None = None
@@ -101,6 +119,7 @@ class Yields(Frozen):
     thing: str | None = None
     things: str | None = None
     content: str | None = None
+    """What "its contents" or "the result" means. After a read it is by default the whole result."""
     places: str | None = None
     """A list of `{path, line, endLine, symbol}`. The first becomes "that file", "that line" and "that function"."""
     keeps_list: bool = False
@@ -143,6 +162,7 @@ class Wording(Frozen):
     keeps_focus: bool = False
     """Afterwards "it" is still what the tool started from, not what it made."""
     says: str | None = None
+    """Over `arguments`, `result`, `before` and `said`. `summary()` is what would be said with no pack."""
     says_many: str | None = None
     asks: str | None = None
     asks_many: str | None = None

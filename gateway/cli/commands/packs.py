@@ -35,7 +35,8 @@ def new(
 
         import anyio
 
-        from gateway.upstream.drafting import SCHEMA_FILE, draft, pack_schema
+        from gateway.upstream.drafting import SCHEMA_FILE, draft
+        from gateway.upstream.pack_schema import pack_schema
 
         settings = _settings(workspace, mcp_config)
         file = output or settings.packs_folder / f"{re.sub(r'[^A-Za-z0-9_-]+', '-', server)}.yaml"
@@ -71,7 +72,7 @@ def schema() -> None:
     """Print the JSON Schema of a pack."""
     import json
 
-    from gateway.upstream.drafting import pack_schema
+    from gateway.upstream.pack_schema import pack_schema
 
     typer.echo(json.dumps(pack_schema(), indent=1))
 
