@@ -76,6 +76,8 @@ async def test_the_trash_is_listed_and_restored_from(gateway):
     assert now == exact
     await gateway.say("undo that")
     assert (await gateway.say("list the trash")).speech == "The trash holds 2 items: a.txt and docs."
+    await gateway.say("overwrite a.txt with again")
+    assert (await gateway.say("list the trash")).speech == "The trash holds 3 items, including a.txt and docs."
 
 
 async def test_the_trash_is_kept_for_thirty_days(gateway):

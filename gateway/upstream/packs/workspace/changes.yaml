@@ -271,8 +271,10 @@ tools:
     frames: [{act: trash}]
     asks: list the trash
     says: >-
-      {% if result.count %}The trash holds {{ result.count | counted('item') }}:
-      {{ result['items'] | map(attribute='path') | unique | listed }}.{% elif result.elsewhere %}The trash has nothing from this folder.
+      {% set paths = result['items'] | map(attribute='path') | unique | list %}
+      {%- if result.count %}The trash holds {{ result.count | counted('item') }}
+      {%- if paths | length == result.count %}: {{ paths | listed }}.
+      {%- else %}, including {{ paths[:3] | listed }}.{% endif %}{% elif result.elsewhere %}The trash has nothing from this folder.
       {% else %}The trash is empty.{% endif %}
       {% if result.elsewhere and not result.count %}It keeps {{ result.elsewhere | length | counted('item') }}
       from {{ result.elsewhere | map(attribute='workspace') | unique | listed }}, which is no longer there, in {{ result.folder }}.{% endif %}
