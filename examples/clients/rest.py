@@ -20,6 +20,8 @@ def say(**turn: str | None) -> dict:
             answer = json.load(response)
     except urllib.error.HTTPError as refusal:
         sys.exit(json.load(refusal)["error"]["message"])
+    except urllib.error.URLError as error:
+        sys.exit(f"Saychain can't be reached at {URL}: {error.reason}. Start it, or set SAYCHAIN_URL.")
     print(json.dumps(answer["speech"]))  # As JSON, so that a file's name can't steer the terminal.
     return answer
 
