@@ -99,3 +99,6 @@
   say: if there is a b.txt, delete it, otherwise just leave things as they are
   confirm: true
   status: completed
+- files: {a.ini: "alpha\n", b.ini: "omega\n"}
+  say: Humour me, would you, and loop over the ini files and print each one
+  says: [alpha, omega]

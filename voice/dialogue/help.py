@@ -87,9 +87,10 @@ def what_can_be_said(topic: str, phrasebook: Phrasebook, usable: Iterable[ToolSp
     if not topic:
         return reply("help", servers={name: said for name, said in by_server.items() if said})
     wanted = {word.removesuffix("s") for word in words_of(topic)}
-    named = [spec for spec in specs if squash(spec.server) == squash(topic)]
+    named = [spec for spec in specs if squash(topic) in (squash(spec.server), f"{squash(spec.server)}s")]
     about = [
         spec for spec in specs if wanted <= {w.removesuffix("s") for w in words_of(f"{spec.name} {spec.description}")}
     ]
-    found = sayings(named or about)
+    called = [spec for spec in about if wanted <= {word.removesuffix("s") for word in words_of(spec.name)}]
+    found = sayings(named) or [*sayings(called), *sayings(spec for spec in about if spec not in called)]
     return reply("helpWith", topic=topic, sayings=found) if found else None

@@ -22,7 +22,8 @@ def referent(reference: Reference, kind: Kind | None, discourse: Discourse, take
         case "parent":
             return discourse.at(".." if discourse.cwd == "." else posixpath.dirname(discourse.cwd) or ".", "folder")
         case "element":
-            return next((thing for thing in discourse.things if isinstance(thing.value, Item)), None)
+            element = next((thing for thing in discourse.things if isinstance(thing.value, Item)), None)
+            return element if element and (None in (kind, element.kind) or kind == element.kind) else None
         case "read":
             return next((thing for thing in discourse.things if thing.read and thing.path not in taken), None)
         case "place":

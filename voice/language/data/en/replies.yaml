@@ -125,7 +125,8 @@ noContent: >-
 help: >-
   {% for server, sayings in servers.items() %}For {{ {'workspace': 'your files', 'workflow': 'your workflows'}.get(server, server) }}, say
   {{ sayings[:3 if loop.first else 1] | listed('or') }}. {% endfor %}
-  Join commands with "and then", or say "undo that". For more, ask "what can I do with {{ servers | list | last | default('files') }}".
+  Join commands with "and then", or say "undo that". For more, ask "what can I do with
+  {{ {'workspace': 'files', 'workflow': 'workflows'}.get(servers | list | last, servers | list | last | default('files')) }}".
 helpWith: "For {{ topic }}, say {{ sayings | listed('or', 8) }}."
 aliases: >-
   {% for name, path in aliases.items() %}"{{ name }}" means {{ path | place }}. {% else %}You have no aliases.{% endfor %}

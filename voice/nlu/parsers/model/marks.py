@@ -64,12 +64,13 @@ def _with_whole_symbol(mark: Mark, clause: TaggedClause, sentence: Sentence, sym
 
 
 def _is_no_value(mark: Mark, clause: TaggedClause, sentence: Sentence) -> bool:
-    """The "one" of "make one", and the "it" of "the backup, move it"."""
+    """The "one" of "make one" and "if there is one", and the "it" of "the backup, move it"."""
     words, items = sentence.words[mark.start : mark.end], clause.marked("item")
     if mark.role != "item" or words[1:] or words[0] not in settings()["resuming"]:
         return False
     if words == ["one"]:
-        return clause.act in settings()["making"] and sentence.words[mark.start - 1] in sentence.lexicon.verbs
+        is_made = clause.act in settings()["making"] and sentence.words[mark.start - 1] in sentence.lexicon.verbs
+        return is_made or (bool(clause.link) and "there" in sentence.words[clause.start : mark.start])
     earlier = items[: items.index(mark)]
     return bool(earlier) and sentence.words[mark.start - 1] not in sentence.lexicon.list_joiners
 
