@@ -100,9 +100,10 @@ def replaced(dictation: Dictation, where: Selection, old: str, new: str) -> Draf
     is_a_value = dictation.given != "exact" and values.is_literal(dictation.code(new))
     if is_a_value and (name := values.name_assigned(source, found)):
         raise Refused(f'That would replace the name {name}. To change its value, say "set {name} to {new}".')
-    changes = [fragments.replacement(one, new, dictation) for one in found]
-    if not new and dictation.given != "exact":
-        changes = [fragments.removal(one, source) for one in found]
+    removes = not new and dictation.given != "exact"
+    changes = [
+        fragments.removal(one, source) if removes else fragments.replacement(one, new, dictation) for one in found
+    ]
     near = source.plain[found[0].start : found[0].end] if found[0].near else _near(source, selected)
     written = list(dict.fromkeys(text for _, _, text in changes))
     return Draft(source, source.splices(changes), near, {"count": len(found), "written": written})
