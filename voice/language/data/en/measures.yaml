@@ -122,6 +122,15 @@ zones:
 cities:
   {new york: [New York City, New York], nyc: [New York City, New York], la: [Los Angeles, Los Angeles],
    sf: [San Francisco, San Francisco], san fran: [San Francisco, San Francisco], vegas: [Las Vegas, Las Vegas],
-   philly: [Philadelphia, Philadelphia], bangalore: [Bengaluru, Bangalore]}
+   philly: [Philadelphia, Philadelphia], bengaluru: [Bangalore, Bengaluru], kyiv: [Kiev, Kyiv],
+   washington: ["Washington, D.C.", Washington], washington dc: ["Washington, D.C.", Washington]}
 # Other names of countries. The first for each is how it is written after a city.
 countries: {UK: GB, England: GB, Scotland: GB, Wales: GB, Britain: GB, USA: US, America: US, UAE: AE}
+states:
+  {AL: Alabama, AK: Alaska, AZ: Arizona, AR: Arkansas, CA: California, CO: Colorado, CT: Connecticut, DE: Delaware,
+   DC: District of Columbia, FL: Florida, GA: Georgia, HI: Hawaii, ID: Idaho, IL: Illinois, IN: Indiana, IA: Iowa, KS: Kansas,
+   KY: Kentucky, LA: Louisiana, ME: Maine, MD: Maryland, MA: Massachusetts, MI: Michigan, MN: Minnesota, MS: Mississippi,
+   MO: Missouri, MT: Montana, NE: Nebraska, NV: Nevada, NH: New Hampshire, NJ: New Jersey, NM: New Mexico, NY: New York,
+   NC: North Carolina, ND: North Dakota, OH: Ohio, OK: Oklahoma, OR: Oregon, PA: Pennsylvania, RI: Rhode Island,
+   SC: South Carolina, SD: South Dakota, TN: Tennessee, TX: Texas, UT: Utah, VT: Vermont, VA: Virginia, WA: Washington,
+   WV: West Virginia, WI: Wisconsin, WY: Wyoming}

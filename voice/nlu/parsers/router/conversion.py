@@ -93,7 +93,7 @@ def _string(said: str, parameter: Parameter) -> str | None:
         return facts.codes("languages").get(squash(said), said)
     if "country" in sorts and (coded or any(len(one) == 2 for one in parameter.samples)):
         if "state" in parameter.words and squash(said) in states():
-            return states()[squash(said)].state
+            return states()[squash(said)]
         return facts.codes("territories").get(squash(said), said)
     if sorts & {"path", "link", "email"} and " " in said:
         lexicon = english()

@@ -147,6 +147,7 @@ class Measures(Frozen):
     zones: dict[str, str]
     cities: dict[str, tuple[str, str]]
     countries: dict[str, str]
+    states: dict[str, str]
 
 
 @cache
