@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, takewhile
 from typing import Any
 
 from chains.model import Json
@@ -35,6 +36,8 @@ class Arguments:
     piped: Parameter | None = None
     """It takes the text that the command before produced."""
     points_back: bool = False
+    requested: bool = True
+    """Its words hold a request of their own, with a verb or a question."""
     weak: set[Parameter] = field(default_factory=set)
     """Those whose words were taken for want of better."""
 
@@ -70,16 +73,15 @@ def gather(chooser: Chooser, guess: Guess, profile: Profile, answers: dict[str, 
     """`piping` says that the command before produces text."""
     said = chooser.hearing.text.lowers[guess.start : guess.end]
     found = Arguments(profile, {}, 0, points_back=not requests().anaphors.isdisjoint(said))
+    found.requested = any(piece.opening in ("order", "wish", "question") for piece in guess.pieces)
     for slot in profile.slots:
         if slot.parameter.name in answers:
             value = _answered(answers[slot.parameter.name], slot, profile, chooser)
             found.values |= {} if value is None else {slot.parameter: value}
     if piping:
         _pipe(found, chooser.hearing.text, guess)
-    filler, given = (
-        chooser.filler(profile),
-        [slot for slot in profile.slots if slot.parameter in (*found.values, found.piped)],
-    )
+    filler = chooser.filler(profile)
+    given = [slot for slot in profile.slots if slot.parameter in (*found.values, found.piped)]
     filling = filler.fill(guess.pieces[0].body, guess.end, found.used, given)[0] if given else guess.filling
     found.used |= filling.used
     for pick in filling.picks:
@@ -90,13 +92,11 @@ def gather(chooser: Chooser, guess: Guess, profile: Profile, answers: dict[str, 
         found.values[parameter] = pick.value
         found.weak |= {parameter} if pick.score < _WEAK and parameter.required else set()
         more = [] if parameter.row else list(_companions(pick, filler, guess, found))
+        values = [one.value for one in sorted([pick, *more], key=lambda one: one.mention.start)]
         if more and parameter.many:
-            everything = sorted([pick, *more], key=lambda one: one.mention.start)
-            found.values[parameter] = list(dict.fromkeys(value for one in everything for value in one.value))
+            found.values[parameter] = list(dict.fromkeys(chain(*values)))
         elif more:
-            found.values[parameter], *found.others[parameter] = (
-                one.value for one in sorted([pick, *more], key=lambda one: one.mention.start)
-            )
+            found.values[parameter], *found.others[parameter] = values
     for parameter in found.missing:
         if parameter.outer.get("default") is not None:
             found.values[parameter] = parameter.outer["default"]
@@ -128,10 +128,14 @@ def fold_repeats(all_arguments: Sequence[Arguments]) -> list[Arguments]:
     repeats: list[Arguments] = []
     for at, own in enumerate(all_arguments):
         firm = {one: value for one, value in own.values.items() if one not in own.weak}
-        for earlier in reversed(all_arguments[:at]) if not (own.profile.acts or own.others or own.items) else ():
-            agrees = all(earlier.values.get(one, value) == value or one in earlier.weak for one, value in firm.items())
-            if earlier.profile is own.profile and earlier not in repeats and agrees and own.profile.parameters:
-                earlier.values |= firm
+        # After a change, the same look-up may have another answer.
+        since_a_change = takewhile(lambda one: not one.profile.acts, reversed(all_arguments[:at]))
+        for earlier in since_a_change if not (own.profile.acts or own.others or own.items) else ():
+            # "Its strengths and weaknesses" is one list of choices, wherever it was cut.
+            lists = {one for one in firm if one.many and one.family == "choice" and not own.requested}
+            differing = {one for one, value in firm.items() if earlier.values.get(one, value) != value}
+            if earlier.profile is own.profile and earlier not in repeats and differing <= earlier.weak | lists:
+                earlier.values |= firm | {one: [*earlier.values[one], *firm[one]] for one in lists & differing}
                 earlier.weak -= firm.keys()
                 repeats.append(own)
                 break
@@ -146,11 +150,11 @@ def _same(one: Parameter, other: Parameter) -> bool:
 
 def _answered(answer: str, slot: Slot, profile: Profile, chooser: Chooser) -> Any:
     parameter, text = slot.parameter, Text(answer)
-    if parameter.family == "string" and "passage" in parameter.sorts and not parameter.many:
+    if parameter.family == "string" and parameter.dictated:
         return answer
     if not len(text):
         return None
-    hearing = Hearing(text, chooser.hearing.index, chooser.hearing.now)
+    hearing = Hearing(text, chooser.hearing.index, chooser.hearing.now, chooser.hearing.probe)
     options = Filler(Witness(hearing, profile), chooser.weights).options(slot, 0, len(text), -math.inf)
     widest = max(
         options, key=lambda pick: (len(pick.mention.members), pick.mention.end - pick.mention.start), default=None
@@ -161,7 +165,7 @@ def _answered(answer: str, slot: Slot, profile: Profile, chooser: Chooser) -> An
 
 
 def _pipe(found: Arguments, text: Text, guess: Guess) -> None:
-    takers = [one for one in found.missing if "passage" in one.sorts and len(one.path) == 1 and not one.many]
+    takers = [one for one in found.missing if one.dictated and len(one.path) == 1]
     for at in range(guess.pieces[0].body + 1, guess.end) if takers else ():
         end = text.past("outputs", at)
         if (
@@ -177,29 +181,21 @@ def _pipe(found: Arguments, text: Text, guess: Guess) -> None:
 def _companions(pick: Pick, filler: Filler, guess: Guess, found: Arguments) -> Iterator[Pick]:
     """Other values for the same parameter: the London of "in Paris and London". Marks their words as used."""
     parameter, hearing = pick.slot.parameter, filler.witness.hearing
-    options = (
-        list(filler.options(pick.slot, guess.start, guess.end, -math.inf))
-        if _in_a_list(pick, hearing.text) or parameter.many
-        else []
-    )
+    options = filler.options(pick.slot, guess.start, guess.end, -math.inf)
     if parameter.many:
         for other in options if parameter.family == "choice" else ():
-            if (
-                other.score > 0
-                and (filler.evidence[pick.slot].features["strength"][other.row] > 0.7)
-                and not other.mention.mask & found.used
-            ):
+            said = other.score > 0 and filler.evidence[pick.slot].features["strength"][other.row] > 0.7
+            if said and not other.mention.mask & found.used:
                 found.used |= other.mention.mask
                 yield other
         return
     row, text = [pick], hearing.text
-    while following := next(
-        (one for one in options if _follows(row[-1], one, hearing) and not one.mention.mask & found.used), None
-    ):
+    if not _in_a_list(pick, text):
+        return
+    unused = [one for one in options if not one.mention.mask & found.used]
+    while following := next((one for one in unused if _follows(row[-1], one, hearing)), None):
         row.append(following)
-    while earlier := next(
-        (one for one in options if _follows(one, row[0], hearing) and not one.mention.mask & found.used), None
-    ):
+    while earlier := next((one for one in unused if _follows(one, row[0], hearing)), None):
         row.insert(0, earlier)
     # Without an "and", "Lyon, France" is one place.
     while row[1:] and not requests().adders & set(text.lowers[row[-2].mention.end : row[-1].mention.start]):
@@ -218,7 +214,13 @@ def _in_a_list(pick: Pick, text: Text) -> bool:
 
 def _follows(last: Pick, other: Pick, hearing: Hearing) -> bool:
     text, one, two = hearing.text, last.mention, other.mention
-    if not joins(text, one.end, two.start) or last.slot.parameter.family == "flag" or other.value == last.value:
+    # "For Lima and for Quito".
+    repeated = text.lower(two.start - 1) == text.lower(one.start - 1) in requests().prepositions
+    if (
+        not joins(text, one.end, two.start - repeated)
+        or last.slot.parameter.family == "flag"
+        or other.value == last.value
+    ):
         return False
     if last.slot.parameter.family != "string":
         return not (one.quantity and two.quantity) or (

@@ -114,6 +114,8 @@ class Parameter:
         by_format = {"date": "time", "date-time": "time", "time": "time", "email": "email", "uri": "link"}
         if self.schema.get("format") in by_format:
             return frozenset([by_format[self.schema["format"]]])
+        if _DATE_FORMAT.search(self.description):
+            return frozenset(["time"])
         if not requests().id_names.isdisjoint(self.words[-1:]) or self.mentions(requests().selector_cues):
             return frozenset(["code"])
         if self.name == requests().cell_range or any(":" in one and CELLS.fullmatch(one) for one in self.samples):
@@ -129,6 +131,10 @@ class Parameter:
                 found -= {"passage"} if "title" in found and words is not own else set()
                 return frozenset(found)
         return frozenset()
+
+    @property
+    def dictated(self) -> bool:
+        return "passage" in self.sorts and not self.many
 
     @cached_property
     def roles(self) -> frozenset[str]:

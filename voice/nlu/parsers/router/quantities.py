@@ -129,7 +129,8 @@ def _whole(word: str) -> int | None:
 def _completed(text: Text, one: Quantity) -> Quantity:
     """With the sign before it, and the multiplier and the unit after it."""
     known = measures()
-    if text.lower(one.start - 1) in known.minus:
+    # In "90 minus 14", neither is negative.
+    if text.lower(one.start - 1) in known.minus and not _is_bare(text, one.start - 2):
         one = replace(one, start=one.start - 1, value=-one.value)
     if not text.words[one.end - 1].mark and text.lower(one.end) in known.multipliers:
         one = replace(one, end=one.end + 1, value=round(one.value * known.multipliers[text.lower(one.end)], 6))
@@ -141,6 +142,10 @@ def _completed(text: Text, one: Quantity) -> Quantity:
         longer = _with_half(text, replace(one, end=one.end + 1, unit=unit))
         return longer if longer.value != one.value else replace(one, unit=unit)
     return replace(one, unit=unit)
+
+
+def _is_bare(text: Text, at: int) -> bool:
+    return text.lower(at)[-1:].isdecimal() and not text.words[at].mark
 
 
 def _with_half(text: Text, one: Quantity) -> Quantity:
