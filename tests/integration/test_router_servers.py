@@ -102,7 +102,7 @@ CALLS = {
     "get the tides from May 3 to May 5, 2031": ("get_tides", {"start_date": "2031-05-03", "end_date": "2031-05-05"}),
     "book the sauna for May 3, 2031 at 6 pm": ("book_sauna", {"start": "2031-05-03 18:00"}),
     "list the builds of the billing repo": ("list_builds", {"repo": "billing"}),
-    "See how full the disk is, using the command df -h.": ("run_shell", {"command": "df -h"}),
+    "See which containers are up using docker ps -a.": ("run_shell", {"command": "docker ps -a"}),
     "stage everything by running git add .": ("run_shell", {"command": "git add ."}),
     "see who is there using the command 'who'": ("run_shell", {"command": "who"}),
 }

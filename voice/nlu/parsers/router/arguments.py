@@ -206,9 +206,9 @@ def _companions(pick: Pick, filler: Filler, guess: Guess, found: Arguments) -> I
 
 
 def _in_a_list(pick: Pick, text: Text) -> bool:
-    end = pick.mention.end
-    return text.words[end - 1].mark == "," or bool(
-        {text.lower(end), text.lower(pick.mention.start - 1)} & requests().adders
+    start, end = pick.mention.start, pick.mention.end
+    return text.words[end - 1].mark == "," or not requests().adders.isdisjoint(
+        map(text.lower, (start - 2, start - 1, end))
     )
 
 

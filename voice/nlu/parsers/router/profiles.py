@@ -47,8 +47,7 @@ class Slot:
 
     def __init__(self, parameter: Parameter, siblings: Sequence[Parameter], described: Text, encoder: Encoder) -> None:
         known, self.parameter = requests(), parameter
-        telling = [word for word in parameter.words if word not in known.vague_names and not word.isdecimal()]
-        self.names = Bag(telling or parameter.words, encoder)
+        self.names = Bag(parameter.telling or parameter.words, encoder)
         self.gist = Bag(parameter.gist, encoder)
         self.samples = Bag((sample.casefold() for sample in parameter.samples), encoder)
         self.choices = encoder.tool_vectors(
@@ -72,7 +71,11 @@ class Slot:
             [*_described_cues(described, self.names.stems), *known.agents & {*parameter.words}]
         )
         roles = {word for role in known.roles.values() for word in role.names}
-        self.pattern = (parameter.family, parameter.many, *(w for w in telling if w not in roles and len(w) > 1))
+        self.pattern = (
+            parameter.family,
+            parameter.many,
+            *(w for w in parameter.telling if w not in roles and len(w) > 1),
+        )
         """The same for twins, such as `city1` and `city2`, or `from_unit` and `to_unit`."""
 
 
