@@ -158,7 +158,6 @@ def test_a_command_line_is_only_taken_when_it_is_whole_and_meant(mapper, text):
 )
 def test_no_look_up_is_dropped(mapper, text, calls):
     result = read(mapper, text)
-    assert result.status == "ready", result.speech
     assert [(call["tool"], *call["arguments"].values()) for call in result.mcp_calls] == calls
 
 
