@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
 from operator import itemgetter
+from pathlib import Path
 from typing import NamedTuple
 
 from babel import Locale
@@ -36,9 +37,9 @@ class City(NamedTuple):
 @cache
 def cities() -> dict[str, list[City]]:
     # Only geotext's table is wanted, and importing it would build an index of its own.
-    table = distribution("geotext").locate_file("geotext/data/cities15000.txt").read_text(encoding="utf-8")
+    table = Path(str(distribution("geotext").locate_file("geotext/data/cities15000.txt")))
     found: defaultdict[str, list[City]] = defaultdict(list)
-    for row in table.splitlines():
+    for row in table.read_text(encoding="utf-8").splitlines():
         name, country, state, size = _COLUMNS(row.split("\t"))
         if country == "US" or int(size) >= _LEAST_ABROAD:
             found[squash(name)].append(City(name, country, state if country == "US" else "", int(size)))

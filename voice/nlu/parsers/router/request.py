@@ -36,7 +36,8 @@ class Hearing:
         self.context = in_context(text, index.encoder)
         # A probe that was fitted to an encoder of another size can't say anything.
         fits = probe.shape[1] == index.encoder.size
-        self.valued, self.opens, self.closes = probe @ self.context.T if fits else np.zeros((3, len(text) + 1))
+        marks: Matrix = probe @ self.context.T if fits else np.zeros((len(probe), len(text) + 1), np.float32)
+        self.valued, self.opens, self.closes = marks[0], marks[1], marks[2]
         """How much likelier than usual each word is to be in a value, its first, and its last."""
         self.bonds = (self.context * np.roll(self.context, 1, axis=0)).sum(axis=1)
         """Words of one phrase colour each other, so this is high where a word belongs with the one before."""
