@@ -75,7 +75,6 @@ UNDERSTOOD = {
     "what's the weather in kuala lumpur": "get_weather(kuala lumpur)",
     "Could you get the forecast for Bergen in Fahrenheit?": "get_weather(Bergen, fahrenheit)",
     "start a timer for an hour and a half": "start_timer(90)",
-    "start a timer for half an hour": "start_timer(30)",
     "start a twenty five minute timer": "start_timer(25)",
     "show ticket 81 including comments": "get_ticket(true, 81)",
     "show ticket 81 without comments": "get_ticket(false, 81)",

@@ -17,12 +17,10 @@ from gateway.upstream.binding import unvouched
 from training.router.choosing import fit_certainty, fit_commands, fit_exactness
 from training.router.examples import Fitted, examples, unquoted
 from training.router.filling import fit_filling
-from training.router.probing import fit_probe
 from voice.nlu.parsers.router.encoder import Encoder
 from voice.nlu.parsers.router.model import EmbeddingModel, RouterOptions
 from voice.nlu.parsers.router.profiles import Offer, ToolIndex, profiles_of
 from voice.nlu.parsers.router.router import route
-from voice.nlu.parsers.router.weights import probe_of
 from voice.nlu.result import MultiCommandResult
 
 _HERE = Path(__file__).parent
@@ -39,14 +37,13 @@ def with_tools(cases: Sequence[Case]) -> list[Case]:
 
 def fit_all(cases: Sequence[Case], encoder: Encoder) -> Fitted:
     priors: Fitted = yaml.safe_load((_HERE / "priors.yaml").read_bytes())
-    probe = {"probe": fit_probe(cases, encoder)}
-    all_examples = list(examples(cases, encoder, probe_of(probe)))
+    all_examples = list(examples(cases, encoder))
     groups = fit_filling(all_examples, priors)
     command, choosers = fit_commands(all_examples, groups)
     groups["command"] = command
     groups["certainty"] = fit_certainty(choosers, command, priors["certainty"])
     groups["exactness"] = fit_exactness(choosers, command, priors["exactness"])
-    return probe | {
+    return {
         group: {name: round(value, 2) for name, value in own.items() if round(value, 2)}
         for group, own in groups.items()
     }

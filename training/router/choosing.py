@@ -14,7 +14,7 @@ from voice.nlu.parsers.router.profiles import Profile
 from voice.nlu.parsers.router.weights import Signs, weigh
 
 _GUIDANCE, _ROUNDS, _PATHS = 3, 1, 12
-_SHRINKAGE, _SHRINKAGE_OF_CHANCES = 5.0, 3.0
+_SHRINKAGE, _SHRINKAGE_OF_CHANCES = 10.0, 3.0
 
 
 def _paths(chooser: Chooser, weights: dict[str, float], example: Example, only_right: bool) -> list[list[Guess]]:
@@ -102,7 +102,8 @@ def fit_certainty(
     contests = []
     for chooser, example in choosers:
         for guess in _best_path(chooser, weights, example):
-            best = max(chooser.rivals(guess), key=lambda one: (one.profile is not None, weigh(one.signs, weights)))
+            rivals = next(some for some in chooser.guesses.values() if guess in some)
+            best = max(rivals, key=lambda one: (one.profile is not None, weigh(one.signs, weights)))
             if (profile := best.profile) is None:
                 continue
             meant = profile.spec.name in example.order

@@ -13,13 +13,13 @@ from mcp.types import Tool
 
 from gateway.cli.evaluation import Case, ExpectedCall
 from gateway.upstream.binding import unvouched
-from voice.nlu.parsers.router.encoder import Encoder, Matrix
+from voice.nlu.parsers.router.encoder import Encoder
 from voice.nlu.parsers.router.parameters import Parameter
 from voice.nlu.parsers.router.profiles import Offer, ToolIndex, profiles_of
 from voice.nlu.parsers.router.request import Hearing
 from voice.nlu.parsers.router.words import Text
 
-Fitted = dict[str, dict[str, Any]]
+Fitted = dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def unquoted(case: Case) -> str:
     return case.text.strip().strip('"') if case.text.startswith('"') else case.text
 
 
-def examples(cases: Sequence[Case], encoder: Encoder, probe: Matrix) -> Iterator[Example]:
+def examples(cases: Sequence[Case], encoder: Encoder) -> Iterator[Example]:
     indexes: dict[tuple[str, ...], ToolIndex] = {}
     chance = random.Random(0)
 
@@ -45,7 +45,7 @@ def examples(cases: Sequence[Case], encoder: Encoder, probe: Matrix) -> Iterator
         key = tuple(f"{tool.name} {tool.description} {tool.input_schema}" for tool in tools)
         if key not in indexes:
             indexes[key] = ToolIndex(profiles_of((Offer(unvouched("cases", tool)) for tool in tools), encoder), encoder)
-        return Hearing(Text(text), indexes[key], case.now or datetime.now(UTC), probe)
+        return Hearing(Text(text), indexes[key], case.now or datetime.now(UTC))
 
     for case in (case for case in cases if case.tools):
         tools, calls, text = case.tools or [], case.calls or [], unquoted(case)

@@ -14,7 +14,7 @@ from voice.nlu.parsers.router.evidence import Witness
 from voice.nlu.parsers.router.filling import Filler, Filling, Pick, standing
 from voice.nlu.parsers.router.weights import Signs
 
-_WIDTH, _SHRINKAGE = 30, 4.0
+_ROUNDS, _WIDTH, _SHRINKAGE = 1, 30, 6.0
 
 
 class _FillingTask:
@@ -93,9 +93,10 @@ def fit_filling(all_examples: Sequence[Example], expected: Fitted) -> Fitted:
     ]
     weights = {group: dict(own) for group, own in expected.items()}
     priors = {f"{group}.{name}": value for group, own in expected.items() for name, value in own.items()}
-    for task in tasks:
-        task.explore(expected)
-    for key, value in fit([task.contest for task in tasks], priors, _SHRINKAGE).items():
-        group, _, name = key.partition(".")
-        weights[group][name] = value
+    for _ in range(_ROUNDS):
+        for task in tasks:
+            task.explore(weights)
+        for key, value in fit([task.contest for task in tasks], priors, _SHRINKAGE).items():
+            group, _, name = key.partition(".")
+            weights[group][name] = value
     return weights

@@ -20,10 +20,6 @@ fillers: >-
 articles: a an the my our your his her their its this that some
 # Between a name and its value: "a radius of 5".
 links: of is are was were be as at to being called named titled equals
-# Between a value and its name: "Oslo as the destination".
-roleLinks: as
-# In a parameter's name, these come before its value too: `written_by`.
-agents: by
 # These may stand inside a name: "Museum of Art".
 nameLinks: of the and for de la le du van von vs v on in to a &
 listJoiners: and or & plus
@@ -31,7 +27,7 @@ listJoiners: and or & plus
 adders: and & plus
 prepositions: to in into on onto as at for with
 # A noun after one of these points at a thing, and doesn't name it.
-pointers: this that these those current same
+pointers: this that these those current
 # These point at something said before.
 anaphors: it its them their there that this these those same he she his her him
 # What follows one of these is dictated.
@@ -47,7 +43,7 @@ asking:
   - "(can|could|may) (i|we) [please|also]"
   - "[i|we] [would|'d|d] [also] (want|need|like|love|wish|wanna) [you] [to]"
   - "[i|we] ['m|am|m|are|'re] [also] (looking (for|to)|trying to|interested in|curious about|wondering)"
-  - "(let ('s|s|us|me) [know]|go ahead and|help me [to]|how about|is it possible to|do you know)"
+  - "(let ('s|s|us|me)|go ahead and|help me [to]|how about|is it possible to|do you know)"
 # What follows says what the requests are for, and is no request itself.
 preambles: ["(help|assist)"]
 questionWords: what whats who whom whose when where which how why
@@ -56,8 +52,6 @@ relatives: that which who where when
 auxiliaries: is are was were will does do did has have am should would can could
 # A statement starts with one of these.
 subjects: i we you he she they it there my our the a an this that imagine suppose assume assuming consider given
-# After an auxiliary, these start a question.
-dummySubjects: it there
 
 # Where a sentence may be cut. A `firm` one nearly always starts another command.
 separators:
@@ -85,7 +79,7 @@ verbs:
   work: >-
     calculate compute determine estimate predict forecast solve evaluate analyze analyse compare count measure work
     figure find sort classify detect test model convert translate summarize summarise simulate assess perform
-    derive integrate rank plot multiply divide subtract sum
+    derive integrate rank plot
   make: create make remind add generate new open file write compose draft build design draw put insert append set schedule log record note save store start remember register
   change: update change edit modify set adjust rename move switch turn make mark put replace assign dim raise lower increase decrease reschedule format
   remove: delete remove erase drop clear forget trash discard purge wipe cancel destroy unassign
@@ -164,14 +158,7 @@ orderings: ["(but first|before (that|doing)|beforehand)"]
 # The text that the command before produced.
 outputs: ["(it|that|this|(its|that|the|those) (content|contents|text|output|result|results))"]
 servers: ["(on|using|with|via|from|in|through) [the|my] {name:name} server"]
-tools: ["(using|with|use|via|according to) the {name:name} (tool|function)"]
-# Before the command line that a request is to be met with. A tool takes one if it requires one of `commandNames`.
-means: ["(using|via|by (running|using)) [the] [shell|terminal] [command]", "(with|use) the [shell|terminal] command"]
-commandNames: command cmd
-# Plain words are only taken for a command line if they start with one of these.
-programs: >-
-  apt brew cargo cd chmod cp curl df dir docker du echo git grep hostname ifconfig ipconfig kubectl ls mkdir mv netstat npm npx
-  nslookup ping pip ps pwd rm ssh systemctl tar taskkill tasklist uname uptime wget whoami yarn
+tools: ["(using|with|use) the {name:name} (tool|function)"]
 
 # Short forms in the names of tools and parameters.
 abbreviations:
@@ -202,7 +189,7 @@ sorts:
     cues: in of for from
     examples: Germany, Kenya, Peru, Canada, China, USA, UK, Norway, Ohio, Nevada, Egypt
   person:
-    names: person artist author writer performer narrator player user username actor director recipient assignee owner contact singer composer scientist customer who attendees celebrity cast receiver payee
+    names: person artist author player user username actor director recipient assignee owner contact singer composer scientist customer who attendees celebrity cast receiver payee
     cues: by to for with of from starring featuring
     examples: Maria, David, Tom Baker, Priya, Mozart, Serena Williams, Einstein, Adele, Smith, Chen, Monet
   organisation:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, takewhile
+from itertools import takewhile
 from typing import Any
 
 from chains.model import Json
@@ -36,8 +36,6 @@ class Arguments:
     piped: Parameter | None = None
     """It takes the text that the command before produced."""
     points_back: bool = False
-    requested: bool = True
-    """Its words hold a request of their own, with a verb or a question."""
     weak: set[Parameter] = field(default_factory=set)
     """Those whose words were taken for want of better."""
 
@@ -73,15 +71,16 @@ def gather(chooser: Chooser, guess: Guess, profile: Profile, answers: dict[str, 
     """`piping` says that the command before produces text."""
     said = chooser.hearing.text.lowers[guess.start : guess.end]
     found = Arguments(profile, {}, 0, points_back=not requests().anaphors.isdisjoint(said))
-    found.requested = any(piece.opening in ("order", "wish", "question") for piece in guess.pieces)
     for slot in profile.slots:
         if slot.parameter.name in answers:
             value = _answered(answers[slot.parameter.name], slot, profile, chooser)
             found.values |= {} if value is None else {slot.parameter: value}
     if piping:
         _pipe(found, chooser.hearing.text, guess)
-    filler = chooser.filler(profile)
-    given = [slot for slot in profile.slots if slot.parameter in (*found.values, found.piped)]
+    filler, given = (
+        chooser.filler(profile),
+        [slot for slot in profile.slots if slot.parameter in (*found.values, found.piped)],
+    )
     filling = filler.fill(guess.pieces[0].body, guess.end, found.used, given)[0] if given else guess.filling
     found.used |= filling.used
     for pick in filling.picks:
@@ -92,11 +91,13 @@ def gather(chooser: Chooser, guess: Guess, profile: Profile, answers: dict[str, 
         found.values[parameter] = pick.value
         found.weak |= {parameter} if pick.score < _WEAK and parameter.required else set()
         more = [] if parameter.row else list(_companions(pick, filler, guess, found))
-        values = [one.value for one in sorted([pick, *more], key=lambda one: one.mention.start)]
         if more and parameter.many:
-            found.values[parameter] = list(dict.fromkeys(chain(*values)))
+            everything = sorted([pick, *more], key=lambda one: one.mention.start)
+            found.values[parameter] = list(dict.fromkeys(value for one in everything for value in one.value))
         elif more:
-            found.values[parameter], *found.others[parameter] = values
+            found.values[parameter], *found.others[parameter] = (
+                one.value for one in sorted([pick, *more], key=lambda one: one.mention.start)
+            )
     for parameter in found.missing:
         if parameter.outer.get("default") is not None:
             found.values[parameter] = parameter.outer["default"]
@@ -131,11 +132,9 @@ def fold_repeats(all_arguments: Sequence[Arguments]) -> list[Arguments]:
         # After a change, the same look-up may have another answer.
         since_a_change = takewhile(lambda one: not one.profile.acts, reversed(all_arguments[:at]))
         for earlier in since_a_change if not (own.profile.acts or own.others or own.items) else ():
-            # "Its strengths and weaknesses" is one list of choices, wherever it was cut.
-            lists = {one for one in firm if one.many and one.family == "choice" and not own.requested}
-            differing = {one for one, value in firm.items() if earlier.values.get(one, value) != value}
-            if earlier.profile is own.profile and earlier not in repeats and differing <= earlier.weak | lists:
-                earlier.values |= firm | {one: [*earlier.values[one], *firm[one]] for one in lists & differing}
+            agrees = all(earlier.values.get(one, value) == value or one in earlier.weak for one, value in firm.items())
+            if earlier.profile is own.profile and earlier not in repeats and agrees and own.profile.parameters:
+                earlier.values |= firm
                 earlier.weak -= firm.keys()
                 repeats.append(own)
                 break
@@ -150,11 +149,11 @@ def _same(one: Parameter, other: Parameter) -> bool:
 
 def _answered(answer: str, slot: Slot, profile: Profile, chooser: Chooser) -> Any:
     parameter, text = slot.parameter, Text(answer)
-    if parameter.family == "string" and parameter.dictated:
+    if parameter.family == "string" and "passage" in parameter.sorts and not parameter.many:
         return answer
     if not len(text):
         return None
-    hearing = Hearing(text, chooser.hearing.index, chooser.hearing.now, chooser.hearing.probe)
+    hearing = Hearing(text, chooser.hearing.index, chooser.hearing.now)
     options = Filler(Witness(hearing, profile), chooser.weights).options(slot, 0, len(text), -math.inf)
     widest = max(
         options, key=lambda pick: (len(pick.mention.members), pick.mention.end - pick.mention.start), default=None
@@ -165,7 +164,7 @@ def _answered(answer: str, slot: Slot, profile: Profile, chooser: Chooser) -> An
 
 
 def _pipe(found: Arguments, text: Text, guess: Guess) -> None:
-    takers = [one for one in found.missing if one.dictated and len(one.path) == 1]
+    takers = [one for one in found.missing if "passage" in one.sorts and len(one.path) == 1 and not one.many]
     for at in range(guess.pieces[0].body + 1, guess.end) if takers else ():
         end = text.past("outputs", at)
         if (
@@ -181,21 +180,29 @@ def _pipe(found: Arguments, text: Text, guess: Guess) -> None:
 def _companions(pick: Pick, filler: Filler, guess: Guess, found: Arguments) -> Iterator[Pick]:
     """Other values for the same parameter: the London of "in Paris and London". Marks their words as used."""
     parameter, hearing = pick.slot.parameter, filler.witness.hearing
-    options = filler.options(pick.slot, guess.start, guess.end, -math.inf)
+    options = (
+        list(filler.options(pick.slot, guess.start, guess.end, -math.inf))
+        if _in_a_list(pick, hearing.text) or parameter.many
+        else []
+    )
     if parameter.many:
         for other in options if parameter.family == "choice" else ():
-            said = other.score > 0 and filler.evidence[pick.slot].features["strength"][other.row] > 0.7
-            if said and not other.mention.mask & found.used:
+            if (
+                other.score > 0
+                and (filler.evidence[pick.slot].features["strength"][other.row] > 0.7)
+                and not other.mention.mask & found.used
+            ):
                 found.used |= other.mention.mask
                 yield other
         return
     row, text = [pick], hearing.text
-    if not _in_a_list(pick, text):
-        return
-    unused = [one for one in options if not one.mention.mask & found.used]
-    while following := next((one for one in unused if _follows(row[-1], one, hearing)), None):
+    while following := next(
+        (one for one in options if _follows(row[-1], one, hearing) and not one.mention.mask & found.used), None
+    ):
         row.append(following)
-    while earlier := next((one for one in unused if _follows(one, row[0], hearing)), None):
+    while earlier := next(
+        (one for one in options if _follows(one, row[0], hearing) and not one.mention.mask & found.used), None
+    ):
         row.insert(0, earlier)
     # Without an "and", "Lyon, France" is one place.
     while row[1:] and not requests().adders & set(text.lowers[row[-2].mention.end : row[-1].mention.start]):
@@ -206,21 +213,15 @@ def _companions(pick: Pick, filler: Filler, guess: Guess, found: Arguments) -> I
 
 
 def _in_a_list(pick: Pick, text: Text) -> bool:
-    start, end = pick.mention.start, pick.mention.end
-    return text.words[end - 1].mark == "," or not requests().adders.isdisjoint(
-        map(text.lower, (start - 2, start - 1, end))
+    end = pick.mention.end
+    return text.words[end - 1].mark == "," or bool(
+        {text.lower(end), text.lower(pick.mention.start - 1)} & requests().adders
     )
 
 
 def _follows(last: Pick, other: Pick, hearing: Hearing) -> bool:
     text, one, two = hearing.text, last.mention, other.mention
-    # "For Lima and for Quito".
-    repeated = text.lower(two.start - 1) == text.lower(one.start - 1) in requests().prepositions
-    if (
-        not joins(text, one.end, two.start - repeated)
-        or last.slot.parameter.family == "flag"
-        or other.value == last.value
-    ):
+    if not joins(text, one.end, two.start) or last.slot.parameter.family == "flag" or other.value == last.value:
         return False
     if last.slot.parameter.family != "string":
         return not (one.quantity and two.quantity) or (

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 
 from voice.nlu.parsers.router.choosing import Chooser, Guess, leading_piece
 from voice.nlu.parsers.router.profiles import Profile
@@ -14,7 +13,7 @@ WORTH_ASKING, SURE = 0.2, 0.75
 WORTH_ASKING_IN_COMPANY = 0.01
 SURE_IN_COMPANY = 0.3
 """For a look-up beside a command that is sure: whoever said that one knows what the tools are for."""
-EXACT = 0.57
+EXACT, EXACT_TO_ACT = 0.55, 0.55
 CLEAR_LEAD, CLEAR_LEAD_TO_ACT = 0.25, 0.6
 """Over the next tool's score. With less, the user is asked which."""
 _HANDFUL = 8
@@ -53,14 +52,19 @@ def _chance(odds: float) -> float:
 
 def signs_of_values(chooser: Chooser, guess: Guess, profile: Profile) -> Signs:
     """Chiefly, how far the chosen values are ahead of the next best."""
-    start = guess.pieces[0].body
-    best, *others = chooser.filler(profile).fill(start, guess.end)
-    return {name: guess.signs[name] for name in ("unexplained", "unused_value", "unused_numbers", "weakest_pick")} | {
+    filler, start = chooser.filler(profile), guess.pieces[0].body
+    best, *others = filler.fill(start, guess.end)
+    free = [at for at in range(start, guess.end) if not best.used >> at & 1]
+    empty = [slot for slot in profile.slots if all(pick.slot is not slot for pick in best.picks)]
+    # A parameter that is spoken of, and has no value, has probably lost it.
+    named = (chooser.hearing.nearest(slot.names) * (filler.witness.own < 0.99) for slot in empty)
+    kept = ("unexplained", "unused_names", "unused_numbers", "unused_literals", "weak_picks", "weakest_pick")
+    return {name: guess.signs[name] for name in kept} | {
         "command": 1,
-        "lead": min(best.score - others[0].score, 4) / 2 if others else 2,
+        "rivals": math.log1p(sum(math.exp(other.score - best.score) for other in others)),
         "strings": sum(pick.slot.parameter.family == "string" for pick in best.picks),
-        "empty": math.log1p(len({*profile.slots} - {pick.slot for pick in best.picks})),
-        "length": math.log1p(guess.end - start),
+        "named_but_empty": max((float(one[free].max(initial=0)) for one in named), default=0),
+        "empty": math.log1p(len(empty)) * guess.signs["unexplained"],
     }
 
 
@@ -76,7 +80,11 @@ def _has_own_verb(chooser: Chooser, guess: Guess) -> bool:
 
 def signs_of_fit(chooser: Chooser, guess: Guess, profile: Profile) -> Signs:
     """Those that chose the tool, less those that depend on where the command stands or on the other tools."""
-    own = {name: value for name, value in guess.signs.items() if not re.search("^cut_|^missing|regret", name)}
+    own = {
+        name: value
+        for name, value in guess.signs.items()
+        if not name.startswith(("cut_", "missing", "only_", "cuts_", "preamble")) and "regret" not in name
+    }
     # Among many tools, one is near almost any words by chance. So its own subject has to be spoken of.
     crowd = max(math.log(len(chooser.hearing.index.profiles) / _HANDFUL), 0)
     # Any words would fit an optional text, so those that it takes say nothing for the tool.

@@ -36,8 +36,7 @@ def choices(hearing: Hearing, slot: Slot) -> Iterator[tuple[Mention, float]]:
         if key and (text.words[start].content or end > start + 1 or len(key) > 1)
     ]
     whole = [one for one in whole if not any(o.mask != one.mask and o.mask & one.mask == one.mask for o in whole)]
-    # The "any" of "any comedy" chooses nothing.
-    yield from ((one, 0.5 if text.lowers[one.start] in requests().indifferent else 1.0) for one in whole)
+    yield from ((one, 1.0) for one in whole)
     if slot.parameter.whole:  # A number that stands for something may be said as itself.
         allowed = slot.parameter.choices
         said = (one for one in hearing.numbers if not one.implied and not one.value % 1)
@@ -56,7 +55,7 @@ def choices(hearing: Hearing, slot: Slot) -> Iterator[tuple[Mention, float]]:
             own = spelled[holders[0]]
             if not (at and (place := own.index(stems[at])) and _differ(text.lowers[at - 1], own[place - 1])):
                 yield Mention(at, at + 1, meaning=labels[holders[0]]), 0.8
-        elif len(shortened) == 1 and hearing.index.encoder.is_unusual(word):
+        elif len(shortened) == 1 and hearing.unusual[at]:
             yield Mention(at, at + 1, meaning=labels[shortened[0]]), 0.8
         elif near[at].max() > _SYNONYM and not holders:
             nearest = list(labels)[near[at].argmax()]
@@ -84,9 +83,6 @@ def flags(hearing: Hearing, slot: Slot) -> Iterator[tuple[Mention, float]]:
             off = known.switches.get(text.lower(at + 1)) is False
             nearby = likeness[max(at - 2, 0) : at + 4].max(axis=0)
             strength = float(nearby @ slot.name_weights / max(len(nearby), 1) + likeness[at].max(initial=0)) / 2
-            # It may be said in the words of its description alone.
-            said = hearing.likeness(slot.gist)[max(at - 2, 0) : at + 4].max(axis=0)
-            strength = max(strength, float(said.min()) if len(said) else 0)
             yield Mention(at if denial is None else denial, at + 1 + off, meaning=not (denied or off)), strength
 
 

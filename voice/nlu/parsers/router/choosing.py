@@ -14,7 +14,6 @@ import numpy as np
 from voice.nlu.parsers.router.encoder import unit
 from voice.nlu.parsers.router.evidence import Witness
 from voice.nlu.parsers.router.filling import Filler, Filling
-from voice.nlu.parsers.router.mentions import joins
 from voice.nlu.parsers.router.profiles import Profile
 from voice.nlu.parsers.router.request import Hearing
 from voice.nlu.parsers.router.segments import Piece, is_preamble
@@ -25,8 +24,7 @@ from voice.nlu.parsers.router.wordlists import requests
 _SHORTLIST, _MOST_TRIED, _FEW_TOOLS, _MOST_PIECES = 4, 8, 20, 14
 _OUT_OF_THE_RUNNING, _CROWDED = 0.17, 0.7
 """How far behind the nearest tool another is still tried, and the share of that in a large catalog."""
-_EXPLAINED, _PLAIN = 0.4, 0.3
-_UNASKED = 0.1
+_EXPLAINED = 0.4
 _URL = re.compile(r"\w+://\S+")
 
 
@@ -83,28 +81,6 @@ class Chooser:
             paths.append(max(ways, key=lambda way: way[0], default=(-math.inf, [])))
         return paths[-1][1]
 
-    def with_siblings(self, guess: Guess) -> list[Guess]:
-        """ "The mean and median of these" asks for two look-ups, each named by a word that only it has."""
-        text, lookups = self.hearing.text, [one for one in self.rivals(guess) if one.profile and not one.profile.acts]
-        row: list[Guess] = []
-        end = 0
-        for at in (at for at in range(guess.start, guess.end) if not guess.filling.used >> at & 1):
-            named = [one for one in lookups if one.profile and text.words[at].stem in one.profile.subject.stems]
-            if len(named) == 1:
-                row = [*row, *named] if row and joins(text, end, at) and named[0] not in row else named
-                if guess in row and row[1:] and not requests().adders.isdisjoint(text.lowers[end:at]):
-                    return row
-                end = at + 1
-        return [guess]
-
-    def rivals(self, guess: Guess) -> list[Guess]:
-        """All the guesses for the same words."""
-        return self.guesses[self.span(guess)]
-
-    def span(self, guess: Guess) -> tuple[int, int]:
-        first = self.hearing.pieces.index(guess.pieces[0])
-        return first, first + len(guess.pieces)
-
     @cached_property
     def guesses(self) -> dict[tuple[int, int], list[Guess]]:
         """By the first piece and the one after the last."""
@@ -120,27 +96,23 @@ class Chooser:
         # The pieces' vectors, weighted by size, stand in for that of their words together.
         sizes = self._sizes[first:end]
         fits = self._fits[:, :, first:end] @ (sizes / np.linalg.norm(sizes @ self._vectors[first:end]))
-        start, stop = pieces[0].body, pieces[-1].end
-        overlap = self._index.overlap(word.stem for word in text.words[start:stop] if word.content)
+        words = text.words[pieces[0].body : pieces[-1].end]
+        overlap = self._index.overlap(word.stem for word in words if word.content)
         rough = fits.mean(axis=1) + 0.06 * np.minimum(overlap, 3)
-        lead = leading_piece(pieces)
-        # "How much money is left?" is nearer to a transfer than to the balance, which must still be tried.
-        if lead.opening in ("question", "yesno"):
-            rough -= _UNASKED * self._index.acting
         if among is not None:
             rough -= [profile not in among for profile in self._index.profiles]
         # Few tools are tried on words that are unlikely to be one command: a fragment, or several requests.
-        asking = sum(piece.asks for piece in pieces)
+        asking = sum(piece.requests and piece.joint != "none" for piece in pieces)
         likely = (
             asking == 1 or len(pieces) == len(self.hearing.pieces) or (not asking and sizes.sum() > 3) or text.prose
         )
-        reach = _OUT_OF_THE_RUNNING * (1 if len(self._index.profiles) <= _FEW_TOOLS else _CROWDED)
-        running = np.flatnonzero(rough > rough.max() - reach)
+        running = np.flatnonzero(
+            rough > rough.max() - _OUT_OF_THE_RUNNING * (1 if len(self._index.profiles) <= _FEW_TOOLS else _CROWDED)
+        )
         ranked = running[np.argsort(-rough[running], kind="stable")][:_MOST_TRIED]
-        tried = ((at, self._index.profiles[at]) for at in ranked)
-        fitting = (at for at, one in tried if named or not (one.routed and is_unrelated(pieces, self._witness(one))))
+        fitting = (at for at in ranked if named or not self._is_unrelated(pieces, self._index.profiles[at]))
         listed = islice(fitting, _SHORTLIST if likely else 1)
-        shared = self._cut_signs(pieces)
+        shared = _cut_signs(pieces) | self._place_signs(first, end)
         found = [self._weighed(pieces, None, Filling(0, 0, ()), shared | {"unknown": 1})]
         asks = np.array([piece.requests for piece in pieces])
         for at in listed:
@@ -148,46 +120,41 @@ class Chooser:
             regret = self._best_fits[first:end] - own
             signs: Signs = {
                 **dict(zip(("name_fit", "description_fit", "whole_fit"), fits[at].tolist(), strict=True)),
+                "first_piece_fit": float(own[asks.argmax()]),
                 "regret": float(regret @ np.sqrt(sizes)),
                 "request_regret": float(regret @ asks),
                 "overlap": math.log1p(overlap[at]),
             }
-            filling = self.filler(profile).fill(start, stop)[0] if profile.routed else Filling(0, 0, ())
-            said = {text.lowers[at] for at in range(start, stop) if at == lead.body or not filling.used >> at & 1}
+            filling = (
+                self.filler(profile).fill(pieces[0].body, pieces[-1].end)[0] if profile.routed else Filling(0, 0, ())
+            )
+            lead = leading_piece(pieces).body
+            said = {
+                text.lowers[at]
+                for at in range(pieces[0].body, pieces[-1].end)
+                if at == lead or not filling.used >> at & 1
+            }
             if profile.routed and is_opposite(said, profile):
                 continue
             signs |= self._verb_signs(pieces, profile) | self._word_signs(pieces, profile, filling)
             found.append(self._weighed(pieces, profile, filling, shared | signs))
         return found
 
-    def _cut_signs(self, pieces: Sequence[Piece]) -> Signs:
-        """What speaks for or against a command that starts here."""
-        hearing, text, first = self.hearing, self.hearing.text, pieces[0]
-        requested = [piece for piece in pieces if piece.requests]
-        signs: Signs = {
-            "command": 1,
-            "no_request": not requested,
-            # The "find" of "find and play it".
-            "cut_lone_verb": pieces[-1].end - first.body == 1
-            and "look" in requests().classes_of(text.lowers[first.body]),
-            "tiny": pieces[-1].end - first.body <= 2,
-            "cut_preamble": bool(requested) and all(is_preamble(text, one) for one in requested),
-        }
-        if first.joint == "start":
-            return signs
-        return signs | {
-            f"cut_{first.joint}": 1,
-            f"cut_{first.joint}_{first.opening}": 1,
-            f"cut_before_{first.opening}": 1,
-            "cut_politely": first.requests and first.body > first.start and not text.prose,
-            "cut_unmarked_in_prose": first.joint == "none" and self._punctuated,
-            "cut_weakly_in_prose": first.joint in ("and", "comma") and text.prose,
-            # "Is there…" and "will it…" can hardly be the middle of a command.
-            "cut_inverted": first.opening == "yesno" and text.lower(first.body + 1) in requests().dummy_subjects,
-            # "…and directed by Lee" only says more of what came before.
-            "cut_participle": first.opening == "other" and text.lowers[first.body].endswith(requests().inflections[:2]),
-            "cut_bond": 3 * float(hearing.bonds[first.start]) * (first.joint == "none"),
-            "cut_valued": 4 * float(hearing.valued[first.body]),
+    def _is_unrelated(self, pieces: Sequence[Piece], profile: Profile) -> bool:
+        return profile.routed and is_unrelated(pieces, self._witness(profile))
+
+    def _place_signs(self, first: int, end: int) -> Signs:
+        """What speaks against a cut here."""
+        pieces, text = self.hearing.pieces, self.hearing.text
+        own, piece = pieces[first:end], pieces[first]
+        before, word = text.words[pieces[first - 1].end - 1], text.words[piece.start]
+        alike = (before.capital and word.capital) or {pieces[first - 1].end - 1, piece.start} <= self.hearing.counted
+        return {
+            "cuts_list": piece.joint in ("and", "comma") and alike and not piece.requests,
+            "cut_unmarked_in_prose": piece.joint == "none" and self._punctuated,
+            "cut_weakly_in_prose": piece.joint in ("and", "comma") and text.prose,
+            "cut_fragment_in_prose": first > 0 and text.prose and not any(one.requests for one in own),
+            "preamble": all(is_preamble(text, one) for one in own if one.requests) and any(one.requests for one in own),
         }
 
     def _weighed(self, pieces: Sequence[Piece], profile: Profile | None, filling: Filling, signs: Signs) -> Guess:
@@ -227,30 +194,24 @@ class Chooser:
         given = {pick.slot.parameter for pick in filling.picks}
         missing = [one for one in profile.parameters if one.required and one not in given and profile.routed]
         borrowed = sum(self._index.parameter_names[one.name] > 1 for one in missing)
-        # The words that are no values are those that say which tool is meant.
-        plain = unit(np.clip(_PLAIN - hearing.valued[start:end], 0, 1) @ hearing.vectors[start:end])
-        in_context = (hearing.context[start:end] @ profile.subject.vectors.T).max(axis=0)
         return {
             "subject": float(subject.mean()),
             "subject_unsaid": 1 - float(witness.subject[free].max(initial=0)),
-            "subject_in_context": 5 * float(in_context.mean()) if profile.subject.words else 0,
             "focus": float(witness.own[focus].min()) if focus else 0.5,
-            "focus_head": float(witness.own[focus[-1]]) if focus else 0.5,
-            "focus_subject": float(witness.subject[focus[-1]].max(initial=0)) if focus else 0.5,
             "foreign_words": sum(words[at].stem in self._index.subjects for at in loose),
-            "plain_fit": 5 * float(plain @ self._index.centres[profile]),
+            "bare_words_fit": float(unit(hearing.vectors[free].sum(axis=0)) @ self._index.centres[profile]),
+            "parameter_words": math.log1p(float(witness.of_parameters[start:end] @ witness.of_parameters[start:end])),
             "filling": sum(min(pick.score, 8) for pick in filling.picks) / 5,
+            "weak_picks": sum(pick.score < 3 and pick.slot.parameter.required for pick in filling.picks),
             "weakest_pick": min((min(pick.score, 5) for pick in filling.picks), default=0) / 5,
             "required_given": sum(one.required for one in given),
             "optional_given": sum(not one.required for one in given),
-            "listed_given": sum(pick.slot.parameter.family == "choice" and pick.score > 3 for pick in filling.picks),
-            "complete": bool(given) and not missing and not loose,
             "missing": len(missing) - borrowed,
             "missing_shared": borrowed,
-            "said_earlier": min(borrowed, 2) * (pieces[0].start > 0),
             "unexplained": math.log1p(len(loose)),
             "unexplained_share": len(loose) / (len(telling) + 1),
-            "unused_value": 3 * float(hearing.valued[telling].max(initial=0)),
+            "unused_literals": math.log1p(sum(words[at].literal for at in loose)),
+            "listed_given": sum(pick.slot.parameter.family == "choice" and pick.score > 3 for pick in filling.picks),
             "unused_names": math.log1p(sum(words[at].capital or words[at].quoted for at in loose)),
             "unused_numbers": math.log1p(sum(at in hearing.counted for at in free)),
         }
@@ -268,4 +229,18 @@ class Chooser:
 
 def leading_piece(pieces: Sequence[Piece]) -> Piece:
     """The one that asks for something. Those before it only set the scene."""
-    return next((piece for piece in pieces if piece.asks), pieces[0])
+    return next((piece for piece in pieces if piece.requests and piece.joint != "none"), pieces[0])
+
+
+def _cut_signs(pieces: Sequence[Piece]) -> Signs:
+    first, last = pieces[0], pieces[-1]
+    asks = any(piece.requests for piece in pieces)
+    signs: Signs = {"command": 1, "no_request": not asks, "tiny": last.end - first.body <= 2}
+    if first.joint != "start":
+        kind = "request" if first.requests else first.opening
+        signs |= {f"cut_{first.joint}": 1, f"cut_{first.joint}_{kind}": 1, f"cut_before_{first.opening}": 1}
+        signs[f"cut_{first.joint}_{first.opening}"] = 1
+        signs["cut_none_politely"] = first.joint == "none" and first.body > first.start
+    elif not asks:
+        signs["only_scene"] = first.opening == "statement"
+    return signs

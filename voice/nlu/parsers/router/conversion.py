@@ -17,7 +17,6 @@ from voice.nlu.parsers.router.parameters import CELLS, ISO, Parameter, sample_ke
 from voice.nlu.parsers.router.quantities import Quantity
 from voice.nlu.parsers.router.request import Hearing
 from voice.nlu.parsers.router.wordlists import requests, stem
-from voice.nlu.parsers.router.words import name_words
 
 
 def value_of(mention: Mention, parameter: Parameter, hearing: Hearing) -> Any:
@@ -45,11 +44,6 @@ def _one(mention: Mention, parameter: Parameter, hearing: Hearing) -> Any:
         return said
     if mention.moment and "date" in parameter.words and mention.moment.day and not parameter.samples:
         return mention.moment.day.isoformat() if not mention.moment.clock else said
-    # The repository of "the billing repo" is called "billing".
-    last = hearing.text.words[mention.end - 1]
-    labelled = not last.capital and name_words(last.lower) == parameter.telling
-    if labelled and mention.end - mention.start > 1 and "passage" not in parameter.sorts:
-        said = hearing.text.value(mention.start, mention.end - 1)
     return _string(said, parameter)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -56,20 +56,10 @@ class Encoder:
         return (self._tokenizer.token_to_id(word) or _COMMON_WORDS) >= _COMMON_WORDS
 
     def encode(self, text: str) -> Vector:
-        return unit(self._tokens(self._tokenizer.encode(text).ids).mean(axis=0))
-
-    def in_context(self, text: str, spans: Sequence[tuple[int, int]]) -> Matrix:
-        """For each span of characters, how its meaning here differs from that of the whole text."""
-        encoded = self._tokenizer.encode(text)
-        tokens, (starts, ends) = self._tokens(encoded.ids), np.array(encoded.offsets).T
-        holds = np.array([(starts < end) & (start < ends) for start, end in spans], np.float32)
-        return unit(holds @ (tokens - tokens.mean(axis=0)))
-
-    def _tokens(self, token_ids: Sequence[int]) -> Matrix:
-        ids = np.array([token_ids], np.int64)
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        tokens: Matrix = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
-        return tokens
+        tokens = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
+        return unit(tokens.mean(axis=0))
 
 
 def unit(vectors: Matrix) -> Matrix:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
@@ -28,8 +27,7 @@ _SHAPES = {
     "link": re.compile(r"\w+://\S+|[\w.-]+\.[a-z]{2,}(/\S*)?|.+ dot \w+"),
     "code": re.compile(r"\S*[\d_#]\S*|\w+(-\w+)+|[A-Z]{1,6}"),
 }
-_OF_NAMES = ("valued", "opens", "closes", "mixed_case", "function_words", "holds_comma")
-_NUMBER_SHAPES = ("in_date", "list", "list_length", "list_goes_on", "list_began", "cuts_known_name")
+_NUMBER_SHAPES = ("in_date", "list", "list_length", "list_goes_on", "list_began", "after_colon", "cuts_known_name")
 
 
 @dataclass(frozen=True)
@@ -62,26 +60,38 @@ class Witness:
     def about(self, slot: Slot) -> Evidence:
         hearing, parameter = self.hearing, slot.parameter
         if parameter.family == "number":
-            table = hearing.table("number", parameter.many)
-            signs = self._cues(table, slot) | _number_signs(table, parameter) if table.mentions else {}
+            table = hearing.number_list_table if parameter.many else hearing.number_table
+            if not table.mentions:
+                return Evidence("number", table, {})
+            signs = self._cues(table, slot) | _number_signs(table, parameter)
+            # In "two different projects", the number counts something else.
+            counts = (table.right[:, 0] < len(hearing.text)) & (
+                np.maximum(signs["name_right0"], signs["gist_right0"]) < 0.2
+            )
+            signs["counts_other"] = counts * table.each(lambda one: one.quantity and not one.quantity.unit)
+            signs["word_counts_other"] = signs["counts_other"] * signs["in_words"]
             return Evidence("number", table, signs)
         if parameter.family == "string":
-            group: Literal["passage", "string"] = "passage" if parameter.dictated else "string"
-            table = hearing.table(group, parameter.many)
-            return Evidence(group, table, self._cues(table, slot) | self._string_signs(table, slot))
+            dictated = "passage" in parameter.sorts and not parameter.many
+            table = (
+                hearing.passage_table if dictated else hearing.name_list_table if parameter.many else hearing.name_table
+            )
+            signs = self._cues(table, slot) | self._string_signs(table, slot)
+            return Evidence("passage" if dictated else "string", table, signs)
         find = {"choice": choices, "flag": flags}.get(parameter.family)
         strengths = dict(find(hearing, slot)) if find else {}
         if not strengths:
             return Evidence("choice", hearing.empty_table, {})
         table = Table(hearing, list(strengths))
-        verbs = {piece.body for piece in hearing.pieces if piece.asks and piece.opening == "order"}
         signs = self._cues(table, slot) | {
             "strength": np.array(list(strengths.values()), np.float32),
             "exact": np.array([strength >= 1 for strength in strengths.values()], np.float32),
             "words": np.log(table.ends - table.starts, dtype=np.float32),
             "tool_word": table.inside @ (self.own > 0.99),
-            "is_verb": table.each(lambda one: one.start in verbs),
-            "valued": 4 * table.inside @ hearing.valued,
+            "is_verb": np.isin(
+                table.starts,
+                [piece.body for piece in hearing.pieces if piece.joint != "none" and piece.opening == "order"],
+            ).astype(np.float32),
             "is_default": table.each(lambda one: one.meaning == parameter.outer.get("default")),
             "after_number": table.each(lambda one: one.start - 1 in hearing.counted and "unit" in parameter.sorts),
             "is_number": table.each(lambda one: parameter.whole and one.start in hearing.counted),
@@ -92,7 +102,12 @@ class Witness:
     def _cues(self, table: Table, slot: Slot) -> Features:
         """What the words around it say."""
         hearing, known = self.hearing, requests()
-        name, gist = hearing.nearest(slot.names, slot.name_weights), hearing.nearest(slot.gist, slot.gist_weights)
+        likeness = hearing.likeness(slot.names)
+        name, gist = (
+            (likeness * slot.name_weights).max(axis=1, initial=0),
+            hearing.nearest(slot.gist, slot.gist_weights),
+        )
+        around = np.concatenate([table.left, table.right], axis=1)
         linked = np.maximum(table.cued_by(known.links), table.left[:, 0] == table.starts - 1)
         return {
             "name_said": np.full(len(table.mentions), float(((name > 0.99) & (self.own < 0.99)).any()), np.float32),
@@ -100,19 +115,18 @@ class Witness:
             **{f"name_left{at}": name[table.left[:, at]] for at in range(LEFT)},
             **{f"name_right{at}": name[table.right[:, at]] for at in range(RIGHT)},
             "gist_left": gist[table.left[:, 0]],
+            "gist_far_left": gist[table.left[:, 1:]].max(axis=1),
             **{f"gist_right{at}": gist[table.right[:, at]] for at in range(RIGHT)},
             "name_linked": (name[table.left[:, 0]] > 0.55) * linked,
-            "in_context": 6 * table.context @ slot.vector,
-            "name_in_context": 6 * (table.context @ slot.names.vectors.T).max(axis=1, initial=0),
-            "left_in_context": 6 * hearing.context[table.starts - 1] @ slot.vector,
-            # "With Oslo as the destination".
-            "named_after": 2 * np.maximum(name, gist)[table.right[:, 1]] * table.among(known.role_links)[table.ends],
+            "name_around": likeness[around].max(axis=1).mean(axis=1) if slot.names.words else name[table.starts],
+            "context": hearing.vectors[around].sum(axis=1) @ slot.vector / 2,
             "role_cue": table.cued_by(slot.role_cues),
+            "role_near": table.by_word(lambda word: word.lower in slot.role_cues)[np.maximum(table.starts - 2, -1)],
             "role_clash": table.cued_by(slot.other_cues),
             # In "change it from tea to coffee", tea is the old value.
             "replaced": table.cued_by(known.former) * ("change" in self.profile.classes and not slot.role_cues),
             "sort_cue": table.cued_by(slot.sort_cues),
-            "label_left": table.among(slot.labels)[table.left[:, 0]] * linked,
+            "label_left": table.by_word(lambda word: word.lower in slot.labels)[table.left[:, 0]] * linked,
             "others_name_left": (hearing.nearest(slot.other_names) > 0.99)[table.left[:, 0]] * linked,
             "described_cue": table.cued_by(slot.described_cues),
         }
@@ -125,39 +139,41 @@ class Witness:
         spoken_of = (self.of_parameters > 0.99) * small
         last, shape = table.ends - 1, table.shape
         sorts = [table.sorts[sort] for sort in parameter.sorts if sort in table.sorts]
+        of_sort = np.max(sorts, axis=0) if sorts else None
         samples = parameter.sample_keys
         proper = bool(
             parameter.sorts & {"place", "country", "person", "organisation", "team", "league", "title", "event"}
         )
-        measure = bool(parameter.sorts & {"unit", "currency"}) and parameter.required and "goal" not in parameter.roles
+        placed = "place" in parameter.sorts or parameter.wants_region
         shaped = parameter.sorts & {*_SHAPES, "path", "formula", "cells"}
         signs = {
             **shape,
             "meaning": table.vectors @ slot.vector,
+            "name_meaning": (table.vectors @ slot.names.vectors.T).max(axis=1, initial=0),
             "name_first": ((name > 0.99) * small)[table.starts],
-            "name_last": (name[last] > 0.99) * shape["two_words"] * (1 - shape["capitals"]),
+            "name_last": (name[last] > 0.99) * shape["two_words"] * (1 - shape["capitals"]) * (1 - shape["known_name"]),
             "name_last_capital": (name[last] > 0.99) * shape["capitals"],
-            "after_amount": table.each(lambda one: one.start - 1 in hearing.counted) * measure,
-            "bare_number": table.each(lambda one: one.quantity is not None)
-            * (1 - shape["quoted"])
-            * (not parameter.sorts & {"code", "time"}),
             "tool_words": table.inside @ own,
             "near_tool_words": table.inside @ (self.own * small),
             "name_alone": (table.inside @ (name > 0.99) > 0.99).astype(np.float32),
             "parameter_words": table.inside @ spoken_of,
             "tool_word_first": np.maximum(own, spoken_of)[table.starts] * shape["two_words"],
+            "tool_word_last": np.maximum(own, spoken_of)[last] * shape["two_words"],
+            "tool_word_before": np.maximum(own, spoken_of)[table.starts - 1] * shape["word_before"],
+            "tool_word_after": np.maximum(own, spoken_of)[table.ends] * shape["word_after"],
             "tool_word_left": own[table.left[:, 0]],
             "proper_capitals": (shape["capitals"] + shape["quoted"]) * proper,
+            "proper_small": shape["small"] * proper,
+            "place_comma": shape["holds_comma"] * ("place" in parameter.sorts),
             "sampled_comma": shape["holds_comma"] * parameter.wants_region,
-            "label": table.inside @ table.among(self.profile.labels),
+            "city": shape["known_city"] * placed,
+            "city_in_region": shape["known_region"] * placed,
+            "unwanted_city": shape["known_region"] * (not placed),
+            "label": table.inside @ table.by_word(lambda word: word.lower in self.profile.labels),
             "tool_name": (table.inside @ (np.maximum(self.own, self.of_parameters) > 0.99) > 0.99) * shape["capitals"],
-            "other_tools_word": (hearing.tool_subjects * small * (self.own < 0.99))[last],
             "scalar_list_goes_on": shape["list_goes_on"] * (not parameter.many),
         }
-        if "place" in parameter.sorts or parameter.wants_region:
-            signs["city"], signs["city_in_region"] = table.cities
-        if sorts:
-            of_sort = np.max(sorts, axis=0)
+        if of_sort is not None:
             signs |= {"sort": of_sort - 0.45, "sort_lead": of_sort - table.likeliest_sort}
         else:
             signs["other_sort"] = np.maximum(table.likeliest_sort - 0.5, 0)
@@ -175,14 +191,12 @@ class Witness:
             signs["unwanted_cells"] = cells * ("cells" not in parameter.sorts)
         if "time" in parameter.sorts:
             moment = table.each(lambda one: one.moment is not None)
-            signs |= {"moment": moment, "no_moment": 1 - moment} | dict.fromkeys(
-                ["in_date", "holds_number"], moment * 0
-            )
-            # A date that has been read needn't look like a name.
-            signs |= {sign: shape[sign] * (1 - moment) for sign in _OF_NAMES}
+            signs |= {"moment": moment, "no_moment": 1 - moment, "in_date": moment * 0, "holds_number": moment * 0}
             # "Now" and "this weekend" are no dates, but are plainly times.
             signs["no_moment"] *= table.sorts["time"] < _TIMELY
             signs["moment_length"] = moment * shape["length"]
+        foreign = hearing.tool_subjects * small * (self.own < 0.99)
+        signs["other_tools_word"] = foreign[last]
         return signs
 
 
@@ -206,26 +220,29 @@ def _number_signs(table: Table, parameter: Parameter) -> Features:
 
     measured, wanted = each(one.unit for one in numbers), bool(parameter.dimensions)
     fits = each(one.unit and one.unit.dimension in parameter.dimensions for one in numbers)
-    year = each(not one.unit and one.value in _YEARS for one in numbers)
-    of_year = (
-        bool({*[word for word in parameter.words if word.isalpha()][-1:]} & known.year_names) and "per" not in words
+    year, of_year = (
+        each(not one.unit and one.value in _YEARS for one in numbers),
+        bool({*[word for word in parameter.words if word.isalpha()][-1:]} & known.year_names) and "per" not in words,
     )
-    of_count = bool({*words, *name_words(parameter.description)[:3]} & known.count_names)
     return {
         **{name: table.shape[name] for name in _NUMBER_SHAPES},
         "dimension": fits,
+        "same_unit": each(one.unit and one.unit == parameter.unit for one in numbers),
         "wrong_dimension": (measured - fits) * wanted,
         "unwanted_unit": measured * (not wanted),
-        "valued": 4 * table.inside @ table.hearing.valued,
+        "no_unit": (1 - measured) * wanted,
         "year": year * of_year,
         "not_a_year": (1 - year) * of_year,
         "unwanted_year": year * (not of_year),
-        "count": (1 - measured) * (1 - year) * of_count,
+        "count": (1 - measured)
+        * (1 - year)
+        * bool({*words, *name_words(parameter.description)[:3]} & known.count_names),
         "ordinal": each(one.ordinal for one in numbers),
         "ordinal_word": each(one.ordinal and table.text.lowers[one.start].isalpha() for one in numbers),
         "implied": each(one.implied for one in numbers),
         "in_words": each(table.text.lowers[one.start].isalpha() for one in numbers),
         "odd_suffix": each(one.suffix and not one.unit for one in numbers),
         "in_name": table.by_word(lambda word: word.capital)[table.starts - 1],
+        "fraction": each(one.value % 1 for one in numbers),
         "is_default": each(one.value == parameter.outer.get("default") for one in numbers),
     }

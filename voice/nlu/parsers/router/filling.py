@@ -140,6 +140,7 @@ class Filler:
         signs: Signs = {
             f"{family}_swapped": swapped,
             f"{family}_touching": early.end == late.start and not text.words[early.end - 1].mark,
+            f"{family}_joined": joined,
         }
         if first.slot.pattern == second.slot.pattern:
             vectors = self.witness.hearing.vectors

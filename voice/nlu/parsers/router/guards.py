@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from voice.nlu.parsers.router.choosing import Chooser, Guess, leading_piece
 from voice.nlu.parsers.router.cities import located
 from voice.nlu.parsers.router.filling import Pick
-from voice.nlu.parsers.router.mentions import Mention
 from voice.nlu.parsers.router.parameters import empty_objects
 from voice.nlu.parsers.router.profiles import Profile
-from voice.nlu.parsers.router.quantities import Quantity, units
+from voice.nlu.parsers.router.quantities import Quantity
 from voice.nlu.parsers.router.segments import Piece, is_preamble
 from voice.nlu.parsers.router.verbs import serves_verb
 from voice.nlu.parsers.router.wordlists import requests, stem
@@ -78,10 +77,9 @@ class Guards:
         """Forbidden, reported, taken back or cut off."""
         text, guess = self._text, self._guess
         for piece in guess.pieces:
-            forbids = any(any(text.matches("prohibitions", at)) for at in range(piece.start, piece.body + 1))
-            # "I don't care about the price" forbids nothing.
-            waives = not self._profile.acts and any(any(text.matches("courtesies", piece.body + at)) for at in (0, 1))
-            if forbids and not waives and piece.body not in self._dictated - {self._lead.body}:
+            if piece.body not in self._dictated - {self._lead.body} and any(
+                any(text.matches("prohibitions", at)) for at in range(piece.start, piece.body + 1)
+            ):
                 if piece is guess.pieces[0] or piece is self._lead:
                     yield self._whole("negated")
                 elif self._profile.acts or all(at in self._free for at in range(piece.start, piece.end)):
@@ -103,12 +101,6 @@ class Guards:
 
     def _qualifiers(self) -> Iterator[Objection]:
         text, known, profile = self._text, requests(), self._profile
-        # "Without symbols" is honoured, if it has turned off a flag of that very name.
-        switched_off = {
-            pick.mention.start
-            for pick in self._guess.filling.picks
-            if pick.value is False and text.words[pick.mention.end - 1].stem in pick.slot.names.stems
-        }
         for piece in self._guess.pieces:
             for at in range(piece.body, piece.end):
                 word = text.words[at]
@@ -118,8 +110,6 @@ class Guards:
                     or any(text.matches("courtesies", at))
                     or not (denies or word.lower in known.conditions)
                 ):
-                    continue
-                if at in switched_off and denies:
                     continue
                 if at not in self._free:
                     if (profile.acts or not denies) and (at not in self._dictated or not denies):
@@ -158,7 +148,7 @@ class Guards:
     def _other_requests(self) -> Iterator[Objection]:
         """A second request that was taken as more of the first must not be dropped."""
         text = self._text
-        asking = [one for one in self._guess.pieces if one.asks]
+        asking = [one for one in self._guess.pieces if one.requests and one.joint != "none"]
         asking = [one for one in asking if not is_preamble(text, one)]
         for piece in asking if asking[1:] else ():
             if piece.body in self._dictated:
@@ -180,12 +170,8 @@ class Guards:
             if not profile.acts and serves_verb(piece, self._chooser.filler(profile).witness):
                 return bool(picks) or len(loose) < max(len(telling), 1)
             return bool(picks) and len(loose) < max(len(telling), 1) and "remove" not in classes
-        # A word that is used, and by no pick, is one more item of a list.
-        more = self._used & ~self._guess.filling.used & Mention(piece.start, piece.end).mask
-        return (
-            bool(more)
-            or len(loose) < max(len(telling), 1)
-            or any(pick.slot.parameter.family != "string" or pick.score > _PLAIN_VALUE for pick in picks)
+        return len(loose) < max(len(telling), 1) or any(
+            pick.slot.parameter.family != "string" or pick.score > _PLAIN_VALUE for pick in picks
         )
 
     def _not_an_order(self) -> Iterator[Objection]:
@@ -223,9 +209,6 @@ class Guards:
             if text.lowers[at] in known.hedges or stepping:
                 yield Objection("leftOut", at, next(one.end for one in guess.pieces if at < one.end), fatal=False)
         trailing = [at for at in range(self._used.bit_length(), piece.end) if self._used and self._chooser.telling[at]]
-        # The "hour" of "for half an hour" has given its value.
-        ends = {pick.mention.end for pick in guess.filling.picks if pick.mention.quantity and pick.slot.parameter.unit}
-        trailing = [at for at in trailing if not (at in ends and text.lowers[at] in units())]
         if not self._used and empty_objects(profile.spec.input_schema):  # The words may have been for its fields.
             trailing = self._chooser.unexplained(profile, [at for at in asked[1:] if self._chooser.telling[at]])
         if not text.prose and trailing and self._chooser.unexplained(profile, trailing) == trailing:

@@ -49,11 +49,6 @@ class Parameter:
         return [word for part in self.path for word in name_words(part)]
 
     @cached_property
-    def telling(self) -> list[str]:
-        """The words of its name, less such as "name" and "value"."""
-        return [word for word in self.words if word not in requests().vague_names and not word.isdecimal()]
-
-    @cached_property
     def choices(self) -> list[Any]:
         listed = self.schema.get("enum", [self.schema["const"]] if "const" in self.schema else [])
         return [value for value in listed if value is not None]
@@ -119,26 +114,21 @@ class Parameter:
         by_format = {"date": "time", "date-time": "time", "time": "time", "email": "email", "uri": "link"}
         if self.schema.get("format") in by_format:
             return frozenset([by_format[self.schema["format"]]])
-        if _DATE_FORMAT.search(self.description):
-            return frozenset(["time"])
         if not requests().id_names.isdisjoint(self.words[-1:]) or self.mentions(requests().selector_cues):
             return frozenset(["code"])
         if self.name == requests().cell_range or any(":" in one and CELLS.fullmatch(one) for one in self.samples):
             return frozenset(["cells"])
-        for words in (self.telling, self.gist[:3], self.words):
+        own = [word for word in self.words if word not in requests().vague_names]
+        for words in (own, self.gist[:3], self.words):
             stems = set(map(stem, words))
             if found := {name for name, sort in requests().sorts.items() if stems & set(map(stem, sort.names))}:
                 found -= {"time"} if "zone" in found else set()
                 # Dictation doesn't come in numbered parts.
                 found -= {"passage"} if self.name[-1:].isdecimal() else set()
                 # An album is no dictation for being described as a title.
-                found -= {"passage"} if "title" in found and words is not self.telling else set()
+                found -= {"passage"} if "title" in found and words is not own else set()
                 return frozenset(found)
         return frozenset()
-
-    @property
-    def dictated(self) -> bool:
-        return "passage" in self.sorts and not self.many
 
     @cached_property
     def roles(self) -> frozenset[str]:

@@ -47,7 +47,8 @@ class Slot:
 
     def __init__(self, parameter: Parameter, siblings: Sequence[Parameter], described: Text, encoder: Encoder) -> None:
         known, self.parameter = requests(), parameter
-        self.names = Bag(parameter.telling or parameter.words, encoder)
+        telling = [word for word in parameter.words if word not in known.vague_names and not word.isdecimal()]
+        self.names = Bag(telling or parameter.words, encoder)
         self.gist = Bag(parameter.gist, encoder)
         self.samples = Bag((sample.casefold() for sample in parameter.samples), encoder)
         self.choices = encoder.tool_vectors(
@@ -67,15 +68,9 @@ class Slot:
         all_cues = frozenset(cue for role in known.roles.values() for cue in role.cues)
         self.other_cues = all_cues - self.role_cues if self.role_cues else frozenset()
         self.sort_cues = frozenset(cue for sort in parameter.sorts for cue in known.sorts[sort].cues)
-        self.described_cues = frozenset(
-            [*_described_cues(described, self.names.stems), *known.agents & {*parameter.words}]
-        )
+        self.described_cues = frozenset(_described_cues(described, self.names.stems))
         roles = {word for role in known.roles.values() for word in role.names}
-        self.pattern = (
-            parameter.family,
-            parameter.many,
-            *(w for w in parameter.telling if w not in roles and len(w) > 1),
-        )
+        self.pattern = (parameter.family, parameter.many, *(w for w in telling if w not in roles and len(w) > 1))
         """The same for twins, such as `city1` and `city2`, or `from_unit` and `to_unit`."""
 
 
@@ -107,11 +102,6 @@ class Profile:
         listed = takewhile(lambda word: word in known_verbs() | requests().list_joiners, self.described.lowers)
         verbs = [*self.verbs, *(listed if self.described.words[:1] and self.described.words[0].mark == "," else ())]
         self.classes = frozenset(name for verb in verbs for name in requests().classes_of(verb))
-        # In `rate_film`, which "gives a film a score", that verb asks for no look-up.
-        if (
-            agreed := self.classes.intersection(*map(requests().classes_of, verbs))
-        ) and not agreed & requests().harmless:
-            self.classes -= requests().harmless
         self.vectors = encoder.tool_vectors(self.texts)
         """Its name's, its description's, and that of both with its parameters."""
         if self.examples:
@@ -147,7 +137,7 @@ class Profile:
         traits, known = self.spec.traits, requests()
         harmless = self.spec.read_only_hint
         if harmless is None:
-            harmless = any(known.classes_of(verb) & known.harmless & self.classes for verb in self.verbs)
+            harmless = any(known.classes_of(verb) & known.harmless for verb in self.verbs)
         return traits.destructive or not (traits.read_only or harmless)
 
     @cached_property
@@ -220,7 +210,6 @@ class ToolIndex:
         self.encoder, self.profiles = encoder, list(profiles)
         self.vectors = np.array([profile.vectors for profile in self.profiles])
         self.centres = dict(zip(self.profiles, self.vectors.mean(axis=1), strict=True))
-        self.acting = np.array([profile.acts for profile in self.profiles], np.float32)
         self.verbs = known_verbs() | {
             profile.name[0]
             for profile in self.profiles
@@ -237,13 +226,6 @@ class ToolIndex:
         servers = dict.fromkeys(offer.spec.server for profile in self.profiles for offer in profile.offers)
         self.servers = {squash(server): server for server in servers}
         self.names = {squash(profile.spec.name): profile.spec.name for profile in self.profiles}
-        self.shells = [
-            (profile.spec.name, one.name)
-            for profile in self.profiles
-            for one in profile.parameters
-            if profile.routed and one.required and one.dictated and one.name in requests().command_names
-        ]
-        """The tools that take a command line, each with that parameter."""
         self.verb_counts = Counter(verb for profile in self.profiles for verb in profile.verbs)
         self.parameter_names = Counter(one.name for profile in self.profiles for one in profile.parameters)
 

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache, cached_property
-from itertools import pairwise
-from typing import Literal
 
 import numpy as np
 
 from voice.nlu.parsers.router import mentions
 from voice.nlu.parsers.router.cities import located
 from voice.nlu.parsers.router.datetimes import moments
-from voice.nlu.parsers.router.encoder import Encoder, Matrix, Vector, unit
+from voice.nlu.parsers.router.encoder import Matrix, Vector, unit
 from voice.nlu.parsers.router.mentions import Mention
 from voice.nlu.parsers.router.places import known_names
 from voice.nlu.parsers.router.profiles import Bag, ToolIndex, sort_vectors
-from voice.nlu.parsers.router.quantities import quantities, units
+from voice.nlu.parsers.router.quantities import quantities
 from voice.nlu.parsers.router.segments import pieces
 from voice.nlu.parsers.router.wordlists import requests, stem
 from voice.nlu.parsers.router.words import Text, Word
@@ -26,21 +24,13 @@ Features = dict[str, Vector]
 """By name, a value for each candidate."""
 _UNRELATED = 0.35
 """The cosine of two words that have nothing to do with each other."""
-LEFT, RIGHT = 2, 2
+LEFT, RIGHT = 3, 2
 _STREET_WORDS = 4
 
 
 class Hearing:
-    def __init__(self, text: Text, index: ToolIndex, now: datetime, probe: Matrix) -> None:
-        self.text, self.index, self.now, self.probe = text, index, now, probe
-        self.context = in_context(text, index.encoder)
-        # A probe that was fitted to an encoder of another size can't say anything.
-        fits = probe.shape[1] == index.encoder.size
-        marks: Matrix = probe @ self.context.T if fits else np.zeros((len(probe), len(text) + 1), np.float32)
-        self.valued, self.opens, self.closes = marks[0], marks[1], marks[2]
-        """How much likelier than usual each word is to be in a value, its first, and its last."""
-        self.bonds = (self.context * np.roll(self.context, 1, axis=0)).sum(axis=1)
-        """Words of one phrase colour each other, so this is high where a word belongs with the one before."""
+    def __init__(self, text: Text, index: ToolIndex, now: datetime) -> None:
+        self.text, self.index, self.now = text, index, now
         self.numbers = quantities(text)
         self.moments = moments(text, self.numbers, now)
         self.pieces = pieces(text, index.verbs)
@@ -50,10 +40,10 @@ class Hearing:
         self.vectors = index.encoder.vectors(said) * np.array([[bool(word)] for word in said], np.float32)
         self._stems = np.array([stem(word) for word in said])
         self.counted = {at for one in self.numbers if not one.implied for at in range(one.start, one.end)}
+        self.unusual = np.array([bool(word) and index.encoder.is_unusual(word) for word in said], np.float32)
         self.small = np.array([*(not word.capital for word in text.words), False], np.float32)
         self.tool_subjects = np.array([*(word.stem in index.subjects for word in text.words), False], np.float32)
-        self.likeness, self.table = cache(self._likeness), cache(self._table)
-        self.empty_table = Table(self, [])
+        self.likeness = cache(self._likeness)
 
     def _likeness(self, bag: Bag) -> Matrix:
         """From 0 to 1, for each word of the request and each of the bag."""
@@ -79,31 +69,38 @@ class Hearing:
     def _names(self) -> list[Mention]:
         return mentions.names(self.text, self.numbers, self.moments)
 
-    def _table(self, kind: Literal["number", "string", "passage"], many: bool) -> Table:
-        if kind == "number":
-            numbers = [Mention(one.start, one.end, one) for one in self.numbers]
-            return Table(self, [*numbers, *(mentions.number_lists(self.text, numbers) if many else ())])
-        if kind == "string":
-            return Table(self, [*self._names, *(mentions.name_lists(self.text) if many else ())])
+    @cached_property
+    def _numbers(self) -> list[Mention]:
+        return [Mention(one.start, one.end, one) for one in self.numbers]
+
+    @cached_property
+    def empty_table(self) -> Table:
+        return Table(self, [])
+
+    @cached_property
+    def number_table(self) -> Table:
+        return Table(self, self._numbers)
+
+    @cached_property
+    def number_list_table(self) -> Table:
+        return Table(self, [*self._numbers, *mentions.number_lists(self.text, self._numbers)])
+
+    @cached_property
+    def name_table(self) -> Table:
+        return Table(self, self._names)
+
+    @cached_property
+    def name_list_table(self) -> Table:
+        return Table(self, [*self._names, *mentions.name_lists(self.text)])
+
+    @cached_property
+    def passage_table(self) -> Table:
         spans = {(one.start, one.end): one for one in [*mentions.passages(self.text, self.pieces), *self._names]}
         return Table(self, list(spans.values()))
 
 
-def in_context(text: Text, encoder: Encoder) -> Matrix:
-    """Each word as its sentence colours it, and then a row for "no word"."""
-    ends = [at + 1 for at, word in enumerate(text.words[:-1]) if word.ends_sentence]
-    rows = []
-    for start, end in pairwise([0, *ends, len(text)]):
-        words = text.words[start:end]
-        spans = [(word.start - words[0].start, word.end - words[0].start) for word in words]
-        rows.append(encoder.in_context(text.said(start, end), spans))
-    return np.concatenate([*rows, np.zeros((1, encoder.size), np.float32)])
-
-
 def _meaningful(word: Word) -> str:
-    """Short forms are written out, as they are in the tools' names."""
-    said = word.text.casefold() if word.content and any(map(str.isalpha, word.text)) else ""
-    return said if said in units() else requests().abbreviations.get(said, said)
+    return word.text.casefold() if word.content and any(map(str.isalpha, word.text)) else ""
 
 
 class Table:
@@ -119,7 +116,6 @@ class Table:
         self.inside = content / np.maximum(content.sum(axis=1, keepdims=True), 1)
         """Multiplied by a value for each word, it gives the mean over each candidate's words."""
         self.vectors = unit(self.inside @ hearing.vectors)
-        self.context = unit(self.inside @ hearing.context)
         lefts = {start: self._left_of(start) for start in set(self.starts.tolist())}
         rights = {end: self._right_of(end) for end in set(self.ends.tolist())}
         self.left = np.array([lefts[one.start] for one in candidates], int).reshape(-1, LEFT)
@@ -157,13 +153,14 @@ class Table:
         return self.text.lower(at)
 
     def _left_of(self, start: int) -> list[int]:
-        """The telling words before it, nearest first. A comma or an "and" ends them."""
+        """The telling words before it, nearest first. One beyond a comma or an "and" can only come last."""
         words, none = self.text.words, len(self.text)
         found: list[int] = []
         for at in range(start - 1, max(start - 9, -1), -1):
-            listing = "," in words[at].mark or words[at].lower in requests().list_joiners
-            if listing or words[at].ends_sentence or at in self.hearing.counted:
+            if words[at].ends_sentence or at in self.hearing.counted or len(found) >= LEFT:
                 break
+            if "," in words[at].mark or words[at].lower in requests().list_joiners:
+                found += [none] * (LEFT - 1 - len(found))
             if words[at].content:
                 found.append(at)
         return [*found, *[none] * LEFT][:LEFT]
@@ -184,79 +181,91 @@ class Table:
     def _suffixed(one: Mention, right: list[int]) -> list[int]:
         return [one.start, min(right)] if one.quantity and one.quantity.suffix else right
 
-    def among(self, words: Container[str]) -> Vector:
-        return self.by_word(lambda word: word.lower in words)
-
     @cached_property
     def shape(self) -> Features:
         """How much each candidate looks like a value, whatever it would be the value of."""
-        hearing, text, known, starts, ends = self.hearing, self.text, requests(), self.starts, self.ends
-        size, last, places = (ends - starts).astype(np.float32), ends - 1, np.arange(len(text) + 1)
+        text, known, starts, ends = self.text, requests(), self.starts, self.ends
+        size, last = (ends - starts).astype(np.float32), ends - 1
         capital, content = self.by_word(lambda word: word.capital), self.by_word(lambda word: word.content)
         marked, quoted = self.by_word(lambda word: word.mark), self.by_word(lambda word: word.quoted)
         digits = self.by_word(lambda word: any(map(str.isdigit, word.text)))
-        joiner, article = self.among(known.list_joiners), self.among(known.articles)
-        linking = self.among(known.name_links - known.prepositions - known.list_joiners)
-        verbs = np.isin(places, [piece.body for piece in hearing.pieces if piece.asks]).astype(np.float32)
-        timed = np.isin(places, [at for one in hearing.moments for at in range(one.start, one.end)])
-        within_name = np.isin(places, [at for start, end in hearing.known_names for at in range(start + 1, end)])
+        joiner = self.by_word(lambda word: word.lower in known.list_joiners)
+        linking = self.by_word(lambda word: word.lower in known.name_links - known.prepositions - known.list_joiners)
+        verbs = np.zeros(len(text) + 1, np.float32)
+        verbs[[piece.body for piece in self.hearing.pieces if piece.requests and piece.joint != "none"]] = 1
+        timed = np.zeros(len(text) + 1, np.float32)
+        timed[[at for one in self.hearing.moments for at in range(one.start, one.end)]] = 1
+        within_name = np.zeros(len(text) + 1, np.float32)
+        within_name[[at for start, end in self.hearing.known_names for at in range(start + 1, end)]] = 1
         open_left, open_right = 1 - marked[starts - 1], 1 - marked[last]
-        capitals, listed = self.inside @ capital, self.each(lambda one: bool(one.members))
+        capitals, commas = self.inside @ capital, self.count(marked) - marked[last]
+        listed = self.each(lambda one: bool(one.members))
         beyond, earlier = np.minimum(ends + 1, len(text)), np.maximum(starts - 2, -1)
-        possessive, comma = self.among({"'s"}), self.by_word(lambda word: word.mark == ",")
-        numbered = np.array([digits[max(at - _STREET_WORDS, 0) : at].any() for at in places]) * np.roll(capital, 1)
-        dictating, naming = self.among(known.dictation_cues), self.among(known.dictation_cues - known.anaphors)
+        possessive, comma = self.by_word(lambda word: word.lower == "'s"), self.by_word(lambda word: word.mark == ",")
+        digits_before = np.array([digits[max(at - _STREET_WORDS, 0) : at].any() for at in range(len(text))])
+        dictating = self.by_word(lambda word: word.lower in known.dictation_cues)
+        naming = dictating * self.by_word(lambda word: word.lower not in known.anaphors)
+        cities = [
+            located(text.value(one.start, one.end)) if one.end - one.start < 6 else ([], False) for one in self.mentions
+        ]
         return {
-            "valued": 2 * self.count(hearing.valued * content),
-            "valued_before": 4 * hearing.valued[starts - 1] * content[starts - 1] * open_left,
-            "valued_after": 4 * hearing.valued[ends] * content[ends] * open_right,
-            "opens": 4 * hearing.opens[starts],
-            "closes": 4 * hearing.closes[last],
-            "bond_before": 3 * hearing.bonds[starts] * open_left,
-            "bond_after": 3 * hearing.bonds[ends] * open_right,
+            "known_city": np.array([bool(found) for found, _ in cities], np.float32),
+            "known_region": np.array([with_region for _, with_region in cities], np.float32),
+            "literal": self.by_word(lambda word: word.literal and not word.quoted)[starts] * (size == 1),
+            "holds_literal": np.minimum(self.count(self.by_word(lambda word: word.literal)), 1)
+            * (size > 1)
+            * (1 - listed),
             "holds_quote": np.minimum(self.count(quoted), 1) * (size > 1) * (1 - listed),
             "two_words": (size > 1) * (1 - listed),
             "length": np.log(size) * (1 - listed),
             "quoted": quoted[starts] * quoted[last],
             "capitals": (capitals > 0.99).astype(np.float32),
             "mixed_case": ((capitals > 0) & (capitals < 0.99)).astype(np.float32),
+            "small": (capitals == 0) * (1 - quoted[starts]) * (1 - digits[starts]) * text.cased,
             "cuts_capitals": capital[starts] * capital[starts - 1] * open_left
             + capital[last] * capital[ends] * open_right,
             "cuts_linked_name": capital[last] * open_right * linking[ends] * capital[beyond]
             + capital[starts] * linking[starts - 1] * capital[earlier] * (1 - marked[earlier]),
-            "cuts_address": capital[starts] * (digits[starts - 1] * open_left + comma[starts - 1] * numbered[starts]),
+            "known_name": self.each(lambda one: (one.start, one.end) in self.hearing.known_names)
+            * (1 - capital[ends] * open_right),
+            # "At Luigi's" names a place, and "Luigi's order" a person.
+            "cuts_possessive": capital[last] * possessive[ends] * (1 - content[beyond] * (1 - marked[ends])),
             "holds_possessive": possessive[last] * content[ends] * open_right,
+            "cuts_address": capital[starts] * capital[starts - 1] * comma[starts - 1] * digits_before[starts],
             "rest_after_colon": self.by_word(lambda word: word.mark == ":")[starts - 1] * (ends == len(text)),
-            "cuts_known_name": (within_name[starts] | within_name[ends]).astype(np.float32),
+            "after_relative": self.by_word(lambda word: word.lower in known.relatives)[starts - 1],
+            "cuts_known_name": np.maximum(within_name[starts], within_name[ends]),
             "holds_cue": np.minimum(self.count(naming) - naming[starts], 1),
             "opens_with_cue": dictating[starts],
             "after_dictation_cue": dictating[starts - 1],
-            "leaves_article": article[starts - 1] * dictating[earlier],
+            "leaves_article": self.by_word(lambda word: word.lower in known.articles)[starts - 1] * dictating[earlier],
+            "word_before": content[starts - 1] * open_left * (1 - verbs[starts - 1]),
             "word_after": content[ends] * open_right,
             "after_verb": verbs[starts - 1],
-            "after_article": article[starts - 1],
-            "after_pointer": self.among(known.pointers)[starts - 1] * (size == 1),
+            "after_article": self.by_word(lambda word: word.lower in known.articles)[starts - 1],
+            "after_pointer": self.by_word(lambda word: word.lower in known.pointers)[starts - 1] * (size == 1),
+            "leaves_word_before": content[starts - 1]
+            * open_left
+            * (1 - verbs[starts - 1])
+            * self.hearing.unusual[starts - 1],
+            "leaves_word_after": content[ends] * open_right * self.hearing.unusual[ends],
+            "unusual": self.inside @ self.hearing.unusual,
+            "after_colon": self.by_word(lambda word: set(word.mark) & set(":=["))[starts - 1],
             "after_naming": self.cued_by(known.sorts["title"].cues),
             "opens_weakly": 1 - content[starts],
             "ends_weakly": 1 - content[last],
             "ends_all": (ends == len(text)).astype(np.float32),
             "function_words": np.minimum(size - self.count(content), 3) * (1 - listed),
             "holds_and": np.minimum(self.count(joiner), 1) * (1 - listed),
-            "holds_comma": np.minimum(self.count(marked) - marked[last], 2) * (1 - listed),
+            "holds_comma": np.minimum(commas, 2) * (1 - listed),
             "holds_verb": self.count(verbs),
-            "fillers": self.inside @ (self.among(known.fillers) * (1 - capital)),
+            "fillers": self.inside @ self.by_word(lambda word: word.lower in known.fillers and not word.capital),
             "inflected": self.by_word(lambda word: word.lower.endswith(known.inflections[:-1]))[starts]
             * (1 - capital[starts]),
             "holds_number": np.minimum(self.count(digits), 1),
-            "in_date": np.minimum(self.count(timed.astype(np.float32)), 1),
+            "in_date": np.minimum(self.count(timed), 1),
             "list": listed,
             "list_length": self.each(lambda one: min(len(one.members), 4)) / 4,
             "list_goes_on": np.maximum(joiner[ends], comma[last]),
             "list_began": np.maximum(joiner[starts - 1], comma[starts - 1]),
         }
-
-    @cached_property
-    def cities(self) -> Matrix:
-        """Whether each is a known city, and whether its region is said too."""
-        found = (located(self.text.value(one.start, one.end)) for one in self.mentions)
-        return np.array([(bool(some), with_region) for some, with_region in found], np.float32).reshape(-1, 2).T

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from chains.plan.catalog import ToolSpec
 from voice.language.replies import reply
@@ -21,6 +21,7 @@ from voice.nlu.parsers.router.certainty import (
     CLEAR_LEAD,
     CLEAR_LEAD_TO_ACT,
     EXACT,
+    EXACT_TO_ACT,
     SURE,
     SURE_IN_COMPANY,
     WORTH_ASKING,
@@ -36,7 +37,7 @@ from voice.nlu.parsers.router.model import EmbeddingModel
 from voice.nlu.parsers.router.places import codes, currencies
 from voice.nlu.parsers.router.profiles import Offer, Profile, ToolIndex, profiles_of
 from voice.nlu.parsers.router.request import Hearing
-from voice.nlu.parsers.router.weights import Weights, fitted, probe_of
+from voice.nlu.parsers.router.weights import Weights, fitted
 from voice.nlu.parsers.router.words import Text, name_words
 
 MOST_WORDS, MOST_PIECES = 300, 40
@@ -114,16 +115,16 @@ def route(
     text = Text(plain)
     if not 0 < len(text) <= MOST_WORDS:
         return Routing()
-    weights = weights or fitted()
-    hearing = Hearing(text, index, now, probe_of(weights))
+    hearing = Hearing(text, index, now)
     if len(hearing.pieces) > MOST_PIECES:
         return Routing()
-    chooser = Chooser(hearing, weights)
+    chooser = Chooser(hearing, weights or fitted())
     guesses = chooser.best()
     starts = [0, *(text.words[guess.end].start for guess in guesses[:-1]), len(said)]
-    commands: list[_Command] = []
-    for guess, (start, end) in zip(guesses, pairwise(starts), strict=False):
-        commands += _commands(chooser, guess, [one for one in directives if start <= one.span[0] < end])
+    commands = [
+        _Command(chooser, guess, [one for one in directives if starts[at] <= one.span[0] < starts[at + 1]])
+        for at, guess in enumerate(guesses)
+    ]
     if max((command.confidence for command in commands), default=0) < WORTH_ASKING:
         return Routing()
     if unknown := [command.doubt("unknown") for command in commands if command.confidence < WORTH_ASKING_IN_COMPANY]:
@@ -139,31 +140,17 @@ def route(
     return Routing(tuple(command.routed(own) for command, own in pairs), doubts)
 
 
-def _commands(chooser: Chooser, best: Guess, directives: Sequence[Directive]) -> list[_Command]:
-    """More than one if the words name several look-ups. An answer about one of those isn't for the others."""
-    together, tools = chooser.with_siblings(best), [one for one in directives if one.kind == "tool"]
-    names = [one.profile and one.profile.spec.name for one in together]
-    if len(together) == 1 or any(not one.answered or one.name not in names for one in tools):
-        return [_Command(chooser, best, directives, [best])]
-    return [
-        _Command(chooser, guess, [one for one in directives if one not in tools or one.name == name], together)
-        for guess, name in zip(together, names, strict=True)
-    ]
-
-
 class _Command:
-    def __init__(
-        self, chooser: Chooser, guess: Guess, directives: Sequence[Directive], together: Sequence[Guess]
-    ) -> None:
+    def __init__(self, chooser: Chooser, guess: Guess, directives: Sequence[Directive]) -> None:
         self._chooser, self._text, self._directives = chooser, chooser.hearing.text, directives
         named = {one.kind: one.name for one in directives}
         self._server, self._tool = named.get("server"), named.get("tool")
-        rivals = [one for one in chooser.rivals(guess) if one not in together]
+        first = chooser.hearing.pieces.index(guess.pieces[0])
+        span = first, first + len(guess.pieces)
+        rivals = chooser.guesses[span]
         if self._server or self._tool:
             allowed = [profile for profile in chooser.hearing.index.profiles if self._offers(profile)]
-            rivals = [
-                one for one in chooser.guess(*chooser.span(guess), allowed, bool(self._tool)) if one.profile in allowed
-            ]
+            rivals = [one for one in chooser.guess(*span, allowed, bool(self._tool)) if one.profile in allowed]
             guess = max(rivals, key=lambda one: one.score, default=replace(guess, profile=None))
         # That no tool seemed to fit is worth a question, if one nearly does.
         self._unsure = guess.profile is None
@@ -218,7 +205,9 @@ class _Command:
         yield from (self.doubt(one.reason, one) for one in objections if one.fatal)
         if not any(one.answered for one in self._directives):
             yield from self._about_the_tool(arguments, objections, in_company)
-        if len(servers := [spec.server for spec in self._offers(profile)]) > 1:
+        if servers := [spec.server for spec in self._offers(profile)][1:] and [
+            spec.server for spec in self._offers(profile)
+        ]:
             yield self._question(reply("whichServer", servers=servers), Hint("server"), servers)
         for parameter in arguments.missing:
             if parameter.family == "unsayable":
@@ -236,16 +225,15 @@ class _Command:
     def _is_inexact(self, arguments: Arguments) -> bool:
         """Values that the user is about to give, or has given, one by one, need no reading back."""
         by_questions = arguments.missing or any(one.kind == "value" for one in self._directives)
-        return not by_questions and exactness(self._chooser, self._guess, arguments.profile) < EXACT
+        needed = EXACT_TO_ACT if arguments.profile.acts else EXACT
+        return not by_questions and exactness(self._chooser, self._guess, arguments.profile) < needed
 
     def _about_the_tool(
         self, arguments: Arguments, objections: Sequence[Objection], in_company: bool
     ) -> Iterator[Doubt]:
         profile = arguments.profile
         close = [profile, *(rival for rival in self._rivals if rival.spec.name != profile.spec.name)]
-        # A tool that requires nothing would fit any words.
-        vouched = in_company and any(one.required for one in profile.parameters)
-        needed = SURE_IN_COMPANY if vouched and not (profile.acts or self._unsure) else SURE
+        needed = SURE_IN_COMPANY if in_company and not (profile.acts or self._unsure) else SURE
         if close[1:] and not objections:
             ask = reply("whichTool", tools=list(map(_spoken, close)))
             yield self._question(ask, Hint("tool"), [one.spec.name for one in close])

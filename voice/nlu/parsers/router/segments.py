@@ -32,11 +32,6 @@ class Piece:
     def requests(self) -> bool:
         return self.opening in _REQUESTS
 
-    @property
-    def asks(self) -> bool:
-        """It is a request, and something sets it off."""
-        return self.requests and self.joint != "none"
-
 
 @cache
 def _separators() -> Grammar[Cut]:
@@ -99,8 +94,6 @@ def _is_abrupt(text: Text, at: int, body: int, opening: Opening, verbs: Containe
     after_an_end = before.content or before.lower in requests().anaphors or body > at
     # Somebody who writes in sentences would have marked the cut.
     if before.lower in requests().relatives | requests().dictation_cues or text.prose:
-        return False
-    if text.cased and word.lower in requests().relatives:
         return False
     return opening in _REQUESTS and plain and after_an_end and not word.capital and body < len(text) - 1
 

@@ -22,7 +22,7 @@ def is_opposite(said: Set[str], profile: Profile) -> bool:
 
 def is_unrelated(pieces: Sequence[Piece], witness: Witness) -> bool:
     """Whether every request among the pieces is an order to do something else."""
-    asking = [one for one in pieces if one.asks] or pieces[:1]
+    asking = [one for one in pieces if one.requests and one.joint != "none"] or pieces[:1]
     asking = [one for one in asking if not is_preamble(witness.hearing.text, one)]
     return bool(asking) and all(one.opening == "order" and not serves_verb(one, witness) for one in asking)
 

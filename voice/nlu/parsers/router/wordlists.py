@@ -45,8 +45,6 @@ class Requests(Frozen):
     fillers: Words
     articles: Words
     links: Words
-    role_links: Words
-    agents: Words
     name_links: Words
     list_joiners: Words
     adders: Words
@@ -61,7 +59,6 @@ class Requests(Frozen):
     relatives: Words
     auxiliaries: Words
     subjects: Words
-    dummy_subjects: Words
     separators: list[Cut]
     counters: Words
     firsts: Words
@@ -102,9 +99,6 @@ class Requests(Frozen):
     outputs: list[str]
     servers: list[str]
     tools: list[str]
-    means: list[str]
-    command_names: Words
-    programs: Words
     abbreviations: dict[str, str]
     vague_names: Words
     roles: dict[str, Role]
