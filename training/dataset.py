@@ -23,6 +23,10 @@ def split() -> tuple[list[Example], list[Example]]:
     return taught, aside
 
 
+def regressions() -> list[Example]:
+    return read(_HERE / "corpus" / _WHOLLY_TAUGHT)
+
+
 def digest() -> str:
     """Of all that decides what the weights have learned."""
     files = [*sorted(_HERE.glob("*.yaml")), *_files()]

@@ -16,10 +16,10 @@ Run = tuple[str, ...]
 _ROOT = Path(__file__).parent.parent
 _MISHEARD = "heard.txt"
 _NAMING = {"item", "to", "in", "as", "symbol", "branch", "named", "name", "topic", "old"}
-_POINTING = 400
+_POINTING = 1100
 """A word of a name that is met this often is no name: "it", "the", "folder"."""
 _DISCOUNT, _LEAST_COUNT = 0.8, 2
-_LEAST_AS_PHRASE = {1: 5, 2: 8, 3: 12}
+_LEAST_AS_PHRASE = {1: 13, 2: 21, 3: 32}
 
 
 def sentences() -> list[list[str]]:

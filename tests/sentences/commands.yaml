@@ -60,7 +60,6 @@
       - add hi to a.txt on a new line
       - append a.txt with hi
     add "lights on" to a.txt: add lights on to the bottom of a.txt
-    write the contents of a.txt to x.txt: write a.txt's contents to x.txt
     replace tea with milk in a.txt:
       - substitute milk for tea throughout a.txt
       - find tea in a.txt and swap it for milk
@@ -131,3 +130,5 @@
     - [delete everything except the Python files, confirm]
   status: completed
   changes: {new.log: null, stale.log: null}
+- meansOrAsks:
+    write the contents of a.txt to x.txt: write a.txt's contents to x.txt

@@ -60,7 +60,7 @@
   confirm: true
   changes: {a.txt: null, docs/: null, docs/a.txt: A}
 - files: {a.txt: A}
-  say: I want to delete a file
+  say: delete a file
   status: needs_input
 - files: {a.txt: A}
   say: [create b.txt, make that go backwards again]

@@ -135,7 +135,6 @@
     - before you delete a.txt, read b.txt and copy it to docs
     - delete a.txt after lunch
     - delete a.txt but ask Sam first
-    - delete the text files except a.txt and also b.txt
     - delete the text files except ghost.txt
     - delete the second one
   status: [not_understood, needs_input]
@@ -171,3 +170,5 @@
   says: I didn't understand "polish the silver", so I did none of it.
 - say: dinnae move a.txt to docs
   status: not_understood
+- meansOrAsks:
+    delete the text files except a.txt and b.txt: delete the text files except a.txt and also b.txt

@@ -109,6 +109,9 @@ class Rehearing:
         if loses_words(old, new, self._expected.mishearings, self._expected.pronounce):
             return False
         sense = self._sense(text)
+        # The tagger can pass over a word, so with it nearly any change to a plain command would make sense.
+        if sense.confidence < 1 and self._first.kind == "command" and not self._first.guessed:
+            return False
         # "Move memo.txt" lacks a place, but that doesn't make it "remove memo.txt".
         return not (sense.agrees or (sense.destroys and self._first.kind != "nothing" and not self._first.destroys))
 

@@ -73,7 +73,7 @@ def _may_want_files(sentence: Sentence, slot: Slot, discourse: Discourse, most_a
     """ "Find" and "search for" ask for files as often as for text."""
     before, words = set(sentence.words[max(slot.start - 2, 0) : slot.start]), sentence.words[slot.start : slot.end]
     by_name = not _words()["nameCues"].isdisjoint(before)
-    if not (by_name or sentence.words[slot.start - 1] in _words()["openCues"]) or _words()["textCues"] & before:
+    if not (by_name or not _words()["openCues"].isdisjoint(before)) or _words()["textCues"] & before:
         return False
     if len(words) > (most_after_find if by_name else _MOST_OPEN_WORDS) or words[0] in _words()["things"]:
         return True

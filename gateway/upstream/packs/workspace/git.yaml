@@ -429,7 +429,7 @@ tools:
   git_rename_branch:
     <<: *change
     preview: {<<: *preview, arguments: {tool: git_rename_branch, arguments: "{arguments}"}}
-    examples: [rename this branch to tidy up]
+    examples: [rename this branch to fix login]
     phrases:
       - say: "rename ((this|the [current]) branch|[the] branch {loosely_named_branch:branch}|the {loosely_named_branch:branch} branch) to {loose_name:name}"
         builds: &renamed {name: "{{ slots.name.split() | join('-') | replace('-slash-', '/') | replace('-/', '/') | replace('/-', '/') }}"}

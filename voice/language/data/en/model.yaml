@@ -75,7 +75,7 @@ onlyOnce: [git_pop, git_amend, git_uncommit]
 # Two of these side by side are one value.
 unlisted: [symbol, owner, test, branch, anchor, text]
 # In "empty the docs folder", the word is a verb and no filter.
-emptying: {act: delete, role: empty, means: clear}
+emptying: {verb: empty, acts: [delete, clear], role: empty, means: clear}
 # "Undo it" is no word for git. These acts need one of their words, whatever the score.
 needsAWord:
   git_uncommit: [commit, commits, committed, committing, uncommit, head]
@@ -84,7 +84,8 @@ needsAWord:
 howMany: How many?
 # A sentence that ends in a separator with one of these was cut off. One that ends in "also" or "next" wasn't.
 conjunctions: [and, then, but, or, plus, otherwise, else, after]
-# The acts whose text goes into a file.
+# The acts whose text is a new line, and those whose text goes into a file of any kind.
+adding: [insert, append, set_line]
 dictating: [create, write, append, replace]
 
 # Taking the wrong branch is too dear to leave to a score, so these words turn a condition whatever the tagger says.

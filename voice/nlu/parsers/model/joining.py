@@ -104,10 +104,12 @@ class Joiner:
             kinds = {one.kind for one in weighty_in(sentence, clause.start, clause.end)}
             waits = next((one for one in weighty_in(sentence, clause.start, clause.end) if one.kind == "delay"), None)
             reason = "negated" if "negation" in kinds else "qualifier" if waits else "reported"
+            if not kinds and clause.confidence < settings()["least"]:
+                return Refused(refusal("unknown", span.said))  # Garbled words can look like this too.
             return Refused(refusal(reason, sentence.said(waits.start, waits.end) if waits else span.said))
         if clause.act == "undo" and clause.confidence >= settings()["least"]:
             return Refused(refusal("notAnUndo"))
-        if limits := clause.marked("cant"):
+        if (limits := clause.marked("cant")) and clause.confidence >= settings()["least"]:
             return Refused(refusal("qualifier", sentence.said(limits[0].start, limits[0].end)))
         return Unparsed(span, _timing(clause)) if clause.confidence < settings()["least"] else None
 

@@ -11,12 +11,15 @@ from voice.nlu.parsers.model.frames import settings
 from voice.nlu.parsers.model.gazetteer import key_of
 from voice.nlu.sentence import Sentence
 
+_ONE_PLACE = (["in"], ["item"])
+
 
 def tidied(clause: TaggedClause, sentence: Sentence, symbols: Container[str]) -> TaggedClause:
     clause = _with_its_object(_with_whole_names(_with_its_verb(clause, sentence), sentence), sentence)
     kept = (mark for mark in clause.marks if not _is_no_value(mark, clause, sentence))
     whole = (_with_whole_symbol(mark, clause, sentence, symbols) for mark in kept)
-    return replace(clause, marks=tuple(_without_article(mark, clause, sentence) for mark in whole))
+    bare = (_without_article(mark, clause, sentence) for mark in whole)
+    return replace(clause, marks=tuple(_with_its_description(mark, clause, sentence) for mark in bare))
 
 
 def only_points(mark: Mark, sentence: Sentence) -> bool:
@@ -26,11 +29,13 @@ def only_points(mark: Mark, sentence: Sentence) -> bool:
 
 def _with_its_verb(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
     emptying = settings()["emptying"]
-    if clause.act != emptying["act"] or [mark.role for mark in clause.marks] != [emptying["role"], "in"]:
+    marks = [mark for mark in clause.marks if mark.role != emptying["role"]]
+    verb = next((one for one in sentence.words[clause.start : clause.end] if one in sentence.lexicon.verbs), "")
+    if clause.act not in emptying["acts"] or verb != emptying["verb"] or [one.role for one in marks] not in _ONE_PLACE:
         return clause
-    if not sentence.lexicon.verbs.isdisjoint(sentence.words[clause.start : clause.marks[0].start]):
-        return clause
-    return replace(clause, act=emptying["means"], marks=(replace(clause.marks[1], role="item"),))
+    # The tagger's doubt was between two acts that come to the same.
+    confidence = clause.confidence and max(clause.confidence, settings()["least"])
+    return replace(clause, act=emptying["means"], marks=(replace(marks[0], role="item"),), confidence=confidence)
 
 
 def _with_whole_names(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
@@ -39,7 +44,8 @@ def _with_whole_names(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
         abuts = marks and (marks[-1].role, marks[-1].end) == (mark.role, mark.start)
         is_apart = sentence.tokens[mark.start - 1].mark or "" in sentence.words[mark.start - 1 : mark.start + 1]
         follows_an_article = sentence.words[mark.start - 1] in sentence.lexicon.articles
-        if abuts and (mark.role in settings()["unlisted"] or follows_an_article) and not is_apart:
+        is_contracted = sentence.tokens[mark.start - 1].start == sentence.tokens[mark.start].start
+        if abuts and (mark.role in settings()["unlisted"] or follows_an_article or is_contracted) and not is_apart:
             marks[-1] = replace(marks[-1], end=mark.end)
         else:
             marks.append(mark)
@@ -84,3 +90,13 @@ def _without_article(mark: Mark, clause: TaggedClause, sentence: Sentence) -> Ma
     whole, number = (number_in(words, sentence.lexicon) for words in ([first, *rest], rest))
     is_a_number = number is not None and (whole is None or rest[0] not in settings()["multiples"])
     return replace(mark, start=mark.start + 1) if is_sought or is_a_number else mark
+
+
+def _with_its_description(mark: Mark, clause: TaggedClause, sentence: Sentence) -> Mark:
+    """In "add a check for empty pots", the last words are no text by themselves. The guards must see them all."""
+    start, words = mark.start - 2 - (sentence.words[mark.start] != "for"), sentence.words
+    if mark.role != "text" or clause.act not in settings()["adding"] or start < clause.start:
+        return mark
+    describes = words[start] in ("a", "an") and words[start + 2] == "for" and words[start + 1] != "line"
+    is_free = all(one.end <= start or one.start >= mark.start for one in clause.marks)
+    return replace(mark, start=start) if describes and is_free else mark

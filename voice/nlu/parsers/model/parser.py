@@ -102,8 +102,8 @@ class ModelParser:
 
 
 def _raised(clause: TaggedClause, chance: float) -> TaggedClause:
-    """That a deletion could be run is no sign that it was meant. Nor is a condition read back."""
-    stays = clause.act in settings()["destroying"] or clause.link in (*CONDITIONS, *JOINERS)
+    """That a deletion could be run is no sign that it was meant, and a command with no value can always be run."""
+    stays = not clause.marks or clause.act in settings()["destroying"] or clause.link in (*CONDITIONS, *JOINERS)
     return clause if stays else replace(clause, confidence=max(clause.confidence, chance))
 
 
