@@ -57,9 +57,10 @@ class Database(ABC):
     def commit(self, work: Callable[[Connection], Result], flush: bool) -> Result:
         """Raises JournalFailed. With `flush`, the commit survives a power cut, or a call could be made twice."""
 
-    def _migrate(self, connection: Connection) -> None:
+    def _migrate(self, connection: Connection) -> bool:
+        """Whether it had to."""
         if _is_up_to_date(connection):
-            return
+            return False
         from alembic import command  # It takes longer to import than all the rest of opening does.
         from alembic.config import Config
         from alembic.util import CommandError
@@ -70,6 +71,7 @@ class Database(ABC):
             command.upgrade(config, "head")
         except CommandError as error:
             raise StoreError(f"{self.name} was written by a newer Saychain ({error}). Upgrade to open it.") from None
+        return True
 
 
 def _is_up_to_date(connection: Connection) -> bool:

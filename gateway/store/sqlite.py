@@ -25,7 +25,9 @@ class SqliteDatabase(Database):
         try:
             self._connection = self._engine.connect()
             with self._transaction(flush=True) as connection:
-                self._migrate(connection)
+                migrated = self._migrate(connection)
+            if migrated:  # Where SQLite didn't wipe what it freed, the file still holds what a migration took out.
+                self._compact(always=True)
             self._reader = self._engine.connect()
         except DatabaseError as error:
             raise StoreError(f"{file} can't be opened: {error.orig}.") from None
@@ -49,14 +51,14 @@ class SqliteDatabase(Database):
         except (OperationalError, sqlite3.OperationalError, OSError) as error:
             raise JournalFailed(str(getattr(error, "orig", None) or error)) from error
 
-    def _compact(self) -> None:
+    def _compact(self, always: bool = False) -> None:
         """Rewriting the file holds up everybody, so a large one only reuses its room. The log has old pages too."""
         driver: Any = self._connection.connection.driver_connection
         with suppress(sqlite3.OperationalError):  # Another process is using it, or the disk is full.
             pages, free, size = (
                 driver.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
             )
-            if pages - free <= min(free, _MOST_REWRITTEN_BYTES // size):
+            if always or pages - free <= min(free, _MOST_REWRITTEN_BYTES // size):
                 driver.execute("PRAGMA synchronous=FULL")
                 driver.execute("VACUUM")
             driver.execute("PRAGMA wal_checkpoint(TRUNCATE)")

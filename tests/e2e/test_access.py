@@ -110,7 +110,9 @@ def test_a_question_is_approved_and_declined_by_rest(server):
         server.http.post("/v1/commands", json={"text": text}, headers=agent).json()
         for text in ("delete a.txt and run true", "delete b.txt")
     )
-    assert server.http.get("/v1/confirmations").json()["chains"][:2] == [second, first]
+    waiting = server.http.get("/v1/confirmations").json()["chains"][:2]
+    assert all(one.pop("agent") for one in waiting)
+    assert waiting == [second, first]
 
     def confirm(chain, headers=AUTH, **body):
         body = {"confirmationId": chain["confirmation"]["id"]} | body

@@ -67,7 +67,8 @@ def test_an_agents_delete_is_heard_approved_and_undone_with_no_click(server, tok
         page.goto(f"{server.url}/#token={tokens[0]['Authorization'].split()[1]}")
         expect(page.locator("#state")).to_have_text("Asleep")
         asked = call("workspace__delete_file", path="notes.txt").result(30).structured_content
-        page.wait_for_function(PLAYED, arg="The agent wants your approval. This will delete notes.txt.")
+        question = "The agent wants your approval. This will delete notes.txt."
+        page.wait_for_function(PLAYED, arg=question, timeout=120_000)  # The voice may still be loading.
         assert trees.read(server.workspace) == {"notes.txt": "Keep me"}
 
         ended = call("get_chain", chainId=asked["chainId"], waitSeconds=60)

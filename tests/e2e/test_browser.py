@@ -408,13 +408,15 @@ def test_tabs_share_a_conversation_and_their_settings_and_one_has_the_voice(serv
         type_in(other, "cancel")
         expect(page.locator(".turn .chip")).to_have_text("Stopped")
         other.wait_for_function("() => window.spoke")
-        page.evaluate("window.spoke = false")
         type_in(other, "undo that")
         expect(page.locator(".turn .chip")).to_have_text("Partly undone")
         assert set(os.listdir(server.workspace)) == trees_before
 
+        for tab in (page, other):  # By now, what was on its way to the first tab has arrived.
+            tab.evaluate("window.spoke = false")
         type_in(other, "dark mode")
         expect(page.get_by_label("Theme")).to_have_value("dark")
+        other.wait_for_function("() => window.spoke")
         assert not page.evaluate("window.spoke")
         type_in(page, "be brief")
         expect(other.get_by_label("How much it says")).to_have_value("brief")

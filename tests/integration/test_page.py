@@ -12,7 +12,7 @@ from tests.support.gateway import Gate, next_event, open_gateway
 
 
 async def card(chat, chain_id, caller=THE_OWNER):
-    return detail_of(*await chat.gateway.core.conversation.shown_to(caller, chain_id))
+    return detail_of(*await chat.gateway.core.conversation.shown_to(caller, chain_id), {})
 
 
 async def order(chat, text):
@@ -39,7 +39,7 @@ async def test_a_card_keeps_what_each_run_did_and_what_an_undo_left_across_a_res
         (gateway.workspace / "a.txt").write_text("new")
         said = (await gateway.say("undo that")).speech
     async with open_gateway(tmp_path) as gateway:
-        shown = detail_of(*await gateway.core.conversation.shown_to(THE_OWNER, chain))
+        shown = detail_of(*await gateway.core.conversation.shown_to(THE_OWNER, chain), {})
     assert (shown.narration, shown.last_word, shown.undo_extent) == ("Deleted a.txt. Deleted b.txt.", said, "partly")
     assert "I left 1 change in place" in said
 

@@ -58,9 +58,7 @@ def _waiting_at(task):
 def _named(places):
     """The innermost of ours, or else of a library's."""
     ours = [
-        place
-        for place in places
-        if place[0].co_filename.startswith(str(_ROOT)) and "site-packages" not in place[0].co_filename
+        place for place in places if place[0].co_filename.startswith(str(_ROOT)) and ".venv" not in place[0].co_filename
     ]
     for code, line in (ours or places)[-1:]:
         return f"{code.co_qualname} ({Path(code.co_filename).name}:{line})"

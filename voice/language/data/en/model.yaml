@@ -81,6 +81,12 @@ needsAWord:
   git_uncommit: [commit, commits, committed, committing, uncommit, head]
   git_amend: [amend, reword, amended, message, commit, commits, committed]
   git_current: [branch, branches, git, head, main, master, checked, checkout, "on", where]
+  test: &testing
+    [test, tests, tested, testing, retest, pytest, jest, vitest, spec, specs, suite, case, cases, pass, passes, passed, passing, fail,
+     fails, failed, failing, failure, failures, red, green, broke, broken, rerun, again, it, them, that, those, one, ones]
+  test_results: *testing
+# A click turns a box over, so only a phrase, which sees whether it is ticked, may tick it.
+barredWords: {click: [tick, untick, check, uncheck]}
 howMany: How many?
 # A sentence that ends in a separator with one of these was cut off. One that ends in "also" or "next" wasn't.
 conjunctions: [and, then, but, or, plus, otherwise, else, after]

@@ -63,7 +63,11 @@ def ranked(text: str, phrasebook: Phrasebook) -> list[ToolSpec]:
     def score(spec: ToolSpec) -> float:
         return sum(math.log1p(len(specs) / counts[stem]) for stem in (*shared[id(spec)], *said & stems(spec.name)))
 
-    return sorted(specs, key=score, reverse=True)
+    def phrases(spec: ToolSpec) -> int:
+        return len(phrasebook.wordings.get((spec.server, spec.name), Wording()).phrases)
+
+    # On a tie, the everyday tools are those that have the most ways to be said.
+    return sorted(specs, key=lambda spec: (score(spec), phrases(spec)), reverse=True)
 
 
 def prompt_for(

@@ -256,9 +256,8 @@ class Joiner:
         if (refused := self._refused(clause)) is None and about:
             texts = [self._frames.words(mark) for mark in clause.marked("text")]
             nots = clause.marked("not")
-            words = (
-                one for one in weighty_in(self._sentence, clause.start, clause.end) if one.kind in ("negation", "delay")
-            )
+            kinds = ("negation", "delay") if about == "content" else ("negation", "delay", "report")  # "If it says".
+            words = (one for one in weighty_in(self._sentence, clause.start, clause.end) if one.kind in kinds)
             marked = {at for mark in clause.marks for at in range(mark.start, mark.end)}
             if len(texts) == (about == "content") and all(one.start in marked for one in words):
                 return Earlier(span, Outcome(say="", about=about, negate=len(nots) % 2 == 1), next(iter(texts), None))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import log
 
-from voice.language.spelling import looks_like_file, squash
+from voice.language.spelling import looks_like_file, squash, words_of
 from voice.nlu import costs
 from voice.nlu.grounding.discourse import Discourse
 from voice.nlu.grounding.slots import SlotReader
@@ -92,9 +92,8 @@ class ModelParser:
             return 0
         if _is_a_fragment(clause, sentence):
             return 0
-        needed = settings()["needsAWord"].get(clause.act)
-        near = sentence.words[clause.start if follows_a_command else 0 : clause.end]
-        if needed and not any(word.partition("~")[0] in needed for word in near):
+        near = set(words_of(" ".join(sentence.words[clause.start if follows_a_command else 0 : clause.end])))
+        if _lacks_its_word(clause, near, sentence):
             return 0
         confidence = float(clause.confidence * settings()["unfamiliar"] ** len(strange))
         must_ask = (strange and confidence < settings()["sureWithUnfamiliar"]) or _text_may_go_on(clause, sentence)
@@ -105,6 +104,12 @@ def _raised(clause: TaggedClause, chance: float) -> TaggedClause:
     """That a deletion could be run is no sign that it was meant, and a command with no value can always be run."""
     stays = not clause.marks or clause.act in settings()["destroying"] or clause.link in (*CONDITIONS, *JOINERS)
     return clause if stays else replace(clause, confidence=max(clause.confidence, chance))
+
+
+def _lacks_its_word(clause: TaggedClause, near: set[str], sentence: Sentence) -> bool:
+    needed, barred = settings()["needsAWord"].get(clause.act), settings()["barredWords"].get(clause.act, ())
+    verbs = sentence.words[clause.start : min((mark.start for mark in clause.marks), default=clause.end)]
+    return (needed is not None and near.isdisjoint(needed)) or not set(verbs).isdisjoint(barred)
 
 
 def _lists_across_its_verb(clause: TaggedClause, sentence: Sentence) -> bool:
