@@ -416,6 +416,7 @@ def test_tabs_share_a_conversation_and_their_settings_and_one_has_the_voice(serv
             tab.evaluate("window.spoke = false")
         type_in(other, "dark mode")
         expect(page.get_by_label("Theme")).to_have_value("dark")
+        type_in(other, "list the files")
         other.wait_for_function("() => window.spoke")
         assert not page.evaluate("window.spoke")
         type_in(page, "be brief")
