@@ -200,12 +200,12 @@ def _runs(intent: Intent, mendable: Mendable, new: str, reply: Sentence) -> Iter
         units = list(_UNIT.finditer(text))
         for at, first in enumerate(units):
             is_type = text[: first.start()].lower().endswith((".", " dot ")) or first[0].lower() == "dot"
-            for last in units[at : at + most]:
+            for end, last in enumerate(units[at : at + most], at):
                 run = text[first.start() - (is_type and text[first.start() - 1] == ".") : last.end()]
                 # An extension is only traded for an extension, and a whole name for a whole name.
                 if (is_type, bool(re.search(r"(?i)\.\w|\bdot \w", run))) != (new.startswith("."), has_type):
                     continue
-                if _cuts_a_number(units, at, units.index(last), new, reply):
+                if _cuts_a_number(units, at, end, new, reply):
                     continue
                 words = {word for word in words_of(run) if word not in spelling.symbols}
                 words = {word if word in in_names else spelling.extensions.get(word, word) for word in words}

@@ -77,8 +77,10 @@ def shifted(source: Source, where: Selection, outwards: bool) -> Draft:
 def extended(dictation: Dictation, where: Selection, text: str, at_start: bool, comment: bool) -> Draft:
     source = dictation.source
     selected = _whole_lines(source, where)
-    words = dictation.code(text) if at_start else dictation.sequel(text)
-    words = " ".join(_as_a_comment(dictation, text)) if comment else words
+    if comment:
+        words = " ".join(_as_a_comment(dictation, text))
+    else:
+        words = dictation.code(text) if at_start else dictation.sequel(text)
     if comment and at_start:
         raise Refused('A comment there would hide the line. For that, say "comment it out".')
     splices = [

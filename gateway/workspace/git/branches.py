@@ -38,9 +38,7 @@ class Branching:
     def git_delete_branch(self, branch: Branch) -> Json:
         """Delete a local branch, merged or not."""
         with self._performer.opened() as repository:
-            name = repository.branch_named(branch)
-            if name not in repository.branches:
-                raise Refused(f"There is no local branch called {name}.")
+            name = _local(repository, branch)
             if name == repository.branch:
                 raise Refused(f"You are on {name}. Switch to another branch first.")
             own = [
@@ -55,9 +53,7 @@ class Branching:
     def git_rename_branch(self, name: Annotated[str, Field(min_length=1)], branch: Branch = CURRENT) -> Json:
         """Give a local branch a new name."""
         with self._performer.opened() as repository:
-            old = repository.branch_named(branch)
-            if old not in repository.branches:
-                raise Refused(f"There is no local branch called {old}.")
+            old = _local(repository, branch)
             _check_new(repository, name)
             order = command("branch", "--move", "--", old, name)
             return self._performer.perform(repository, Operation({"old": old, "created": name}, [order], REF_HOOKS))
@@ -167,6 +163,13 @@ def _moving(repository: Repository, answer: Json, commit: str, *arguments: str) 
         drops=behind,
         warnings={"stranded": stranded},
     )
+
+
+def _local(repository: Repository, branch: str) -> str:
+    name = repository.branch_named(branch)
+    if name not in repository.branches:
+        raise Refused(f"There is no local branch called {name}.")
+    return name
 
 
 def _check_new(repository: Repository, name: str) -> None:

@@ -70,9 +70,11 @@ def line_after(cursor: Cursor | None, heard: str) -> Meaning:
 def neighbour(words: Sequence[str], cursor: Cursor | None, heard: str) -> Meaning | None:
     """ "The one after"."""
     step = code_words()["neighbours"].get(" ".join(word for word in words if word not in ("the", "it", "that")))
+    if step is None:
+        return None
+    if step > 0:
+        return line_after(cursor, heard)
     known = cursor.known if cursor else None
-    if step is None or step > 0:
-        return line_after(cursor, heard) if step else None
     if cursor is None or known is None or known.end_line == 0 or known.line == 1:
         return line_at(None, heard)
     return Meaning((Thing(Constant(value=known.line - 1)),), place=Meaning((cursor.file,)))
