@@ -15,7 +15,7 @@ from gateway.settings import Limits, PlannerOptions
 from voice.asr.biasing import nearest_paths
 from voice.language.spelling import words_of
 from voice.nlu.grounding.index import NameIndex
-from voice.nlu.guards.words import listed
+from voice.nlu.guards.weighty import listed
 from voice.nlu.intent import Intent
 from voice.nlu.mapper import TurnReader
 from voice.nlu.parsers.llm.parser import LlmParser

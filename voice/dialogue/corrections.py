@@ -20,7 +20,7 @@ from voice.language.grammar import Grammar
 from voice.language.lexicon import read_data
 from voice.language.spelling import looks_like_file
 from voice.nlu.grounding.numbers import number_in
-from voice.nlu.guards.words import weighty_in
+from voice.nlu.guards.weighty import weighty_in
 from voice.nlu.intent import Command, Intent, Name, Pointer, Proposal, Span, Value, Words, edited, within
 from voice.nlu.mapper import TurnReader
 from voice.nlu.result import MultiCommandResult
@@ -57,7 +57,8 @@ def correction_in(reply: Sentence) -> Correction | None:
     found = []
     for match in _grammar().matches(reply.words, 0, (len(reply),), lambda _, at: range(at + 1, len(reply) + 1)):
         said = {slot.name: reply.span(slot.start, slot.end) for slot in match.slots}
-        if said["new"].said.casefold() not in _data()["refusals"]:  # "No, not that one" names nothing.
+        is_negated = "old" in said and reply.words[said["new"].end - 1] in _data()["auxiliaries"]
+        if not (is_negated or said["new"].said.casefold() in _data()["refusals"]):  # "No, not that one" names nothing.
             found.append(Correction(said["new"], said.get("old"), match.payload))
     return min(found, key=lambda one: (not one.explicit, len(one.new.said)), default=None)
 

@@ -13,7 +13,7 @@ from voice.language.replies import reply
 from voice.language.spelling import squash, words_of
 from voice.nlu.describing import refused
 from voice.nlu.grounding.index import NameIndex
-from voice.nlu.guards.words import weighty_in
+from voice.nlu.guards.weighty import weighty_in
 from voice.nlu.intent import Ignored, Intent, OnFailure, Span, Unparsed, edited
 from voice.nlu.mapper import TurnReader
 from voice.nlu.result import MultiCommandResult, Question

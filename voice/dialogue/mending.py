@@ -24,7 +24,7 @@ from voice.language.spelling import looks_like_file, squash, words_of
 from voice.nlu.grounding.discourse import Memory
 from voice.nlu.grounding.index import Pronounce
 from voice.nlu.grounding.numbers import number_in
-from voice.nlu.guards.words import weighty_in
+from voice.nlu.guards.weighty import weighty_in
 from voice.nlu.intent import Intent
 from voice.nlu.sentence import Sentence
 

@@ -15,7 +15,7 @@ from voice.language.replies import render
 from voice.language.replies import reply as say
 from voice.language.spelling import alias_keys, looks_like_file, squash, words_of, written
 from voice.language.tokens import Utterance
-from voice.nlu.guards.words import weighty_in
+from voice.nlu.guards.weighty import weighty_in
 from voice.nlu.intent import (
     Chosen,
     Command,

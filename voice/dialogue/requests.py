@@ -12,7 +12,7 @@ from voice.language.grammar import Exhausted, Grammar
 from voice.language.lexicon import Request, english, read_data
 from voice.language.replies import reply
 from voice.language.spelling import looks_like_file
-from voice.nlu.guards.words import weighty_in
+from voice.nlu.guards.weighty import weighty_in
 from voice.nlu.phrasebook import Phrasebook
 from voice.nlu.sentence import Sentence
 

@@ -218,7 +218,9 @@ def _after_question(
     if question.rivals:
         return _completed(heard_otherwise(question, said, reader.sentences), reader) or alone
     result = _answer(question, said, reader)
-    if (result is None or result.question) and alone.intent and (value := given_value(alone.intent)):
+    # A new name can be any words, so "the name will be a.txt" would do as one.
+    is_sound = result and not result.question and all(one.count(" ") < _LONGEST_NAME for one in result.new_names)
+    if not is_sound and alone.intent and (value := given_value(alone.intent)):
         result = _completed(answered_with(question, value.span), reader) or result
     return alone if result is None or _names_nothing(result, said) else result
 

@@ -91,6 +91,9 @@ class Style(Frozen):
     only_after: bool = False
     capitals: tuple[bool, bool] = (False, False)
 
+    def joined(self, words: list[str]) -> str:
+        return self.joiner.join(word.capitalize() if self.capitals[bool(at)] else word for at, word in enumerate(words))
+
 
 class Spelling(Frozen):
     styles: dict[str, Style]
@@ -116,6 +119,7 @@ class Lexicon(Frozen):
     contractions: dict[str, str]
     hesitations: frozenset[str]
     glued_type: str
+    line_mark: str
     spoken_quotes: dict[Literal["open", "close"], list[str]]
     separators: list[Separator]
     opening: list[str]

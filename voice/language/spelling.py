@@ -75,8 +75,7 @@ def exactly_written(tokens: Sequence[Token], spelling: Spelling) -> str | None:
             ):
                 return None
             stem, dot, extension = written(rest, spelling, spoken=True).partition(".")
-            parts = [word.capitalize() if style.capitals[bool(n)] else word for n, word in enumerate(words_of(stem))]
-            return style.joiner.join(parts) + dot + extension if parts and "/" not in stem else None
+            return style.joined(words_of(stem)) + dot + extension if words_of(stem) and "/" not in stem else None
     return None
 
 

@@ -14,6 +14,8 @@ _QUOTED = "|".join(
     [*(f"{left}[^{left}{right}]*{right}" for left, right in QUOTE_PAIRS), r"['‘](?:[^'‘’]|(?<=\w)['’](?=\w))*['’]"]
 )
 _PIECE = re.compile(rf"(?P<quoted>{_QUOTED}){_EDGE}[{_STOPS}]*|\S+")
+_FILE_AND_LINE = re.compile(r"([\w./-]+\.(?:py|[jt]sx?|go|rs|java|rb|c|h|cpp|cs|php|sh|md|txt|toml|ya?ml|json)):(\d+)")
+"""Not any extension, since "example.com:80" is an address."""
 _DOTS_AS_PATH = re.compile(r"(.*/)?\.\.?")
 
 
@@ -78,6 +80,10 @@ def _cut(text: str, lexicon: Lexicon, spoken: bool) -> list[Token]:
             tokens.append(Token(glued[0].casefold(), glued[0], start, glued.end()))
             body, start, mark = body[len(glued[0]) :], glued.end(), piece[0][len(body) :]
             tokens.append(Token(body.casefold(), body, start, start + len(body), mark))
+        elif place := _FILE_AND_LINE.fullmatch(text, start, start + len(body)):
+            tokens.append(Token(place[1].casefold(), place[1], *place.span(1)))
+            tokens.append(Token(lexicon.line_mark, ":", place.end(1), place.start(2)))
+            tokens.append(Token(place[2], place[2], *place.span(2), piece[0][len(body) :]))
         elif word.strip("—–") and word not in lexicon.hesitations:
             parts = lexicon.contractions.get(word, word).split()
             tokens += [Token(part, body, start, start + len(body), piece[0][len(body) :]) for part in parts]

@@ -52,6 +52,8 @@ class Words:
     """The parser has set them apart from their sentence, so they may be a name with no noun beside it."""
     kind: Kind | None = None
     extension: str = ""
+    casing: str = ""
+    """What was said of its capitals."""
     node: Literal["words"] = "words"
 
 
@@ -429,7 +431,9 @@ class Intent:
 def given_value(intent: Intent) -> Value | None:
     """The one thing that it names, if it does nothing more."""
     named = [thing for step in intent.steps if isinstance(step, Topic) for thing in step.things]
-    is_bare = all(isinstance(step, Topic | Ignored | Refused) for step in intent.steps)
+    for repeat in (step for step in intent.steps if isinstance(step, Repeat)):  # "Into docs, please".
+        named += [*repeat.targets, *(swap.value for swap in repeat.swaps)]
+    is_bare = all(isinstance(step, Topic | Ignored | Refused | Repeat) for step in intent.steps)
     is_refused = any(step.doubt.reason != "unknown" for step in intent.steps if isinstance(step, Refused))
     return named[0] if len(named) == 1 and is_bare and not is_refused else None
 

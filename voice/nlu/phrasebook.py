@@ -127,6 +127,8 @@ class Yields(Frozen):
     kind: Literal["file", "folder", "any"] = "file"
     """What the `things` are, unless the argument named by `kind_from` says otherwise."""
     kind_from: str | None = None
+    limited_by: str | None = None
+    """The argument for the most `things` to give. If that is 1, the one can be called "it"."""
     named_by: tuple[str, ...] = ()
     """Arguments with shell patterns that the `things` match. If only one name does, it can be called "it"."""
 

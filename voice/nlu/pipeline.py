@@ -39,10 +39,10 @@ class Rank(IntEnum):
 
     SURE = auto()
     SUSPECT = auto()
-    """By a template, and it stands unless the tagger is sure of something else."""
+    """By a template, and it stands unless the tagger has another plan."""
     ROUTED = auto()
     GUARDED = auto()
-    """By a template, with an open slot that may hold too much."""
+    """By a template that reads its change back."""
     SURE_QUESTION = auto()
     ROUTED_QUESTION = auto()
     LOOSE = auto()
@@ -102,17 +102,20 @@ class Pipeline:
                 self.complete(intent, discourse, others) if stage.leaves_parts else self.ground(intent, discourse)
             )
             its = _rank(compiled)
-            if its is Rank.SURE and best is None and is_suspect(compiled.intent, self.slots.sentences):
+            if best is None and its in (Rank.SURE, Rank.GUARDED) and is_suspect(compiled.intent, self.slots.sentences):
                 its = Rank.SUSPECT
-            if best and rank is Rank.SUSPECT and its is Rank.SURE:
-                # Two parsers are sure. If they differ, either may be wrong.
-                agreed = _calls(compiled) == _calls(best) or not compiled.plan
-                return best if agreed else self.ground(replace(compiled.intent, read_back=True), discourse)
-            if best and rank is Rank.SUSPECT and _calls(compiled) != _calls(best):
-                best = self.ground(replace(best.intent, read_back=True), discourse)
+            if best and rank is Rank.SUSPECT:
+                return self._settled(best, compiled, discourse)
             if best is None or its < rank or (its is rank is Rank.UNKNOWN and _unread(compiled) < _unread(best)):
                 best, rank = compiled, its
         return best
+
+    def _settled(self, phrased: Compiled, tagged: Compiled, discourse: Discourse) -> Compiled:
+        """Where they differ, the tagger is right ten times as often. Either may be wrong, so a change is read back."""
+        if _calls(tagged) == _calls(phrased):
+            return phrased
+        is_whole = tagged.plan and all(one.reason == "unsure" for one in tagged.doubts)
+        return self.ground(replace((tagged if is_whole else phrased).intent, read_back=True), discourse)
 
 
 def _rank(compiled: Compiled) -> Rank:

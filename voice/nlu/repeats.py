@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from voice.nlu.grounding.slots import NEW_NAMES, PLACES, WANTED
 from voice.nlu.intent import (
+    Argument,
     Command,
     Cue,
     ForEach,
@@ -28,7 +29,7 @@ from voice.nlu.intent import (
 )
 from voice.nlu.sentence import Sentences
 
-_SOUGHT = ("query", "any_symbol", "indexed_symbol", "test_name")
+_SOUGHT = ("query", "any_symbol", "indexed_symbol", "test_name", "test_title", "called_tests")
 
 
 def repeated(earlier: tuple[Step, ...], repeat: Repeat, sentences: Sentences) -> Command | None:
@@ -37,12 +38,12 @@ def repeated(earlier: tuple[Step, ...], repeat: Repeat, sentences: Sentences) ->
     others, last = steps[:-1], steps[-1] if steps else None
     if not isinstance(last, Command) or any(within(earlier, If)) or any(within(earlier, ForEach)):
         return None
-    pairs = [(old, new) for old in last.forms for new in _with_new_values(old, repeat)]
+    pairs = [(old, new) for old in last.forms for new in _with_new_values(old, repeat, sentences)]
     old = next(filter(None, map(target_of, last.forms)), ())
     if not pairs or (others and _builds_on(last, old, others, sentences)):
         return None
     text, forms = last.text, [new for _, new in pairs]
-    for was, now in zip(*(form.arguments for form in pairs[0]), strict=True):
+    for was, now in zip(*(form.arguments for form in pairs[0]), strict=False):
         text = text.replace(_shown(was.values), _shown(now.values), 1)
     return Command(repeat.span, text, tuple(forms), "after", last.reader, last.confidence, (Cue("same", repeat.span),))
 
@@ -52,11 +53,16 @@ def _shown(values: tuple[Value, ...]) -> str:
     return first.text[first.at[0] : (values[-1].span if values[1:] else first).at[1]]
 
 
-def _with_new_values(form: Form, repeat: Repeat) -> Iterator[Form]:
+def _with_new_values(form: Form, repeat: Repeat, sentences: Sentences) -> Iterator[Form]:
     """In "and the same for pepper", the word may be a file, or else what to look for."""
     swapped = _with_swaps(form, repeat.swaps)
     if swapped and (made := _with_targets(swapped, repeat.targets) if repeat.targets else _read_back(swapped)):
         yield made
+    elif swapped and repeat.targets and (here := sentences.phrasebook.wordings[form.server, form.tool].here):
+        # "Search for tea"… "and just in docs".
+        yield _read_back(
+            replace(swapped, arguments=(*swapped.arguments, Argument(here[0], "exact_item", repeat.targets)))
+        )
     name = repeat.targets[0] if len(repeat.targets) == 1 and not repeat.swaps else None
     if isinstance(name, Words) and (sought := _with_swaps(form, (Swap(_SOUGHT, name),))):
         yield _read_back(sought)

@@ -110,6 +110,8 @@ def _as_text(value: str, tokens: list[Token], dictation: Dictation) -> str:
         return ""
     marks = [one for one in tokens if one.kind not in ("word", "number", "value") and one.text in "./:-_@"]
     is_said = any(one.text not in value for one in marks)
+    if len(tokens) == 1 and tokens[0].kind in ("trailing", "joining", "binary"):  # A separator is set to "semicolon".
+        return tokens[0].text
     is_number = all(one.kind == "number" for one in tokens)
     return "".join(one.text for one in tokens) if is_said or is_number else as_prose(value, dictation.given)
 

@@ -106,7 +106,9 @@ def ground_command(command: Command, filled: Filled, discourse: Discourse, slots
         after = replace(assuming(after, built.subjects), answer=said, success=said)
     elif not discourse.scopes:
         after = replace(after, answer=None)
-    before = replace(discourse, next_index=after.next_index, success=None)
+    # "Run the tests, and commit if they pass". After anything but a program, "it works" may as well be this command.
+    ran = [slots.sentences.phrasebook.catalog[one.server, one.tool].traits.program for one in discourse.calls[-1:]]
+    before = replace(discourse, next_index=after.next_index, success=discourse.success if any(ran) else None)
     view = View(
         before.mentioning(*built.subjects, *built.others),
         before.mentioning(*built.products or built.subjects, *built.others),

@@ -29,7 +29,16 @@ def other_side(discourse: Discourse, depth: int) -> Discourse:
     scope = discourse.scopes[depth]
     before = replace(scope.before, next_index=discourse.next_index, next_command=discourse.next_command)
     scopes = (*discourse.scopes[:depth], replace(scope, kind="otherwise", before=before))
-    return replace(before, scopes=scopes, moved=discourse.moved)
+    return replace(before, things=_with_those_named(before, discourse), scopes=scopes, moved=discourse.moved)
+
+
+def _with_those_named(before: Discourse, first_side: Discourse) -> tuple[Thing, ...]:
+    """The first side's own names can still be spoken of: "copy a.txt to docs, or else copy b.txt there"."""
+    named = [one for one in first_side.things if not one.age and one.path in before.tree.snapshot.kinds]
+    sources = (first_side.at(one.origin, one.kind) for one in first_side.things if one.origin and not one.age)
+    recent = [one for one in before.things if not one.age]
+    known = {one.path for one in recent}
+    return (*recent, *(one for one in (*sources, *named) if one.path not in known), *before.things[len(recent) :])
 
 
 def in_loop(things: tuple[Thing, ...], discourse: Discourse) -> tuple[list[Node], Value, Discourse] | None:

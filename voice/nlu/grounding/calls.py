@@ -144,10 +144,14 @@ class CallBuilder:
                 self.discourse = replace(self.discourse, tree=self.discourse.tree.minus(path))
         if yields.things:
             listed = Output(index=call.index, path=(yields.things,))
-            by_name = known.keys() <= {*yields.named_by, *entry.wording.here, yields.kind_from}
+            schemas = entry.spec.input_schema.get("properties", {})
+            limits = {name for name, value in known.items() if schemas.get(name, {}).get("default") != value}
+            by_name = limits <= {*yields.named_by, *entry.wording.here, yields.kind_from}
             patterns = tuple(tuple(known[name]) for name in yields.named_by if name in known and by_name)
             found = Thing(listed, None, group_kind(filled), True, group=call.group, patterns=patterns)
             focus.insert(len(focus) * entry.wording.keeps_focus, found)
+            if known.get(yields.limited_by or "") == 1:  # "Find the biggest file and read it".
+                focus.insert(0, Thing(Output(index=call.index, path=(yields.things, "0")), kind=found.kind))
             if target and target.kind == "folder":
                 self.discourse = replace(self.discourse, browsed=target)
         is_whole = not any(doubt.reason == "incomplete" for doubt in filled.doubts)
@@ -174,7 +178,7 @@ class CallBuilder:
         if origin is None:
             return [made]
         if entry.spec.traits.removes:
-            return [replace(made, role=origin.role)]
+            return [replace(made, role=origin.role, origin=origin.origin or origin.path)]
         original = replace(origin, role="original")
         if entry.wording.keeps_focus or self._several or origin.path is None:
             return [original, made]

@@ -109,7 +109,8 @@ class CodeReader:
         words, cursor = self._sentences.words(value.span), self._discourse.cursor
         if not lines.points_at_a_line(words):
             numbered = lines.numbered(words, self._sentences.lexicon, value.span.spoken)
-            return (numbered or lines.neighbour(words, cursor, value.span.said)) if argument.type == "line" else None
+            beside = lines.neighbour(words, cursor, value.span.said)
+            return (beside or numbered) if argument.type == "line" else None
         is_a_pronoun = words[-1] not in ("line", "lines")
         if argument.type == "that_line" and is_a_pronoun and not (cursor and cursor.leads and not cursor.subject):
             return None
@@ -123,7 +124,12 @@ class CodeReader:
         cursor = self._discourse.cursor
         if kind == "following_line":
             return lines.line_after(cursor, self._span.said)
-        return lines.line_at(cursor, self._span.said) if cursor and cursor.leads else None
+        if not (cursor and cursor.leads) or not set(self._words).isdisjoint(code_words()["throughout"]):
+            return None
+        if kind in SYMBOLS:
+            finder = SymbolFinder(self._sentences.around(self._span), self._discourse, self._pronounce)
+            return finder.pointed(self._span, Sought(kind), None) if cursor.subject else None
+        return lines.line_at(cursor, self._span.said)
 
     def _with_file(self, name: str, form: Form, read: Read) -> tuple[Form, Read] | None:
         located = [
@@ -160,7 +166,8 @@ def with_dictation(read: Read, entry: Entry, form: Form, sentences: Sentences) -
             continue
         if not isinstance(read[text].things[0].value, Constant) or read[text].things[0].lookup:
             continue
-        read = read | {name: Meaning((Thing(Constant(value="spoken" if span.spoken else "typed")),))}
+        is_as_heard = span.spoken and not (isinstance(value, Words) and value.casing)
+        read = read | {name: Meaning((Thing(Constant(value="spoken" if is_as_heard else "typed")),))}
         follows_its_verb = span.start > 0 and sentences.around(span).words[span.start - 1] in sentences.lexicon.verbs
         if (argument.type == "code" or follows_its_verb) and isinstance(value, Words):
             read = _unless_described(read, text, span, is_code, sentences)

@@ -49,6 +49,8 @@ class Thing:
     role: str = ""
     rival: str | None = None
     """Another path that "it" could as well mean."""
+    origin: str | None = None
+    """Where it was, before this sentence moved it."""
     age: int = 0
     """How many turns ago it was spoken of."""
     read: bool = False

@@ -6,16 +6,17 @@ import mimetypes
 import re
 from functools import cache
 
-from chains.plan.references import join_path
+from chains.plan.references import Constant, join_path
 from voice.language.grammar import Slot
 from voice.language.lexicon import english
 from voice.language.spelling import looks_like_file, squash
 from voice.nlu import costs
-from voice.nlu.grounding.discourse import Discourse, Meaning
+from voice.nlu.grounding.discourse import Discourse, Meaning, Thing
 from voice.nlu.grounding.texts import Reader, constant
 from voice.nlu.sentence import Sentence
 
 TYPES = ("file_type", "plural_type", "any_type")
+_SHORTEST_KIND = 4
 _WRAPPING = "()`'\"“”‘’"
 
 
@@ -48,7 +49,7 @@ def read_file_type(sentence: Sentence, slot: Slot, discourse: Discourse, clause_
             if not found and slot.type == "any_type":
                 found = _extensions(bare.removesuffix("s").removesuffix("'"), discourse)
         if not found:
-            return None
+            return _by_name(said, discourse) if slot.type == "any_type" and not cuts else None
         extensions += found
     return constant([f"*.{extension}" for extension in dict.fromkeys(extensions)])
 
@@ -58,6 +59,16 @@ def read_extension(sentence: Sentence, slot: Slot, discourse: Discourse, clause_
     said = sentence.name(slot.start, slot.end).lower().strip(_WRAPPING).lstrip("*.")
     kinds = sentence.lexicon.file_types.get(said, [said])
     return constant(f".{said if said in kinds else kinds[0]}") if kinds[0].isalnum() else None
+
+
+def _by_name(said: str, discourse: Discourse) -> Meaning | None:
+    """ "The screenshots" are the files with that word in their names, if there are any, and no folder is so called."""
+    index, word = discourse.tree.snapshot, said.removesuffix("s")
+    if word == said or not word.isalpha() or len(word) < _SHORTEST_KIND or said in index.by_name:
+        return None
+    if not any(word in name for name in index.by_stem):
+        return None
+    return Meaning((Thing(Constant(value=[f"*{word}*"]), role="type", loose=True),), costs.NEW_NAME_WORD)
 
 
 def _singular(said: str, discourse: Discourse) -> str:

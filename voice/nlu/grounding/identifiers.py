@@ -66,9 +66,11 @@ class SymbolFinder:
         if " ".join(words) in data["pronouns"] or (
             words[-1] in data["nouns"] and " ".join(words[:-1]) in data["pointers"]
         ):
-            return self._pointed(span, sought, data["nouns"].get(words[-1]))
+            return self.pointed(span, sought, data["nouns"].get(words[-1]))
         if " ".join(words) in data["thatTest"]:
             return self._test_in_hand(span, sought)
+        if listed := self._by_position(span, sought):
+            return listed
         if len(words) > _MOST_WORDS:
             return None
         beside = (sentence.words[at] for at in (span.start - 1, span.end) if 0 <= at < len(sentence))
@@ -176,7 +178,7 @@ class SymbolFinder:
         )
         return Meaning((thing,), place=Meaning((file,)), also={"owner": found.owner} if found.owner else {})
 
-    def _pointed(self, span: Span, sought: Sought, kinds: list[str] | None) -> Meaning | None:
+    def pointed(self, span: Span, sought: Sought, kinds: list[str] | None) -> Meaning | None:
         cursor = self._discourse.cursor
         found = (
             self._referent(cursor, span, sought, kinds)
@@ -186,6 +188,19 @@ class SymbolFinder:
         if found or (sought.must_be_known and not kinds):
             return found
         return Meaning((Thing(Constant(value="")),), costs.NOT_FOUND, 0, refusal("noSymbol", span.said))
+
+    def _by_position(self, span: Span, sought: Sought) -> Meaning | None:
+        """ "The last one" of an outline. Its reply groups them by kind, so this is too unsure for a change."""
+        places, matches = (
+            self._discourse.trail.locations,
+            self._sentence.whole(self._sentence.idioms.references, span.start, span.end),
+        )
+        position = next((one.settings["position"] for one in matches if one.payload.to == "member"), None)
+        if position is None or sought.changes or not -len(places) <= position < len(places):
+            return None
+        place = places[position]
+        found = [one for one in self._table.around(place.path, place.line) if one.line == place.line]
+        return self._meaning(found[0]) if found else None
 
     def _test_in_hand(self, span: Span, sought: Sought) -> Meaning | None:
         known = self._discourse.cursor and self._discourse.cursor.known

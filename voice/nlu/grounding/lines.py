@@ -69,7 +69,9 @@ def line_after(cursor: Cursor | None, heard: str) -> Meaning:
 
 def neighbour(words: Sequence[str], cursor: Cursor | None, heard: str) -> Meaning | None:
     """ "The one after"."""
-    step = code_words()["neighbours"].get(" ".join(word for word in words if word not in ("the", "it", "that")))
+    step = code_words()["neighbours"].get(
+        " ".join(word for word in words if word not in code_words()["besideNeighbours"])
+    )
     if step is None:
         return None
     if step > 0:

@@ -66,9 +66,9 @@ def read_listed(sentence: Sentence, slot: Slot, discourse: Discourse, pronounce:
 
 
 def implied_listed(slot_type: str, discourse: Discourse, heard: str) -> Meaning:
-    """For a name that goes unsaid, as in "create a branch called x and switch": one that this sentence makes."""
+    """For a name that goes unsaid, as in "create a branch called x and switch": the last that this sentence gave."""
     kind = slot_type.removeprefix(LOOSE)
-    named = [name for name in _named_so_far(kind, discourse) if name not in discourse.tree.snapshot.lists.get(kind, {})]
+    named = _named_so_far(kind, discourse)
     return _sure(named[-1], costs.GROUP) if named else _doubtful(refusal("noReferent", heard))
 
 

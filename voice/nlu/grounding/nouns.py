@@ -10,6 +10,7 @@ from posixpath import basename
 
 from chains.plan.references import Constant
 from voice.language.grammar import Match
+from voice.language.lexicon import Reference
 from voice.language.spelling import looks_like_file
 from voice.nlu import costs
 from voice.nlu.grounding.discourse import Discourse, Meaning, Thing
@@ -62,6 +63,8 @@ class NounReader:
 
     def pointer(self, value: Pointer, wanted: Wanted, discourse: Discourse) -> Meaning | None:
         reference = value.reference
+        if reference.to == "place" and wanted.kind == "file" and _has_a_file_in_hand(discourse):
+            reference = Reference(say="", to="thing")  # "Change 3 to 4 in there".
         kind: Kind | None = value.kind or (wanted.kind if reference.to in _OF_ANY_KIND else "folder")
         if wanted.exact or (wanted.kind and kind != wanted.kind) or (reference.to == "things" and not wanted.many):
             return None
@@ -69,9 +72,7 @@ class NounReader:
             thing = member(value.position, value.kind, discourse)
             thing = thing if thing and wanted.kind in (None, thing.kind) else None
         else:
-            thing = referent(reference, kind, discourse, wanted.taken)
-            if thing and wanted.removes and not reference.far and means_its_lines(thing, discourse):
-                thing = None
+            thing = _pointed_at(reference, kind, wanted, discourse)
         creatable = thing and reference.to == "thing" and thing.kind == wanted.kind and thing.role != "made"
         if (wanted.exists == "new" and not creatable) or (reference.to == "element" and thing is None):
             return None
@@ -83,7 +84,9 @@ class NounReader:
         if thing.rival and thing.path and not reference.role:
             # A copy that was given its own name is plainly the one to edit, but not plainly the one to delete.
             twins = basename(thing.rival) == basename(thing.path)
-            if wanted.harm == "destroys" or (wanted.harm and twins):
+            if wanted.copies and twins:  # Either has the same contents, and a backup belongs beside the original.
+                thing = discourse.at(thing.rival, thing.kind)
+            elif wanted.harm == "destroys" or (wanted.harm and twins):
                 doubt = Doubt("which", heard, (thing.rival, thing.path), discourse.cwd)
                 return _of(value, Meaning((thing,), costs.QUESTION, 0, doubt))
         # A folder that is really called "project" or "root" comes first.
@@ -220,6 +223,23 @@ class NounReader:
         # "Folders a, b and c": a lone letter is a name, not an article.
         spans = (sentence.span(*run) for run in runs)
         return [replace(names, span=span, name=span, bare=len(span.said) > 1) for span in spans]
+
+
+def _has_a_file_in_hand(discourse: Discourse) -> bool:
+    return discourse.cursor is not None or any(one.kind == "file" for one in discourse.things[:1])
+
+
+def _pointed_at(reference: Reference, kind: Kind | None, wanted: Wanted, discourse: Discourse) -> Thing | None:
+    thing = referent(reference, kind, discourse, wanted.taken)
+    if thing and thing.path and wanted.exists == "must" and _is_only_supposed(thing, discourse):
+        thing = referent(reference, kind, discourse, wanted.taken | {thing.path}) or thing
+    return None if thing and wanted.removes and not reference.far and means_its_lines(thing, discourse) else thing
+
+
+def _is_only_supposed(thing: Thing, discourse: Discourse) -> bool:
+    """In "if there is a folder x move a.txt there, else move it to y", "it" isn't the folder that is missing."""
+    is_other_side = any(scope.kind == "otherwise" for scope in discourse.scopes)
+    return is_other_side and thing.role != "made" and thing.path not in discourse.tree.snapshot.kinds
 
 
 def _of(value: Value, meaning: Meaning | None) -> Meaning | None:

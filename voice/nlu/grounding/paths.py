@@ -20,6 +20,7 @@ from voice.nlu.grounding.index import Fit, Pronounce, is_slip
 from voice.nlu.intent import Doubt, Kind
 from voice.nlu.sentence import Sentence
 
+Harm = Literal["", "alters", "destroys"]
 _MOST_OPTIONS = 4
 _HERE, _BELOW, _ELSEWHERE = range(3)
 _COST = {Fit.EXACT: 0, Fit.RESPELLED: 0.05, Fit.ALIAS: 0.1, Fit.STEM: 0.2, Fit.SAME_SOUND: 0.7, Fit.NEAR_SOUND: 2.0}
@@ -55,10 +56,11 @@ class Wanted:
     """Nothing in the words says that it is to be new."""
     only_looks: bool = False
     """The command changes nothing."""
-    harm: Literal["", "alters", "destroys"] = ""
+    harm: Harm = ""
     """What the command does to it. The worse that is, the less is guessed."""
     removes: bool = False
     """The command deletes, moves or renames it."""
+    copies: bool = False
     defines: bool = False
     """Only a file with functions or classes in it."""
     taken: frozenset[str] = frozenset()

@@ -15,13 +15,14 @@ from voice.language.spelling import looks_like_file
 from voice.nlu import costs
 from voice.nlu.grounding import addresses, filters, lists, numbers, programs, texts, verbatim
 from voice.nlu.grounding.builds import ready_to_build
+from voice.nlu.grounding.casing import recased
 from voice.nlu.grounding.code import IN_CODE, CodeReader, with_dictation
 from voice.nlu.grounding.discourse import Discourse, Meaning, PendingRead, Thing
 from voice.nlu.grounding.index import Pronounce
 from voice.nlu.grounding.listed import implied_listed, is_listed, read_listed
 from voice.nlu.grounding.nouns import NounReader, cheapest, inside, together
 from voice.nlu.grounding.offered import list_of, read_offered
-from voice.nlu.grounding.paths import Mention, PathFinder, Wanted
+from voice.nlu.grounding.paths import Harm, Mention, PathFinder, Wanted
 from voice.nlu.grounding.recall import recalled
 from voice.nlu.grounding.references import means_its_lines, referent
 from voice.nlu.intent import (
@@ -48,6 +49,7 @@ WANTED = {
     "file": Wanted("file"),
     "files": Wanted("file", many=True),
     "exact_file": Wanted("file", exact=True),
+    "exact_item": Wanted(exact=True),
     "code_file": Wanted("file", defines=True),
     "folder": Wanted("folder"),
     "adverb": Wanted("folder"),
@@ -250,6 +252,9 @@ class SlotReader:
         else:
             clause_end = clause.end if clause and clause.text == span.text else span.end
             meaning = READERS[slot.type](sentence, slot, discourse, clause_end)
+        if meaning and value.casing:
+            text = recased(str(display(meaning.things[0].value)), value.casing, sentence.lexicon.spelling)
+            meaning = None if text is None else replace(meaning, things=(Thing(Constant(value=text)),))
         return meaning and replace(meaning, values=(value,))
 
     def _nouns(self, span: Span) -> NounReader:
@@ -311,7 +316,9 @@ class SlotReader:
         for choice in product(*(meaning.things for meaning in filled.arguments.values())):
             arguments = {name: thing.value for name, thing in zip(filled.arguments, choice, strict=True)}
             read = PendingRead(filled.entry, arguments, getattr(yields, value.gives) or "", value.span.said)
-            things.append(replace(found, lookup=read))
+            things.append(
+                replace(found, lookup=read, loose=any(thing.loose for thing in choice if thing.role == "type"))
+            )
         places = (filled.arguments.get(one.name) for one in filled.form.arguments if one.type in PLACES)
         doubt, values = next(iter(filled.doubts), None), (replace(value, form=filled.form),)
         return Meaning(
@@ -330,20 +337,16 @@ class SlotReader:
 def _wanted_by(entry: Entry, kind: str, name: str, read: dict[str, Meaning]) -> Wanted:
     traits = entry.spec.traits
     taken = frozenset(thing.path for meaning in read.values() for thing in meaning.things if thing.path)
-    return _wanted(kind, taken, traits.destructive, name in traits.changes, traits.read_only, name in traits.removes)
+    harm: Harm = "destroys" if traits.destructive else "alters" if name in traits.changes else ""
+    copies = traits.produces is not None and traits.produces.of == name and not traits.removes
+    return _wanted(kind, taken, harm, traits.read_only, name in traits.removes, copies)
 
 
 @lru_cache(maxsize=1024)
-def _wanted(kind: str, taken: frozenset[str], destroys: bool, alters: bool, only_looks: bool, removes: bool) -> Wanted:
+def _wanted(kind: str, taken: frozenset[str], harm: Harm, only_looks: bool, removes: bool, copies: bool) -> Wanted:
     """Every slot of every match asks for one."""
     base = WANTED.get(kind, Wanted())
-    return replace(
-        base,
-        taken=taken,
-        removes=removes,
-        only_looks=only_looks,
-        harm="destroys" if destroys else "alters" if alters else "",
-    )
+    return replace(base, taken=taken, harm=harm, only_looks=only_looks, removes=removes, copies=copies)
 
 
 def _with_what_goes_unsaid(read: dict[str, Meaning], entry: Entry, form: Form, here: Thing) -> dict[str, Meaning]:

@@ -36,7 +36,7 @@ def misdescribed(sentence: Sentence, command: Span, filled: Filled) -> str | Non
         return None
     texts, words = slots_of(filled.form, command, _TEXT_TYPES), sentence.words
     for slot in (slot for slot in texts if _is_loose(sentence, slot, filled)):
-        if len(texts) > 1 and _names_characters(words[slot.start : slot.end]) and not _is_cued(sentence, slot):
+        if len(texts) > 1 and _names_characters(words[slot.start : slot.end]) and not is_cued(sentence, slot.start):
             return "namesCharacters"
         placed = not _words()["placings"].isdisjoint(words[slot.start + 1 : slot.end - 1])
         numbered = (words[at : at + 2] for at in range(slot.start + 1, slot.end - 1))
@@ -89,7 +89,7 @@ def _names_characters(words: list[str]) -> bool:
 
 def _has_loose_edge(sentence: Sentence, slot: Slot) -> bool:
     tail = slot.end - slot.start > 1 and sentence.words[slot.end - 1] in _words()["tails"]
-    return sentence.words[slot.start - 1] in _words()["weakCues"] or (tail and not _is_cued(sentence, slot))
+    return sentence.words[slot.start - 1] in _words()["weakCues"] or (tail and not is_cued(sentence, slot.start))
 
 
 def _may_hold_an_end(sentence: Sentence, slot: Slot) -> bool:
@@ -111,7 +111,7 @@ def _may_end_elsewhere(sentence: Sentence, slot: Slot, edits: bool) -> bool:
         slot.start < at and past < slot.end and (past - at > 1 or sentence.words[at] != "and" or edits)
         for at, past in sentence.separator_spans
     )
-    return cut_short or goes_on or (runs_on and not _is_cued(sentence, slot))
+    return cut_short or goes_on or (runs_on and not is_cued(sentence, slot.start))
 
 
 def _is_loose(sentence: Sentence, slot: Slot, filled: Filled) -> bool:
@@ -120,17 +120,18 @@ def _is_loose(sentence: Sentence, slot: Slot, filled: Filled) -> bool:
     return isinstance(thing.value, Constant) and not thing.lookup and not sentence.is_quoted(slot.start, slot.end)
 
 
-def _is_cued(sentence: Sentence, slot: Slot) -> bool:
-    return sentence.words[slot.start - 1] in _words()["cues"]
+def is_cued(sentence: Sentence, start: int) -> bool:
+    """Whether the word before shows that a text starts here."""
+    return sentence.words[start - 1] in _words()["cues"]
 
 
 def _describes(sentence: Sentence, slot: Slot) -> bool:
     words = sentence.words[slot.start : slot.end]
     described = words[0] in _words()["describers"] and _words()["finite"].isdisjoint(words)
-    return words[0] in _words()["partOf"] or (described and not _is_cued(sentence, slot))
+    return words[0] in _words()["partOf"] or (described and not is_cued(sentence, slot.start))
 
 
 def _is_prose(sentence: Sentence, slot: Slot) -> bool:
     if sentence.words[slot.start - 1] in _words()["behaviours"]:
         return True
-    return not _is_cued(sentence, slot) and sentence.said(slot.start, slot.end).replace(" ", "").isalpha()
+    return not is_cued(sentence, slot.start) and sentence.said(slot.start, slot.end).replace(" ", "").isalpha()

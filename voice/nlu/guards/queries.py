@@ -10,7 +10,7 @@ from voice.language.lexicon import read_data
 from voice.language.spelling import looks_like_file, squash
 from voice.nlu.grounding.discourse import Discourse
 from voice.nlu.grounding.slots import Filled
-from voice.nlu.guards.dictation import slots_of
+from voice.nlu.guards.dictation import is_cued, slots_of
 from voice.nlu.intent import Span
 from voice.nlu.phrasebook import Frame
 from voice.nlu.sentence import Sentence
@@ -20,8 +20,7 @@ _MOST_OPEN_WORDS = 4
 
 @cache
 def _words() -> dict[str, frozenset[str]]:
-    lists = read_data("queries.yaml") | {"cues": read_data("dictation.yaml")["cues"]}
-    return {name: frozenset(words) for name, words in lists.items()}
+    return {name: frozenset(words) for name, words in read_data("queries.yaml").items()}
 
 
 def soaks_up_a_description(sentence: Sentence, command: Span, filled: Filled, discourse: Discourse) -> bool:
@@ -32,7 +31,7 @@ def soaks_up_a_description(sentence: Sentence, command: Span, filled: Filled, di
             continue
         if _has_a_limit(sentence, slot) or _names_a_server(sentence, slot, filled.form.server):
             return True
-        if sentence.words[slot.start - 1] in _words()["cues"]:
+        if is_cued(sentence, slot.start):
             continue
         in_a_file = any(one.kind == "file" for meaning in filled.arguments.values() for one in meaning.things)
         # The tagger has chosen between a text and a file, so only the plainest signs of a file count against it.

@@ -3,31 +3,41 @@
 from __future__ import annotations
 
 from chains.plan.catalog import Catalog
-from voice.language.lexicon import read_data
-from voice.nlu.intent import Command, Intent, Lookup, Words, within
+from voice.nlu.grounding.slots import WANTED
+from voice.nlu.intent import Command, Intent, Lookup, Name, Words, within
 from voice.nlu.sentence import Sentences
 
-_OPEN_SLOTS = ("text", "bare_text", "query", "code", "message")
-_SUSPECT = frozenset(read_data("guards.yaml")["suspectInText"])
+_OPEN_SLOTS = {
+    *("text", "bare_text", "query", "code", "fragment", "message", "program"),
+    *("new_name", "loose_name", "code_name", "any_symbol", "called_tests"),
+}
+_MAY_BE_NEW = {kind for kind, wanted in WANTED.items() if wanted.exists != "must"}
 
 
 def is_suspect(intent: Intent, sentences: Sentences) -> bool:
-    catalog = sentences.phrasebook.catalog
-    return any(_holds_wording(one, sentences) or _mixes_targets(one, catalog) for one in within(intent, Command))
+    """The tagger has no opinion of a tool with no frames."""
+    book = sentences.phrasebook
+    known = (one for one in within(intent, Command) if book.wordings[one.forms[0].server, one.forms[0].tool].frames)
+    return any(
+        _has_open_words(one, sentences) or _mixes_targets(one, book.catalog) or one.text != one.span.said
+        for one in known
+    )
 
 
-def _holds_wording(command: Command, sentences: Sentences) -> bool:
-    """As in "add please the word tea", or in a quotation with more words after it. A quotation's word is empty."""
-    slots = (one for form in command.forms[:1] for one in form.arguments if one.type in _OPEN_SLOTS)
-    texts = (sentences.words(value.span) for one in slots for value in one.values if isinstance(value, Words))
-    return any(len(words) > 1 and (not words[0] or not _SUSPECT.isdisjoint(words)) for words in texts)
+def _has_open_words(command: Command, sentences: Sentences) -> bool:
+    """Such a slot takes whatever is there: a courtesy, a remark or a correction as readily as its value."""
+    arguments = command.forms[0].arguments
+    texts = (value.span for one in arguments if one.type in _OPEN_SLOTS for value in within(one, Words))
+    # After "called", the words are the name.
+    names = (one.name for slot in arguments if slot.type in _MAY_BE_NEW for one in within(slot, Name) if one.bare)
+    spaced = (span for span in names if " " in sentences.around(span).name(span.start, span.end))
+    return any(span.end - span.start > 1 for span in (*texts, *spaced))
 
 
 def _mixes_targets(command: Command, catalog: Catalog) -> bool:
     """In "delete the logs, subfolders too", the second part is no target."""
-    return any(
+    form = command.forms[0]
+    return not catalog[form.server, form.tool].traits.read_only and any(
         len(argument.values) > 1 and any(isinstance(value, Lookup) for value in argument.values)
-        for form in command.forms[:1]
-        if not catalog[form.server, form.tool].traits.read_only
         for argument in form.arguments
     )

@@ -6,16 +6,29 @@ A template gives one to each, but may take a correction for dictation. The route
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from rapidfuzz.distance import OSA
 
 from chains.plan.catalog import ToolSpec
 from voice.language.grammar import Grammar
-from voice.language.lexicon import english, read_data
-from voice.nlu.intent import Command, Doubt, Finding, If, Ignored, Intent, Proposal, Span, Words, refusal, within
+from voice.nlu.guards.remarks import binding_in, is_set_apart
+from voice.nlu.guards.weighty import Weighty, guard_words, weighty_in
+from voice.nlu.intent import (
+    Command,
+    Doubt,
+    Finding,
+    If,
+    Ignored,
+    Intent,
+    Lookup,
+    Name,
+    Proposal,
+    Span,
+    Words,
+    refusal,
+    within,
+)
 from voice.nlu.sentence import Sentence, Sentences
 
 _LONGEST_CONDITION, _BESIDE = 7, 4
@@ -23,36 +36,10 @@ _SHORTEST_WITH_A_SLIP, _LONGEST_LINK = 5, 3
 _REASONS = {"negation": "negated", "report": "reported", "retraction": "unclearCorrection"}
 
 
-@dataclass(frozen=True)
-class Weighty:
-    kind: str
-    start: int
-    end: int
-
-
-@cache
-def _data() -> Any:
-    return read_data("guards.yaml")
-
-
-def listed(kind: str) -> list[str]:
-    """The templates of one kind of weighty words."""
-    return list(_data()["weighty"][kind])
-
-
-@cache
-def _weighty() -> Grammar[str]:
-    grammar = Grammar[str]()
-    for kind, templates in _data()["weighty"].items():
-        for template in templates:
-            grammar.add(template, kind, _data()["rules"])
-    return grammar
-
-
 @cache
 def _slips() -> Grammar[None]:
     grammar = Grammar[None]()
-    for template in _data()["slips"]:
+    for template in guard_words()["slips"]:
         grammar.add(template, None)
     return grammar
 
@@ -60,32 +47,9 @@ def _slips() -> Grammar[None]:
 @cache
 def _links() -> Grammar[str]:
     grammar = Grammar[str]()
-    for link, template in _data()["links"].items():
+    for link, template in guard_words()["links"].items():
         grammar.add(template, link)
     return grammar
-
-
-@cache
-def _idioms() -> Grammar[None]:
-    grammar, lexicon = Grammar[None](), english()
-    everyday = (*lexicon.leading, *lexicon.trailing, *(one.say for one in lexicon.separators))
-    for template in (*_data()["idioms"], *everyday):
-        grammar.add(template, None, lexicon.rules | _data()["rules"])
-    return grammar
-
-
-def weighty_in(sentence: Sentence, start: int, end: int) -> Iterator[Weighty]:
-    """But for those in an idiom, such as "if you don't mind"."""
-    words = sentence.words[:end]
-    found = [
-        Weighty(match.payload, at, match.end)
-        for at in range(start, end)
-        for match in _weighty().matches(words, at, None, lambda _, slot: [slot + 1])
-    ]
-    idioms = [(at, match.end) for at in range(start, end) if found for match in _idioms().matches(words, at)]
-    # "Next" is a separator, and "next week" isn't.
-    idle = {one.start for one in found if any(first <= one.start and one.end <= past for first, past in idioms)}
-    return (one for one in found if one.start not in idle)
 
 
 def check(intent: Intent, sentences: Sentences) -> tuple[list[Doubt], bool]:
@@ -93,10 +57,14 @@ def check(intent: Intent, sentences: Sentences) -> tuple[list[Doubt], bool]:
     catalog, doubts, read_back = sentences.phrasebook.catalog, list[Doubt](), False
     commands = list(within(intent, Command))
     for command in commands:
-        sentence, follows = sentences.around(command.span), _follows(command.span, commands)
+        sentence, follows = sentences.around(command.span), bool(_before(command.span, commands))
         if command.reader != "phrase":
             specs = [spec for form in command.forms if (spec := catalog.get((form.server, form.tool)))]
-            doubts += _passed_over(command, specs, follows, sentence)
+            loose = list(_unaccounted(command, specs, commands, sentence))
+            binding = [one for one in loose if _has_a_set(command) or not is_set_apart(one, command, sentence)]
+            doubts += [_refusal(one, command.span, sentence) for one in binding]
+            doubts += _not_as_worded(command, specs, sentence)
+            read_back |= bool(loose)
         elif any(one.kind == "retraction" for one in weighty_in(sentence, command.span.start, command.span.end)):
             doubts.append(refusal("unclearCorrection"))
         else:
@@ -107,28 +75,39 @@ def check(intent: Intent, sentences: Sentences) -> tuple[list[Doubt], bool]:
         span, sentence = ignored.span, sentences.around(ignored.span)
         weighty = list(weighty_in(sentence, span.start, span.end))
         read_back |= bool(weighty) or ignored.why == "retracted"
-        if ignored.why == "chat" and (word := _is_no_mere_remark(span, weighty, _follows(span, commands), sentence)):
+        before = _before(span, commands)
+        if ignored.why == "chat" and (
+            word := binding_in(span, weighty, before, any(map(_has_a_set, before)), sentence)
+        ):
             doubts.append(_refusal(word, span, sentence))
     return doubts, read_back
 
 
 def free_words(command: Command) -> list[int]:
     """Where its words are that are no value."""
-    values = (one.span for one in within(command.forms[:1], Words) if one.span.text == command.span.text)
-    taken = {at for span in values for at in range(span.start, span.end)}
+    form = command.forms[:1]
+    values = (*(one.span for one in within(form, Words)), *(one.name for one in within(form, Name)))
+    taken = {at for span in values if span.text == command.span.text for at in range(span.start, span.end)}
     return [at for at in range(command.span.start, command.span.end) if at not in taken]
 
 
-def _passed_over(command: Command, specs: list[ToolSpec], follows: bool, sentence: Sentence) -> Iterator[Doubt]:
-    accounted, span, free = _data()["accounted"], command.span, free_words(command)
+def _unaccounted(
+    command: Command, specs: list[ToolSpec], commands: list[Command], sentence: Sentence
+) -> Iterator[Weighty]:
+    accounted, span, free = guard_words()["accounted"], command.span, free_words(command)
     traits = [cue.role for cue in command.cues]
     if all(spec.traits.read_only for spec in specs):
         traits.append("looks")
     if all(form.phrase.test is not None for form in command.forms):
         traits.append("test")
     anywhere = {kind for trait in traits for kind in accounted["clauses"].get(trait, ())}
+    in_order = [
+        *(guard_words()["sequels"] if _before(span, commands) else ()),
+        *(guard_words()["preludes"] if command is not commands[-1] else ()),
+    ]
     for word in weighty_in(sentence, span.start, span.end):
-        if follows and " ".join(sentence.words[word.start : word.end]) in _data()["sequels"]:
+        opens = all(cue.span.start >= word.start for cue in command.cues if cue.span != span)
+        if opens and " ".join(sentence.words[word.start : word.end]) in in_order:
             continue
         if _is_part_of_a_link(word, traits, sentence):
             continue
@@ -139,12 +118,17 @@ def _passed_over(command: Command, specs: list[ToolSpec], follows: bool, sentenc
             *(accounted["beside"].get(one, ()) for one in near),
         )
         if word.start in free and word.kind not in anywhere.union(*kinds):
-            yield _refusal(word, span, sentence)
+            yield word
+
+
+def _not_as_worded(command: Command, specs: list[ToolSpec], sentence: Sentence) -> Iterator[Doubt]:
+    span, free = command.span, free_words(command)
     yield from _describes_a_set(command, free, sentence)
+    looks = all(spec.traits.read_only for spec in specs)
     verb = next((sentence.words[at] for at in free if sentence.words[at] in sentence.lexicon.verbs), "")
-    if "looks" in traits and verb in _data()["neverLooking"] and "i" not in sentence.words[span.start : span.end]:
+    if looks and verb in guard_words()["neverLooking"] and "i" not in sentence.words[span.start : span.end]:
         yield refusal("unknown", span.said)
-    destroys = any(spec.traits.destructive for spec in specs[:1]) and "same" not in traits
+    destroys = any(spec.traits.destructive for spec in specs[:1]) and all(cue.role != "same" for cue in command.cues)
     if destroys and not (
         _means_destroying(sentence.words[at] for at in free) or _leaves_out_its_verb(command, sentence, free)
     ):
@@ -158,8 +142,15 @@ def _is_part_of_a_link(word: Weighty, traits: list[str], sentence: Sentence) -> 
     return any(match.payload in traits and match.end >= word.end for match in matches)
 
 
-def _follows(span: Span, commands: list[Command]) -> bool:
-    return any(one.span.text == span.text and one.span.end <= span.start for one in commands)
+def _before(span: Span, commands: list[Command]) -> list[Command]:
+    return [one for one in commands if one.span.text == span.text and one.span.end <= span.start]
+
+
+def _has_a_set(command: Command) -> bool:
+    """Then any other words may pick out some of it."""
+    return any(within(command.forms[:1], Lookup)) or any(
+        cue.role in guard_words()["sets"]["nouns"] for cue in command.cues
+    )
 
 
 def _may_take_back(command: Command, follows: bool, sentence: Sentence) -> bool:
@@ -169,13 +160,13 @@ def _may_take_back(command: Command, follows: bool, sentence: Sentence) -> bool:
     inner = [at for at in range(span.start + (not follows), span.end) if at not in openings]
     paused = (words[at] for at in inner if tokens[at - 1].mark and tokens[at].mark)
     return any(any(_slips().matches(words, at)) for at in inner) or not set(paused).isdisjoint(
-        _data()["slipsBetweenPauses"]
+        guard_words()["slipsBetweenPauses"]
     )
 
 
 def _describes_a_set(command: Command, free: list[int], sentence: Sentence) -> Iterator[Doubt]:
     """In "the old files", no filter says how old."""
-    sets, lexicon = _data()["sets"], sentence.lexicon
+    sets, lexicon = guard_words()["sets"], sentence.lexicon
     heads = [cue.span.start for cue in command.cues if cue.role in sets["nouns"]]
     measured = any(cue.role in sets["measures"] for cue in command.cues)
     cued = {at for cue in command.cues if cue.span != command.span for at in range(cue.span.start, cue.span.end)}
@@ -213,7 +204,7 @@ def _not_in_values(span: Span, intent: Intent, sentences: Sentences) -> Iterator
     looks = all(spec.traits.read_only for spec in specs)
     for word in (one for one in weighty if one not in tested):
         said = sentence.said(word.start, min(word.end + 1, span.end)).casefold()
-        if said not in values and not (looks and word.kind in _data()["accounted"]["clauses"]["looks"]):
+        if said not in values and not (looks and word.kind in guard_words()["accounted"]["clauses"]["looks"]):
             yield _refusal(word, span, sentence)
     if any(spec.traits.destructive for spec in specs) and not _means_destroying(sentences.words(span)):
         yield refusal("unknown", span.said)
@@ -235,47 +226,12 @@ def _in_conditions(weighty: list[Weighty], branches: list[If], sentence: Sentenc
         yield word
         for one in negations[:1]:
             forms = (" ".join(sentence.words[at : one.end]) for at in (one.start - 1, one.start))
-            if set(forms).isdisjoint(_data()["remarks"]["forbidding"]):
+            if set(forms).isdisjoint(guard_words()["remarks"]["forbidding"]):
                 yield one
 
 
-def _is_no_mere_remark(span: Span, weighty: list[Weighty], follows: bool, sentence: Sentence) -> Weighty | None:
-    remarks, words = _data()["remarks"], sentence.words[span.start : span.end]
-    if (
-        follows
-        and (at := next((at for at, word in enumerate(words) if word in remarks["narrowing"]), None)) is not None
-    ):
-        return Weighty("exception", span.start + at, span.end)
-    is_long, has_subject = len(words) >= remarks["leastWords"], not set(words).isdisjoint(remarks["subjects"])
-    # Words that report are only a remark if the command is said to follow from them.
-    explains = not sentence.lexicon.consequences.isdisjoint([*words[:1], *sentence.words[span.end - 1 : span.end + 1]])
-    is_a_reason = explains and len(words) > 2 and not follows  # "Long flight tomorrow, so copy the PDFs".
-    for word in weighty:
-        if word.kind == "negation":
-            opens_with_no = word.start == 0 and bool(sentence.tokens[word.end - 1].mark)
-            is_a_saying = not set(sentence.words[word.end : word.end + 1]).isdisjoint(remarks["harmless"])
-            is_harmless = (
-                opens_with_no or is_a_saying or ((is_long or is_a_reason) and not _forbids(word, span, sentence))
-            )
-        else:
-            settles = {"report": explains, "retraction": False, "condition": not follows}.get(word.kind, True)
-            is_harmless = ((is_long and has_subject) or is_a_reason) and settles
-        if not is_harmless:
-            return word
-    return None
-
-
-def _forbids(negation: Weighty, span: Span, sentence: Sentence) -> bool:
-    openings = (
-        " ".join(sentence.words[at : negation.end])
-        for joint in sentence.joints(span.start)
-        for at in (span.start, joint.end)
-    )
-    return any(one in _data()["remarks"]["forbidding"] for one in openings)
-
-
 def _means_destroying(words: Iterable[str]) -> bool:
-    verbs = _data()["destroying"]
+    verbs = guard_words()["destroying"]
     return any(word in verbs or _is_slip(word, verbs) for word in words)
 
 

@@ -95,6 +95,7 @@ tools:
       - "where is [the] [<definition>] {any_symbol:symbol} (defined|declared|set) [in {item:path}]"
       - {say: "where is {indexed_symbol:symbol} [again]", cost: -0.1}
     frames:
+      - {act: definition, implies: {symbol: any_symbol}}
       - {act: definition, takes: {symbol: "any_symbol:symbol"}, may: *where, asks: &name {symbol: "Which name?"}}
       - {act: definition, takes: {owner: "any_symbol:symbol"}, may: {item: "item:path"}}
       - {act: find, takes: {named: "indexed_symbol:symbol"}}
@@ -113,6 +114,7 @@ tools:
     phrases:
       - "(who (calls|uses)|(find|<show>) [all] [the] (callers|usages) of) {any_symbol:symbol} [in {item:path}]"
     frames:
+      - {act: references, implies: {symbol: any_symbol}}
       - {act: references, takes: {symbol: "any_symbol:symbol"}, may: *where, asks: *name}
     asks: find where {{ arguments.symbol }} is used
     says: >-

@@ -1,4 +1,4 @@
-# Editing a file's text. For one act, the first frame that fits is taken, so the order of these tools counts.
+# Editing a file's text. For one act, the first frame that fits is taken, so the order of these tools counts. Those with a cost come last.
 server: workspace
 
 rules:
@@ -37,6 +37,7 @@ tools:
       - {say: "<set> {indexed_variable:symbol} to {code:value}", cost: 0.7}
       - {say: "(set [the value of]|change the value of) {variable:symbol} to {code:value} in {file:path}", cost: 0.2}
     frames:
+      - {act: assign, takes: {text: "code:value"}, implies: {line: that_line}, readBack: true}
       - act: assign
         takes: {symbol: "variable:symbol", text: "code:value"}
         may: &assigned {item: "file:path", in: "item:path", owner: "owner:owner", at: "line:line", old: "fragment:old"}
@@ -87,10 +88,11 @@ tools:
       - "use {text:new} instead of {text:old} in {files:path}"
       - "(make {file:path} say|(change|edit|update|fix) {file:path} (so [that] it says|to say)) {text:new} instead of {text:old}"
     frames:
-      - act: replace
-        takes: {item: "files:path", old: "text:old", text: "text:new"}
-        asks: {item: "In which file?", old: "What should I replace?", text: "With what?"}
-      - {act: replace, takes: {old: "text:old", text: "text:new"}, implies: {path: file}, readBack: true}
+      - {act: replace, takes: &swapped {item: "files:path", old: "text:old", text: "text:new"}}
+      # These come after the lines that were just read.
+      - {act: replace, takes: *swapped, asks: {item: "In which file?", old: "What should I replace?", text: "With what?"}, cost: 0.1}
+      - {act: replace, takes: {symbol: "file:path", old: "text:old", text: "text:new"}, readBack: true, cost: 0.1}
+      - {act: replace, takes: {old: "text:old", text: "text:new"}, implies: {path: file}, readBack: true, cost: 0.1}
     asks: >-
       replace "{{ arguments.old }}" with {{ 'the words ' if ' ' in arguments.new | string }}"{{ arguments.new }}" in {{ arguments.path }}
     asksMany: replace "{{ calls[0].arguments.old }}" in {{ calls | map(attribute='arguments.path') | listed }}
@@ -120,6 +122,7 @@ tools:
       - {act: replace, takes: {symbol: "symbol:symbol", old: "fragment:old", text: "code:new"}, may: *scope, asks: *swap}
       - {act: replace, takes: {owner: "symbol:symbol", old: "fragment:old", text: "code:new"}, may: {item: "file:path"}}
       - {act: replace, takes: {item: "indexed_symbol:symbol", old: "fragment:old", text: "code:new"}}
+      - {act: replace, takes: {old: "fragment:old", text: "code:new"}, implies: {line: that_line}}
       - {act: assign, takes: {old: "fragment:old", text: "code:new"}, may: *scope}
       - {act: erase, takes: {at: "line:line", old: "fragment:old"}, may: *scope, asks: &what {old: "What should I take out?"}, sets: *nothing}
       - {act: erase, takes: {old: "fragment:old"}, may: *scope, asks: *what, sets: *nothing}

@@ -106,6 +106,8 @@ tools:
     frames:
       - {act: exists, takes: {item: "maybe:path"}, test: *exists}
       - {act: exists, use: condition, implies: {path: maybe}, test: *exists}
+      - {act: backed_up, takes: {item: "item:path"}, <<: &backup {builds: {path: "{{ slots.path }}.backup"}, test: *exists}}
+      - {act: backed_up, use: condition, implies: {path: item}, <<: *backup}
       - {act: is_empty, takes: {item: "item:path"}, test: *empty}
       - {act: is_empty, use: condition, implies: {path: item}, test: *empty}
       - {act: size, takes: {item: "file:path", larger: "size:limit"}, test: {field: size, operator: ">", slot: limit}}
@@ -145,7 +147,7 @@ tools:
     readOnly: true
     reads: [path]
     here: [path]
-    yields: {things: paths, kindFrom: kind, namedBy: [patterns, names]}
+    yields: {things: paths, kindFrom: kind, limitedBy: limit, namedBy: [patterns, names]}
     examples: ["find all the log files older than a week"]
     phrases:
       - "(<find>|<show>|get me|(are|is) there|do (i|we) have|have (i|we) got) <described> [around|anywhere|(i|we) have]"
@@ -250,6 +252,8 @@ tools:
       - {act: size, takes: {item: "items:path"}, sets: {about: size}, asks: *which}
       - {act: age, takes: {item: "items:path"}, sets: {about: age}, asks: *which}
       - {act: lines, takes: {item: "files:path"}, sets: {about: lines}, asks: *which}
+      - {act: lines, takes: {item: "file:path", over: "number:limit"}, sets: {about: lines}, test: {field: lines, operator: ">", slot: limit}}
+      - {act: lines, takes: {item: "file:path", under: "number:limit"}, sets: {about: lines}, test: {field: lines, operator: "<", slot: limit}}
       - {act: size, implies: {path: item}, sets: {about: size}}
       - {act: lines, implies: {path: file}, sets: {about: lines}}
     asks: measure {{ arguments.path | place }}

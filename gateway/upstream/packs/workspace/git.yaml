@@ -294,7 +294,7 @@ tools:
     phrases:
       - "amend [<git_last_commit>|the commit] [<git_message> {message:message}]"
       - "amend [<git_last_commit>|the commit] (without changing|[and|but] (keep|keeping)|with) (the|its) [same] message"
-      - "(change|amend) the [last] commit message to {message:message}"
+      - "(change [the] [last] commit|amend [the] [last] [commit]) message to {message:message}"
       - {say: "add {items:path} to <git_last_commit>", <<: *only}
     frames:
       - {act: git_amend, takes: {text: *message}}
@@ -422,7 +422,9 @@ tools:
     preview: {<<: *preview, arguments: {tool: git_delete_branch, arguments: "{arguments}"}}
     examples: [delete the branch fix]
     phrases: ["(delete|remove) ([the] branch {loosely_named_branch:branch}|the {loosely_named_branch:branch} branch)"]
-    frames: [{act: git_delete_branch, takes: {branch: *branch}, asks: *asks_branch}]
+    frames:
+      - {act: git_delete_branch, takes: {branch: *branch}, asks: *asks_branch}
+      - {act: git_delete_branch, implies: {branch: loosely_named_branch}}
     asks: delete the {{ 'previous branch' if arguments.branch == '-' else 'branch ' ~ arguments.branch }}
     says: "{{ result.failure or 'Deleted the branch %s.' % result.branch }}"
 

@@ -15,3 +15,5 @@ bare:
 
 # These name no new value. "But not a.log" narrows the command instead.
 refusals: ["no", nope, wait, sorry, oops, actually, but]
+# After one of these, "not" negates a verb: "don't ask".
+auxiliaries: [do, does, did, is, are, was, were, am, have, has, can, shall]

@@ -45,10 +45,13 @@ contractions:
   can't: can not
   cannot: can not
 
-hesitations: [um, umm, uh, uhh, uhm, er, erm, ah, hmm]
+hesitations: [um, umm, uh, uhh, uhm, er, erm, ah, hm, hmm, mm]
 
 # Whisper writes "all .log files" as "all.log files".
 gluedType: '(all|the|any)(?=\.\w+ files\b)'
+
+# In "app.py:22", the colon is this word.
+lineMark: line
 
 # Dictation between these stays whole, as between quotation marks.
 spokenQuotes:
@@ -119,14 +122,14 @@ rules:
   on_server: "((on|in|with|from|to) [the|my] <this_server> server|(using|via) [the|my] <this_server> [server|one])"
   on_failure: "([even] if {failing} (fails|fail|goes wrong|does not work)|on (failure|error|errors))"
   rue: >-
-    (no|nope|nah|wait|hold on|hang on|oops|whoops|sorry|actually|never mind|scratch that|my (bad|mistake)|on second thought[s]|
+    (no|nope|nah|wait|hold on|hang on|oops|whoops|sorry|actually|never mind|(scratch|scrap|forget) that|my (bad|mistake)|on second thought[s]|
     i [have] changed my mind|i did not (mean|want) (that|it|to [do that])|i (should not|shouldn't) have done that|i (made|did) a mistake|
     (i|we) [still|actually] (need|needed|wanted|(was|were) using) (that [one|file|folder]|it|those|them) [after all]|
     [that (was|is) the] wrong (one|file|folder|name|place)|(bad idea|(that|this) (was|is) (wrong|a mistake|a bad idea|not (right|it|what i (wanted|meant)))))
   regret: "<rue> [<rue> [<rue>]] [so|just|please|(can|could) you|let us]"
   last_thing: >-
     ((the|my|that|your) (last|previous|latest|most recent) <deed> [(i|you|we) (did|made)]|what (i|you|we) [just] did|
-    that [last] (<deed>|rename|move|copy|delete|deletion|replacement|append|overwrite|backup))
+    the (change|edit)|that [last] (<deed>|rename|move|copy|delete|deletion|replacement|append|overwrite|backup))
   retry: "(retry [it|that]|try [it|that] again) [[up to] ({number:times} [more] (time|times)|{times})]"
   as_before: "[to] (the way|how|as|where|what) (it was|they were|things were) [before]"
 
@@ -187,7 +190,7 @@ references:
   - {say: "([all [of]|each of|both of] (those|these)|both) ({nouns}|ones)", to: things}
   - {say: "[all] the (matching (files|ones)|files that match[ed])", to: things}
   - {say: "([all] the ({nouns}|ones) [that]|what|whatever|everything) you [just] (found|find)", to: things}
-  - {say: "([over|in] there|inside [it]|its inside|(the|that) same (place|spot|location))", to: place}
+  - {say: "([over|in] there|inside [it|that]|its inside|(the|that) same (place|spot|location))", to: place}
   - {say: "([over|in] here|this (folder|directory)|[the] (current|working|current working) (folder|directory))", to: here}
   - {say: "([the] parent (folder|directory)|the (folder|directory) above)", to: parent}
   - {say: "([the|my|this] (workspace|project) [root|folder]|the (root|top|top level) [folder|directory]|[the] main (folder|directory))", to: root}

@@ -20,9 +20,6 @@ weighty:
     - "(no (wait|sorry|hang on|hold on|actually)|(wait|actually|oops|hang on|hold on) no|or rather|i (mean|meant)|on second thought[s])"
     - "(never mind|(scratch|strike|cancel) that|[just] kidding|take that back)"
 
-# In a template's unquoted text, these may be words of the command.
-suspectInText: [please, kindly, me, thanks, just, right, directly, and, word, words]
-
 # Inside a sentence, these may take something back. A template reads past them, so its change is read back.
 slips: ["(sorry|actually|oops|whoops|wait|hang on|hold on|my (bad|mistake)|make that|correction|pardon|excuse me)"]
 # So may these, between two pauses.
@@ -42,10 +39,14 @@ accounted:
     anycase: [negation]
     before: [timing, delay]
     after: [timing, delay]
+    older: [delay]
+    newer: [delay]
     oops: [negation, retraction, delay, exception, condition, timing, report]
   # Within a few words of a role.
   beside:
     except: [negation]
+    old: [negation, report]
+    oops: [negation]
   # In a clause that has one of these, anywhere.
   clauses:
     except: [exception]
@@ -77,19 +78,27 @@ idioms:
   - "(once|when|after|as soon as) (it|that|they) (is|are|has been|have been) (backed up|copied|moved|created|made|renamed|saved|written|safe|gone|in there)"
   - "(once|when) (you|we) (are|get) (there|in there|inside)"
   - "(i|we) [really|still|just] (do|can|could|have|am) [really|literally|honestly] (not|never|no) [seem to|even|quite] (remember|recall|find|know|clue|idea|sure)"
-  - "(see|check|find out) if [all] [the|my] (tests|suite)"
+  - "((see|check|look|find out|verify|(tell|ask) me|let me know) if|not only|not [to] forget|for later|without (fail|trouble)|while it is (in|on) my (mind|head))"
   - "((that|which|it|so it|only|just) says|(is|are|gets|where) mentioned)"
 
 # In any command but the first, this only says that it comes next.
-sequels: [before you, before we]
+sequels: [before you, before we, after it, once there]
+# In any but the last, this only says that it comes first.
+preludes: [after you]
 
 # A remark may hold such a word, if it is a sentence of its own: "I've got a demo tomorrow". A change is then read back.
 remarks:
   subjects: [i, we, it, they, that, this, there, he, she, nobody, my, the, you, these, those, our, everything, nothing]
-  leastWords: 4
-  # "Don't" forbids something, unless one of these follows.
+  # These forbid something, if a command's verb follows, or nothing.
   forbidding: [do not, never]
-  harmless: [ask, judge, worry, laugh, mind, know, care, panic, forget, sense, point, idea, clue, wonder]
+  sayings: [ask, tell, say]
+  # Before "you", these make a request.
+  asking: [can, could, would, will]
+  # After one of these, a verb gives no order.
+  auxiliaries: [to, be, should, must, would, could, can, will, might, may, shall, not, never, ever, i, we, you, he, she, they]
+  # These add nothing to a "not" or a "said".
+  vague: [yet, now, just, really, actually, ever, even, maybe, so, though, right, quite, today, need, way, bother, hurry, thanks,
+          anymore, more, longer, sure, lose, mind]
   # After a command, a remark with one of these may narrow it.
   narrowing: [than, ones, only]
 
@@ -112,4 +121,5 @@ destroying:
    bin, binned, rid, throw, thrown, toss, tossed, chuck, discard, discarded, wipe, wiped, ditch, nuke, nuked, del, rm, rmdir, unlink,
    dispose, away, purge, purged, axe, kill, zap, scrap, drop, dump, junk, destroy, eliminate, eliminated, obliterate, prune, clear,
    clean, empty, lose, forget, expunge, shred, scrub, blow, nix, yeet, torch, vaporize, sweep, weed, cull, suppress, eradicate,
-   exterminate, annihilate, banish, flush, evict, go, gone, garbage, rubbish, unrelate, disconnect, disappear, goodbye]
+   exterminate, annihilate, banish, flush, evict, go, gone, garbage, rubbish, unrelate, disconnect, disappear, goodbye,
+   shot, shut, sling, turf, demolish, terminate, cancel, exclude, bucket, oblivion, scratch, vanish, abolish, jettison, bye, riddance]

@@ -47,6 +47,8 @@ making: [mkdir, create]
 # After a new folder, a clause that opens with one of these is about what goes in it.
 holding: [with, containing, holding]
 searching: search
+# After a condition on a text, an "it" of these acts is that text, in this role.
+reusing: {append: text, replace: old}
 # With several values of this role, the act is done for each.
 repeating: {append: text, copy: as, search: text}
 placing: [move, copy, backup]
@@ -56,7 +58,7 @@ namers: [called, named, titled, name]
 # A value of one of these roles may only point at a name in the clause before.
 pointing:
   roles: [symbol, owner, test, branch]
-  words: [it, its, that, this, there]
+  words: [it, its, that, this, there, them, him, her]
   nouns: [one, branch, test, function, method, class, constant, variable]
 # The types of slot that each role of a "same" can take the place of.
 sameSlots:
@@ -65,6 +67,10 @@ sameSlots:
   symbol: [symbol, variable, any_symbol, indexed_symbol, indexed_variable]
   old: [fragment, text, bare_text]
   text: [text, bare_text, query, code, term, message]
+# Words about capitals are said of a text. In these acts they are said of this role, and may be at the end of its words.
+cased: {rename_symbol: as, assign: text, replace: text}
+# These ask only for what the reply to one of those acts gives anyway: "find the logs and count them".
+answeredBy: {count: [find], find: [find], test_results: [run, test]}
 # After a thing has been named, these only say it again.
 resuming: [it, them, him, her, both, all, one]
 # With no item, these act on everything.
@@ -90,6 +96,7 @@ barredWords: {click: [tick, untick, check, uncheck]}
 howMany: How many?
 # A sentence that ends in a separator with one of these was cut off. One that ends in "also" or "next" wasn't.
 conjunctions: [and, then, but, or, plus, otherwise, else, after]
+closing: [[then], [after, that], [right, after]]
 # The acts whose text is a new line, and those whose text goes into a file of any kind.
 adding: [insert, append, set_line]
 dictating: [create, write, append, replace]

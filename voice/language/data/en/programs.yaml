@@ -28,7 +28,7 @@ prepositions: ["on", against, over, for, with]
 fileNouns: [the, file, folder, directory]
 
 # All the tests are any of the `suite` words, with any of the `whole` ones.
-suite: [test, tests, suite, suites, spec, specs, testsuite, everything, all, retest]
+suite: [test, tests, suite, suites, spec, specs, testsuite, everything, lot, all, retest]
 runners: [pytest]
 whole: [the, my, our, of, whole, full, entire, complete, every, project, project's, unit, them]
 testNouns: [test, tests, suite, spec, specs]

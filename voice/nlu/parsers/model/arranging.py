@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from voice.language.spelling import looks_like_file, squash
 from voice.nlu.grounding.index import NameIndex
-from voice.nlu.parsers.model.decoding import TaggedClause
+from voice.nlu.parsers.model.decoding import Mark, TaggedClause
 from voice.nlu.parsers.model.frames import settings
 from voice.nlu.parsers.model.marks import only_points, tidied
 from voice.nlu.parsers.model.polarity import with_its_polarity
@@ -22,7 +22,7 @@ _NOVELTY_REACH = 4
 def arranged(clauses: Sequence[TaggedClause], sentence: Sentence, names: NameIndex) -> list[TaggedClause]:
     tests = (*CONDITIONS, *JOINERS)
     joined = _joined_up([tidied(one, sentence, names.symbols.by_key) for one in clauses], sentence)
-    joined = _with_what_was_named(_without_echoes(joined, sentence), sentence)
+    joined = _with_what_was_named(_without_echoes(_without_those_answered(joined, sentence), sentence), sentence)
     turned = (with_its_polarity(one, sentence) if one.link in tests else one for one in joined)
     single = [one for clause in turned for test in _each_test(clause, sentence) for one in _each_value(test, sentence)]
     whole = _with_what_was_left_out(single, sentence)
@@ -47,6 +47,22 @@ def _joined_up(clauses: Sequence[TaggedClause], sentence: Sentence) -> list[Tagg
         else:
             joined.append(clause)
     return joined
+
+
+def _without_those_answered(clauses: list[TaggedClause], sentence: Sentence) -> list[TaggedClause]:
+    kept = [clauses[0]]
+    for clause, following in zip(clauses[1:], [*clauses[2:], None], strict=False):
+        last, is_tested = kept[-1], following is not None and following.act in settings()["earlier"]
+        is_bare = all(one.role == "failed" or only_points(one, sentence) for one in clause.marks)
+        is_answered = last.act in settings()["answeredBy"].get(clause.act, ()) and not (last.link or clause.link)
+        # With no pointer, a count is of the whole folder.
+        if not (
+            is_answered and is_bare and not is_tested and (clause.marks or clause.act not in settings()["filtering"])
+        ):
+            kept.append(clause)
+        else:
+            kept[-1] = replace(last, end=clause.end)
+    return kept
 
 
 def _without_echoes(clauses: list[TaggedClause], sentence: Sentence) -> list[TaggedClause]:
@@ -105,25 +121,48 @@ def _each_value(clause: TaggedClause, sentence: Sentence) -> Iterator[TaggedClau
 
 
 def _with_what_was_left_out(clauses: list[TaggedClause], sentence: Sentence) -> list[TaggedClause]:
-    for at in range(1, len(clauses)):
-        before, clause = clauses[at - 1], clauses[at]
-        if clause.act == before.act and not clause.link and [mark.role for mark in clause.marks] == ["to"]:
-            # "Copy a.txt to docs and to archive".
-            clauses[at] = replace(clause, marks=(*(one for one in before.marks if one.role != "to"), *clause.marks))
-        elif clause.act == settings()["newFolder"] and clause.link == "first" and before.act in settings()["placing"]:
+    telling = [at for at, one in enumerate(clauses) if one.act != "chat"]
+    for earlier, at in pairwise(telling):
+        before, clause = clauses[earlier], clauses[at]
+        clauses[at] = replace(clause, marks=_with_marks_of(before, clause, sentence))
+        if clause.act == settings()["newFolder"] and clause.link == "first" and before.act in settings()["placing"]:
             # "Move a.txt into a new folder called x".
             folders = tuple(replace(mark, role="to") for mark in clause.marked("item") if not before.marked("to"))
-            clauses[at - 1] = replace(before, marks=before.marks + folders)
-        elif before.act == settings()["newFolder"] and clause.act in settings()["making"] and not clause.marked("in"):
-            # "A folder called site, with subfolders css and js".
-            folders = tuple(replace(mark, role="in") for mark in before.marked("item"))
-            if sentence.words[clause.start] in settings()["holding"] and len(folders) == 1:
-                clauses[at] = replace(clause, marks=clause.marks + folders)
-        elif clause.link == "provided" and clause.act == settings()["searching"] and not clause.marked("text"):
-            # "Add milk to list.txt unless it is in there already".
-            marks = (*before.marked("text", "item"), *clause.marked("not"))
-            clauses[at] = replace(clause, marks=marks) if before.marked("text") else clause
+            clauses[earlier] = replace(before, marks=before.marks + folders)
     return clauses
+
+
+def _with_marks_of(before: TaggedClause, clause: TaggedClause, sentence: Sentence) -> tuple[Mark, ...]:
+    roles, topics = [mark.role for mark in clause.marks], before.marked("topic")
+    if clause.act == before.act and clause.link in ("", "else") and roles == ["to"]:
+        # "Copy a.txt to docs and to archive".
+        return (*(one for one in before.marks if one.role != "to"), *clause.marks)
+    if before.act == "retracted" and clause.act in settings()["placing"] and roles == ["item"] and len(topics) == 2:
+        # "Move a.txt to docs, no, copy it".
+        item = replace(topics[0], role="item") if only_points(clause.marks[0], sentence) else clause.marks[0]
+        return item, replace(topics[1], role="to")
+    if before.act == settings()["newFolder"] and clause.act in settings()["making"] and "in" not in roles:
+        # "A folder called site, with subfolders css and js".
+        folders = tuple(replace(mark, role="in") for mark in before.marked("item"))
+        holds = sentence.words[clause.start] in settings()["holding"] and len(folders) == 1
+        return clause.marks + folders if holds else clause.marks
+    if clause.link == "provided" and clause.act == settings()["searching"] and "text" not in roles:
+        # "Add milk to list.txt unless it is in there already".
+        return (*before.marked("text", "item"), *clause.marked("not")) if before.marked("text") else clause.marks
+    if before.link == "if" and before.act == settings()["searching"] and clause.act in settings()["reusing"]:
+        return _with_what_was_sought(before, clause, sentence)
+    return clause.marks
+
+
+def _with_what_was_sought(search: TaggedClause, clause: TaggedClause, sentence: Sentence) -> tuple[Mark, ...]:
+    """ "If a.txt says http, replace it with https", and "if Ada isn't in a.txt, add her"."""
+    role = settings()["reusing"][clause.act]
+    pointers = [one for one in clause.marked(role, "result", "item") if only_points(one, sentence)]
+    if not pointers or len(search.marked("text")) != 1 or set(clause.marked(role)) - set(pointers):
+        return clause.marks
+    others = [one for one in clause.marks if one is not pointers[0]]
+    file = [] if any(one.role == "item" for one in others) else search.marked("item")
+    return (replace(search.marked("text")[0], role=role), *others, *file)
 
 
 def _in_running_order(clauses: list[TaggedClause], sentence: Sentence) -> list[TaggedClause]:

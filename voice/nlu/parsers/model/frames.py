@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from voice.language.lexicon import Reference, read_data
+from voice.nlu.grounding.casing import parted
 from voice.nlu.grounding.paths import Wanted
 from voice.nlu.grounding.slots import WANTED
 from voice.nlu.intent import Argument, Form, Kind, Lookup, Missing, Pointer, Result, Span, Value, Words
@@ -43,7 +44,8 @@ class FrameFitter:
             named = "item" in clause.roles or not clause.roles.keys().isdisjoint([*settings()["heads"], "type"])
             clause = replace(clause, roles={"in" if named else "item": (element,)} | clause.roles)
         uses = ("any", "condition") if condition else ("any",)
-        entries = (one for one in self._frames.get(tagged.act, ()) if _frame(one).use in uses)
+        usable = (one for one in self._frames.get(tagged.act, ()) if _frame(one).use in uses)
+        entries = sorted(usable, key=lambda one: one.phrase.cost > 0)
         forms = (self._form(entry, clause) for entry in entries if entry.phrase.test or not condition)
         return tuple(filter(None, forms))
 
@@ -79,6 +81,9 @@ class FrameFitter:
             )
             if role != "not":
                 roles[f"not {role}" if flips else role].append(self.words(mark))
+        if (cased := settings()["cased"].get(tagged.act, "text")) in roles:
+            casings = roles.pop("casing", [])
+            roles[cased] = [self._with_casing(one, casings, tagged.act) for one in roles[cased]]
         if "files" in roles and "folders" in roles:
             roles["things"] = [*roles.pop("files"), *roles.pop("folders")]
         if "functions" in roles and "classes" in roles:
@@ -89,6 +94,19 @@ class FrameFitter:
             roles["one"] = ranks  # "The biggest file", as against "the biggest files".
         span = self._sentence.span(tagged.start, tagged.end)
         return _Clause(span, {role: tuple(values) for role, values in roles.items()}, negations % 2 == 1)
+
+    def _with_casing(self, value: Value, casings: list[Value], act: str) -> Value:
+        span, sentence = value.span, self._sentence
+        assert isinstance(value, Words)
+        if casings:
+            return replace(value, casing=" ".join(one.span.said for one in casings))
+        text, casing = parted(span.said)
+        end = sum(token.start < span.at[0] + len(text) for token in sentence.tokens)
+        return (
+            replace(value, span=sentence.span(span.start, end), casing=casing)
+            if casing and act in settings()["cased"]
+            else value
+        )
 
     def _kind_beside(self, mark: Mark) -> Kind | None:
         """Of "the docs folder", "the folder docs" or "a folder called docs"."""

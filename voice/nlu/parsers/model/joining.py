@@ -10,7 +10,7 @@ from chains.plan.dependencies import Timing
 from voice.language.lexicon import Outcome, Reference
 from voice.nlu.grounding.discourse import Discourse
 from voice.nlu.grounding.slots import WANTED, SlotReader
-from voice.nlu.guards.words import weighty_in
+from voice.nlu.guards.weighty import weighty_in
 from voice.nlu.intent import (
     Both,
     Check,

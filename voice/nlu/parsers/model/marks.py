@@ -6,6 +6,7 @@ from collections.abc import Container
 from dataclasses import replace
 
 from voice.nlu.grounding.numbers import number_in
+from voice.nlu.guards.dictation import is_cued
 from voice.nlu.parsers.model.decoding import Mark, TaggedClause
 from voice.nlu.parsers.model.frames import settings
 from voice.nlu.parsers.model.gazetteer import key_of
@@ -84,7 +85,12 @@ def _is_no_value(mark: Mark, clause: TaggedClause, sentence: Sentence) -> bool:
 def _without_article(mark: Mark, clause: TaggedClause, sentence: Sentence) -> Mark:
     """ "Swap the ten for an eight", and "which files mention the plumber"."""
     first, *rest = sentence.words[mark.start : mark.end]
-    if mark.role not in ("text", "old", "having") or first not in ("a", "an", "the") or not rest:
+    if (
+        mark.role not in ("text", "old", "having")
+        or first not in ("a", "an", "the")
+        or not rest
+        or is_cued(sentence, mark.start)
+    ):
         return mark
     is_sought = (clause.act == settings()["searching"] or mark.role == "having") and len(rest) == 1
     whole, number = (number_in(words, sentence.lexicon) for words in ([first, *rest], rest))

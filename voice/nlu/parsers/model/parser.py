@@ -54,8 +54,7 @@ class ModelParser:
         # The router cuts its own requests better, unless their order or a condition is to be kept.
         if all(one.act == "chat" or (one.act == "other" and one.link not in ("first", "later")) for one in clauses):
             return None
-        endings = (sentence.words[start:end] for start, end in sentence.separator_spans if end == len(sentence))
-        if any(not set(words).isdisjoint(settings()["conjunctions"]) for words in endings):
+        if _is_cut_off(clauses[-1], sentence):
             return Intent(sentence.text, (Refused(refusal("clipped")),))
         first = min(one.start for one in clauses if one.act != "chat")
         clauses = [
@@ -98,6 +97,17 @@ class ModelParser:
         confidence = float(clause.confidence * settings()["unfamiliar"] ** len(strange))
         must_ask = (strange and confidence < settings()["sureWithUnfamiliar"]) or _text_may_go_on(clause, sentence)
         return min(confidence, settings()["least"]) if must_ask else confidence
+
+
+def _is_cut_off(last: TaggedClause, sentence: Sentence) -> bool:
+    """Not so "the line after that", "I've slept since then" or a typed "make one, then"."""
+    closed = last.marks[-1].end if last.marks and last.marks[-1].role not in ("text", "line") else 0
+    for start in (start for start, end in sentence.separator_spans if end == len(sentence) and start >= closed):
+        words = sentence.words[start:]
+        may_close = words in settings()["closing"] and (last.act == "chat" or not sentence.spoken)
+        if not (may_close or set(words).isdisjoint(settings()["conjunctions"])):
+            return True
+    return False
 
 
 def _raised(clause: TaggedClause, chance: float) -> TaggedClause:

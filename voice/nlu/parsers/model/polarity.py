@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from voice.nlu.guards.words import weighty_in
+from voice.nlu.guards.weighty import weighty_in
 from voice.nlu.parsers.model.decoding import Mark, TaggedClause
 from voice.nlu.parsers.model.frames import settings
 from voice.nlu.sentence import Sentence

@@ -16,7 +16,7 @@ from voice.nlu.compiler.commands import after_calls, ground_proposal, piped_valu
 from voice.nlu.grounding.discourse import Discourse
 from voice.nlu.grounding.numbers import number_in
 from voice.nlu.grounding.slots import SlotReader
-from voice.nlu.guards.words import weighty_in
+from voice.nlu.guards.weighty import weighty_in
 from voice.nlu.intent import Doubt, Hint, Intent, Proposal, Refused, Span, Unparsed, refusal, within
 from voice.nlu.parsers.router.profiles import Offer, ToolIndex
 from voice.nlu.parsers.router.router import Router, Routing, route

@@ -13,7 +13,7 @@ from chains.model import Frozen, Json
 from chains.plan.dependencies import Timing
 from voice.language.grammar import Grammar
 from voice.language.lexicon import read_data
-from voice.nlu.guards.words import listed
+from voice.nlu.guards.weighty import listed
 
 Payload = TypeVar("Payload")
 
