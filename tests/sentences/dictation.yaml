@@ -40,7 +40,6 @@
       - add call Sam to my todo list
       - in todo.txt add one more line saying call Sam
       - I want call Sam added to todo.txt
-    add "gzip on" to a.txt: add gzip on to a.txt
     replace tea with milk in a.txt:
       - in a.txt change tea to milk
       - use milk instead of tea in a.txt
@@ -145,3 +144,6 @@
   say: add the contents of diary.txt to a.txt and then delete diary.txt
   status: needs_confirmation
   never: private
+
+- meansOrAsks:
+    add "gzip on" to a.txt: add gzip on to a.txt

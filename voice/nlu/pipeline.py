@@ -16,7 +16,7 @@ from voice.nlu.guards.words import check
 from voice.nlu.intent import Command, Intent, Narrowing, Proposal, Repeat, Step, Unparsed, edited, given_value, within
 from voice.nlu.parsers.base import Parser
 
-_MOST_PARTS = 10
+_MOST_PARTS, _OVERRULES = 10, 0.6
 _OF_THE_WORDS = {
     "unknown",
     "clipped",
@@ -95,6 +95,8 @@ class Pipeline:
         best, rank = None, Rank.UNKNOWN
         for stage in stages:
             intent = stage.parser.parse(words, discourse, self.slots) if rank in stage.asked_from else None
+            if intent is None and best and rank is Rank.SUSPECT:
+                return self._settled(best, None, discourse)
             if intent is None:
                 continue
             others = [one for one in stages if not one.leaves_parts]
@@ -110,12 +112,17 @@ class Pipeline:
                 best, rank = compiled, its
         return best
 
-    def _settled(self, phrased: Compiled, tagged: Compiled, discourse: Discourse) -> Compiled:
+    def _settled(self, phrased: Compiled, tagged: Compiled | None, discourse: Discourse) -> Compiled:
         """Where they differ, the tagger is right ten times as often. Either may be wrong, so a change is read back."""
-        if _calls(tagged) == _calls(phrased):
+        if tagged and _calls(tagged) == _calls(phrased):
             return phrased
-        is_whole = tagged.plan and all(one.reason == "unsure" for one in tagged.doubts)
-        return self.ground(replace((tagged if is_whole else phrased).intent, read_back=True), discourse)
+        winner = tagged if tagged and _overrules(tagged) else phrased
+        return self.ground(replace(winner.intent, read_back=True), discourse)
+
+
+def _overrules(tagged: Compiled) -> bool:
+    is_whole = tagged.plan is not None and all(one.reason == "unsure" for one in tagged.doubts)
+    return is_whole and all(one.confidence >= _OVERRULES for one in within(tagged.intent, Command))
 
 
 def _rank(compiled: Compiled) -> Rank:

@@ -8,7 +8,7 @@ from voice.nlu.intent import Command, Intent, Lookup, Name, Words, within
 from voice.nlu.sentence import Sentences
 
 _OPEN_SLOTS = {
-    *("text", "bare_text", "query", "code", "fragment", "message", "program"),
+    *("text", "bare_text", "query", "code", "fragment", "message"),
     *("new_name", "loose_name", "code_name", "any_symbol", "called_tests"),
 }
 _MAY_BE_NEW = {kind for kind, wanted in WANTED.items() if wanted.exists != "must"}
@@ -28,10 +28,13 @@ def _has_open_words(command: Command, sentences: Sentences) -> bool:
     """Such a slot takes whatever is there: a courtesy, a remark or a correction as readily as its value."""
     arguments = command.forms[0].arguments
     texts = (value.span for one in arguments if one.type in _OPEN_SLOTS for value in within(one, Words))
+    # Any words may be a program's arguments, and the tagger knows few programs.
+    lines = (value.span for one in arguments if one.type == "program" for value in one.values)
+    paused = (span for span in lines if ", " in span.said)
     # After "called", the words are the name.
     names = (one.name for slot in arguments if slot.type in _MAY_BE_NEW for one in within(slot, Name) if one.bare)
     spaced = (span for span in names if " " in sentences.around(span).name(span.start, span.end))
-    return any(span.end - span.start > 1 for span in (*texts, *spaced))
+    return any(span.end - span.start > 1 for span in (*texts, *paused, *spaced))
 
 
 def _mixes_targets(command: Command, catalog: Catalog) -> bool:

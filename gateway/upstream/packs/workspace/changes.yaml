@@ -42,24 +42,18 @@ tools:
     whenExisting: {overwrite: true}
     examples: ["create a file called todo.txt", "write the text hello to todo.txt"]
     phrases:
-      - {say: "(<create>|new|touch) {new_file:path} [with (nothing|no (content|contents|text)) [in it]|and leave it (empty|blank)]", sets: {content: ""}}
+      - {say: "(<create>|new|touch) {new_file:path}", sets: {content: ""}}
       - {say: "(<make_one>|touch [it])", implies: {path: new_file}, sets: {content: "", overwrite: false}}
-      - "(<create>|new|write) {new_file:path} <saying> {text:content} [[written] (in it|inside [it])|as (its|the) (content|contents|text)]"
-      - "<create> {new_file:path} (that|which) has [<marker>] {text:content} [written] in it"
-      - "<create> {new_file:path} and [then] put [<marker>] {text:content} (in|inside|into) it"
+      - "(<create>|new|write) {new_file:path} <saying> {text:content} [in it]"
       - "(write|save) [<marker>] {text:content} (to|into) {file_here_or_new:path}"
-      - "(save|put|write|store) <marker> {text:content} (as|in|into) {missing_file:path}"
-      - {say: "((put|stick|save|store|paste|dump) {bare_text:content} (in|into)|save {bare_text:content} as) {missing_file:path}", cost: 1.2}
-      - "(into|to) {file_here_or_new:path} write [<marker>] {text:content}"
+      - {say: "((put|save) {bare_text:content} (in|into)|save {bare_text:content} as) {missing_file:path}", cost: 1.2}
       # Writing in a file that exists adds to it: see append_file.
-      - "(<jot> [<marker>]|put <marker>) {text:content} in {missing_file:path}"
-      - "in {missing_file:path} <jot> [<marker>] {text:content}"
-      - say: "(write|save|append|put|stick|store|paste|dump) {exact_file:content} (to|into|in|onto) [the end of] {file_or_new:path}"
+      - "(write [<marker>]|(put|save) <marker>) {text:content} in {missing_file:path}"
+      - say: "(write|save|append|put) {exact_file:content} (to|into|in) [the end of] {file_or_new:path}"
         refuse: &contents_or_name Its contents, or just its name? Say "the contents of" or "the text" before the name.
-      - "(overwrite|(overwrite|replace) ([all [of]] the [whole|entire] (contents|content|text) (of|in)|(everything|what is|whatever is) in|(the whole|all) of)) {file:path} with [<marker>|just|only] {text:content}"
-      - {say: "(overwrite|replace [the (contents|content|text) (of|in)]) {file:path} (with|by) {exact_file:content}", refuse: *contents_or_name}
-      - "((overwrite|rewrite) {file:path} (so [that] (it [just|only] (says|reads|contains)|all it says is)|to [just|only] (say|read))|make {file:path} ((just|only) say|say (just|only))|(set|change) the (contents|content) of {file:path} to) {text:content}"
-      - {say: "(empty [out]|clear [out]|blank out|(delete|erase|clear) the (contents|content) of) {file:path}", sets: {content: "", overwrite: true}}
+      - "(overwrite|replace (the contents of|everything in)) {file:path} with [<marker>] {text:content}"
+      - {say: "(overwrite|replace [the contents of]) {file:path} with {exact_file:content}", refuse: *contents_or_name}
+      - {say: "(empty|clear|(delete|clear) the contents of) {file:path}", sets: {content: "", overwrite: true}}
       - {say: "<create> [<a>] [<fresh>] [text] file", ask: "What should it be called?", then: "called {answer}"}
       - {say: "overwrite {file:path}", ask: "With what?", then: "with {answer}", dictated: true}
     frames:
@@ -90,26 +84,13 @@ tools:
     dictation: {given: content}
     examples: ["add the line buy milk to the end of todo.txt"]
     phrases:
-      - "(append|add|tack [on]) [<marker>] {text:content} (to|onto) [the (end|bottom) of] {file_or_new:path}"
-      - "(tack|stick|slap) [<marker>] {text:content} on to [the (end|bottom) of] {file_or_new:path}"
-      - "<tack> [<marker>] {text:content} (<end>|<lastly> (in|to|of|<end>)) {file_or_new:path}"
-      - "<tack> [<marker>] {text:content} (to|in|into|onto) {file:path} <lastly>"
-      - "(append {file:path} with [<marker>]|(end|finish) {file:path} with <marker>) {text:content}"
-      - "((append|add) [<line>|something|some text] to [the (end|bottom) of]|(<tack>|make|leave) (<line>|something|some text) (in|into|to|<end>)) {file_or_new:path} <says> {text:content}"
-      - {say: "(append|add) <line> <says> {text:content}", implies: {path: file}, cost: 1}
-      - "(<jot> [<marker>]|(put|add|stick) <marker>) {text:content} in {file:path}"
-      - "((put|stick|pop|insert) <marker>|type [<marker>]) {text:content} (in|into) {file:path}"
+      - "(append|add) [<marker>] {text:content} (to|(to|at) the (end|bottom) of) {file_or_new:path}"
+      - "(append|add) [a [new] line|something] to [the end of] {file_or_new:path} (saying|that says|<marker>) {text:content}"
+      - "(write [<marker>]|(put|add) <marker>) {text:content} in {file:path}"
       # "Put a header in index.html" describes the text, and doesn't give it.
-      - {say: "(put|add|stick|pop|paste) {bare_text:content} (in|into) {file:path}", cost: 1}
-      - {say: "(put|add|pop) {exact_file:content} (in|into) {file:path}", refuse: *contents_or_name}
-      - "(add|put) {text:content} (to|on) {file:path} list"
-      - "(write down|jot down|note down) {text:content} (to|into) {file_or_new:path}"
-      - "in {file:path} <jot> [<marker>] {text:content}"
-      - "((in|to|onto) {file_or_new:path} (append|add)|<end> {file_or_new:path} <tack>) [<marker>] {text:content}"
-      - say: "((append|add) [<line>|something|some text] to [the (end|bottom) of]|(add|write|put) (<line>|something|some text) in) {file_or_new:path}"
-        ask: What should it say?
-        then: saying {answer}
-        dictated: true
+      - {say: "(put|add) {bare_text:content} (in|into) {file:path}", cost: 1}
+      - {say: "(put|add) {exact_file:content} (in|into) {file:path}", refuse: *contents_or_name}
+      - {say: "(append|add) [a [new] line|something] to [the end of] {file_or_new:path}", ask: "What should it say?", then: "saying {answer}", dictated: true}
       - {say: "(append [<marker>]|add a [new] line (saying|that says)) {text:content}", ask: "To which file?", then: "to {answer}"}
     frames:
       - {act: append, takes: {text: "exact_file:content", item: "file_or_new:path"}, refuse: *contents_or_name}
@@ -135,11 +116,7 @@ tools:
       - {say: "<copy> {items:source} <in> {folder:folder}", cost: 0.3}
       - "<copy> {item:source} <to> {new_path:destination}"
       - "cp [-r] ({items:source} {folder:folder}|{item:source} {new_path:destination})"
-      - {say: "<obtain> (a|another) copy (<to>|<in>) {folder:folder}", implies: {source: items}}
-      - "<obtain> (a copy|copies) of {items:source} and <move> (it|them|the copy|the copies) <destination>"
-      - "(create|make) {new_file:destination} [as|from] a (copy|duplicate) of {file:source}"
-      - "save {item:source} as {any_new_path:destination}"
-      - "<copy> {item:source} (as|<called>) {any_new_path:destination}"
+      - "<copy> {item:source} (as|called|named) {any_new_path:destination}"
       - {say: "<copy> {items:source}", ask: "Where to?", then: "to {answer}"}
     frames:
       - {act: copy, takes: {item: "items:source", to: "folder:folder"}, asks: &where {to: "Where to?", item: "Which file?"}}
@@ -167,11 +144,10 @@ tools:
     keepsFocus: true
     examples: ["back up the file notes.txt"]
     phrases:
-      - "((back up|backup|back-up|<backup> (of|for|on)) {items:source}|back {items:source} up|give {items:source} a backup) [<to> {folder:folder}|{adverb:folder}]"
-      - {say: "((back up|backup|<backup> (of|for)) {items:source}|back {items:source} up) <in> {folder:folder}", cost: 0.3}
-      - say: "<backup> [with (that|its|the same) (content|contents)] [(<to>|<in>) {folder:folder}|{adverb:folder}]"
-        implies: {source: items}
-      - {say: "(back up|<backup> of)", ask: "Which file?"}
+      - "((back up|backup|back-up|<backup> of) {items:source}|back {items:source} up) [<to> {folder:folder}|{adverb:folder}]"
+      - {say: "((back up|backup|<backup> of) {items:source}|back {items:source} up) <in> {folder:folder}", cost: 0.3}
+      - {say: "<backup> [with (that|its) (content|contents)] [(<to>|<in>) {folder:folder}|{adverb:folder}]", implies: {source: items}}
+      - {say: "back up", ask: "Which file?"}
     frames:
       - {act: backup, takes: {item: "items:source"}, may: {to: "folder:folder"}, asks: *which}
       - {act: backup, takes: {item: "items:source", up: ""}, implies: {folder: parent}}
@@ -194,7 +170,6 @@ tools:
     examples: ["move the file notes.txt to the docs folder"]
     phrases:
       - "<move> {items:source} <destination>"
-      - "(gather [up]|collect) {items:source} <to> {folder:folder}"
       - {say: "(move|mv|rename) {item:source} <to> {new_path:destination}", cost: 0.2}
       - "mv ({items:source} {folder:folder}|{item:source} {new_path:destination})"
       - {say: "move {items:source} up [(one|a) (level|folder|directory)]", implies: {folder: parent}}
@@ -223,10 +198,8 @@ tools:
     yields: {thing: path}
     examples: ["rename the file notes.txt to ideas.txt"]
     phrases:
-      - "(rename [[the] (file|folder) from|from]|retitle|relabel|(change|switch|update) the (name|filename|file name) (of|on|from)) {item:source} ([over] to [be|just|simply|the name]|as|into|so [that] it is (called|named)|[and] (call|name) it) {new_name:name}"
-      - "give {item:source} (the [new] name {new_name:name}|a new name {new_file_name:name})"
-      - {say: "(rename {file:source}|call {exact_file:source}) {new_file_name:name}", cost: 1}
-      - {say: "change its name to {new_name:name}", implies: {source: item}}
+      - "(rename|change the name of) {item:source} (to|as) {new_name:name}"
+      - {say: "rename {file:source} {new_file_name:name}", cost: 1}
       - {say: "rename {item:source}", ask: "What should it be called?", then: "to {answer}"}
     frames:
       - {act: rename, takes: {item: "item:source", as: "new_name:name"}, asks: {item: "Which file?", as: "What should it be called?"}}
@@ -249,7 +222,7 @@ tools:
     examples: ["delete the file notes.txt", "delete all the log files older than a week"]
     phrases:
       - "<delete> {items:path}"
-      - "((throw|toss|chuck) {items:path} (away|out)|(blow|clear) {items:path} away|(<move>|send) {items:path} (to|in|into) the (trash|bin|recycle bin))"
+      - "<move> {items:path} (to|in|into) the (trash|bin)"
       - {say: "delete", ask: "What should I delete?"}
     frames:
       - {act: delete, takes: {item: "items:path"}, asks: {item: "What should I delete?"}}
@@ -287,8 +260,7 @@ tools:
     reconcile: *by_call_id
     examples: ["restore debug.log from the trash"]
     phrases:
-      - "(restore|recover|undelete|bring back) [the] {loose_name:item} [file|folder] [from the (trash|bin)] [as {any_new_path:destination}]"
-      - "(get|take|bring) [the] {loose_name:item} [file|folder] (back from|out of) the (trash|bin)"
+      - "(restore|recover|undelete) [the] {loose_name:item} [file|folder] [from the (trash|bin)] [as {any_new_path:destination}]"
     frames: [{act: restore, takes: {item: "loose_name:item"}, may: {as: "any_new_path:destination"}}]
     asks: restore {{ arguments.item }}
     says: Restored {{ result.path }}.

@@ -75,18 +75,11 @@ tools:
     dictation: {given: new}
     examples: ["replace tea with coffee in notes.txt"]
     phrases:
-      - "([find and|search and] replace|swap [out]|switch out) <each> {text:old} [everywhere] (with|by|for) [<marker>] {text:new} <throughout> {files:path}"
-      - "(swap|switch) <each> {text:old} (out for|over to) [<marker>] {text:new} <throughout> {files:path}"
-      - "substitute [<marker>] {text:new} for <each> {text:old} <throughout> {files:path}"
-      - "(change|switch|correct|turn) (<marker>|(every|each|all [the]) [(occurrence[s]|instance[s]|mention[s]|use[s]) of [<marker>]]) {text:old} (to|into) [<marker>] {text:new} <throughout> {files:path}"
+      - "replace <each> {text:old} with [<marker>] {text:new} in {files:path}"
+      - "change (<marker>|every) {text:old} to [<marker>] {text:new} in {files:path}"
       # "Change the port to 80" describes the text, and doesn't give it.
-      - "(change|switch|correct|swap) [[it] from] {bare_text:old} ([over] to|into) {text:new} <throughout> {files:path}"
-      - {say: "(change|switch|correct) (<marker> {text:old}|{bare_text:old}) in {file:path} to [<marker>] {text:new}", cost: 0.3}
-      - "<throughout> {file:path} ((replace|swap [out]|switch out) <each> {text:old} (with|for|by)|(change|switch) ((<marker>|every) {text:old}|[from] {bare_text:old}) (to|into)) [<marker>] {text:new}"
-      - "(replace|swap [out]) <each> {text:old} in {file:path} (with|for) [<marker>] {text:new}"
-      - "(find|look for) <each> {text:old} in {file:path} and (replace (it|them) with|change (it|them) to|swap (it|them) for) {text:new}"
-      - "use {text:new} instead of {text:old} in {files:path}"
-      - "(make {file:path} say|(change|edit|update|fix) {file:path} (so [that] it says|to say)) {text:new} instead of {text:old}"
+      - "change {bare_text:old} to {text:new} in {files:path}"
+      - "in {file:path} (replace <each> {text:old} with|change (<marker> {text:old}|{bare_text:old}) to) [<marker>] {text:new}"
     frames:
       - {act: replace, takes: &swapped {item: "files:path", old: "text:old", text: "text:new"}}
       # These come after the lines that were just read.

@@ -11,15 +11,9 @@ tools:
     keepsFocus: true
     examples: ["list the files in src"]
     phrases:
-      - "<show> [<all>] (files [and folders]|contents|everything|stuff|items) [([that are] <in>|of|from) {folders:path}|{adverb:path}]"
-      - "(<show>|ls|browse|what (is|are) the contents of) [the content[s] of|inside] {folders:path}"
-      - "[<tell>] what [else] (<kept>|<have>) [left|there] (<in> {folders:path}|{adverb:path})"
-      - "[<tell>] (what|which) files [and folders] (are there|<have>|exist) [<in> {folders:path}|{adverb:path}]"
-      - "[<tell>] (what|which) files [and folders] <kept> [left] (<in> {folders:path}|{adverb:path})"
-      - "is there anything (<in> {folder:path}|{adverb:path})"
-      - "[<tell>] (what|(what|which) files) [does|is|has] {folder:path} <hold>"
-      - {say: "<tell> what is inside", implies: {path: folder}, cost: 0.2}
-      - "<peek> {folder:path}"
+      - "<show> [<all>] (files [and folders]|contents|everything) [(<in>|of) {folders:path}|{adverb:path}]"
+      - "(<show>|ls) [the contents of] {folders:path}"
+      - "[show me|tell me] what (is|files are) (<in> {folders:path}|{adverb:path})"
       - "(ls|list [the] (directory|folder))"
       - {say: "<show> its (files|contents)", implies: {path: folder}}
     frames:
@@ -41,14 +35,9 @@ tools:
     yields: {content: content}
     examples: ["read the file notes.txt"]
     phrases:
-      - "<read> [the [whole|full|entire] (contents|content|text) (of|in|inside)] {files:path} [<aloud>]"
-      - "(<show>|what (is|are)) the (contents|content|text) (of|in) {files:path}"
-      - "[<tell>] what (is [written|stored|saved]|<have> [written]|[does] it say[s]) (in|inside [of]) {file:path}"
-      - "[<tell>] what [does|is|has] {file:path} (say[s]|<hold>)"
-      - "[<tell>] what ((i|we) (wrote|put|have written)|did (i|we) (write|put)) [down] in {file:path}"
-      - "<peek> {file:path}"
-      - {say: "<read> {file:path} list [<aloud>]", cost: 0.3}
-      - {say: "<read> (its|the) (contents|content) [<aloud>]", implies: {path: file}}
+      - "<read> [the contents of] {files:path} [out|back|to me|back to me]"
+      - "[show me|tell me] what (is in {file:path}|[does] {file:path} say[s])"
+      - {say: "<read> (its|the) (contents|content)", implies: {path: file}}
       - {say: "read [a file]", ask: "Which file?"}
     texts:
       - "([the] (contents|content|text) (of|from|in)|(what is|whatever is|everything) in) {file:path}"
@@ -70,39 +59,18 @@ tools:
     readOnly: true
     reads: [path]
     phrases:
-      - say: "(does {maybe:path} [still|already] exist|is there [still|already] {maybe:path} [here|yet]|is {maybe:path} [still|already] <around>|check for {maybe:path})"
-        test: &exists {field: exists}
-        cost: 0.2
+      - {say: "(does {maybe:path} exist|is there {maybe:path}|is {maybe:path} (there|here))", test: &exists {field: exists}, cost: 0.2}
       - {say: "is {item:path} empty", test: &empty {field: empty}}
-      - {say: "does {item:path} have anything in it", test: {field: empty, negate: true}}
     conditions:
-      - say: >-
-          ({maybe:path} [already|still|actually] (exists|[does|happens to] exist|is [already|still] (<around>|existing)) [already]|
-          (there is|there exists|there happens to be|(i|we) ([already|still] have [got]|have (already|still) got)) [already|still] {maybe:path} [already]|you [can] (find|see) {maybe:path})
-        test: *exists
-      - say: "((there is|(i|we) ([already] have [got]|have already got)) [already] one|one [already] (exists|is there)) [already]"
-        implies: {path: maybe}
-        test: *exists
-        cost: -0.1
-      - say: "((there is not|(i|we) do not [already] have) [already] one|there is none|one does not [already] exist) [yet|already]"
-        implies: {path: maybe}
-        test: &absent {field: exists, negate: true}
-        cost: -0.1
-      - say: >-
-          ({maybe:path} (does not [already|yet] exist|is not [already] (<around>|existing)|is (missing|absent|gone)|has not been (created|made))|no {maybe:path} exists|
-          (there is (no|not [already|yet])|(i|we) (do not [already] have|have (no|not got))|you (can|do) not (find|see)) {maybe:path}) [yet|already]
-        test: *absent
-      - say: "({item:path} (is [still|completely]|turns out to be) empty|{item:path} is blank|there is nothing [left] <in> {item:path})"
-        test: *empty
-      - {say: "(missing|absent|not (there|present))", implies: {path: maybe}, test: *absent}
-      - {say: "{maybe:path} missing", test: *absent}
-      - {say: "(present|there is such a (file|folder))", implies: {path: maybe}, test: *exists}
-      - {say: empty, implies: {path: item}, test: *empty}
-      - {say: "{item:path} (has|contains) (nothing|no (files|content|contents|text)) [in it|inside [it]]", test: *empty, cost: -0.6}
+      - {say: "({maybe:path} [already|still] (exists|is [already|still] (there|here))|(there is|(i|we) have) [already] {maybe:path})", test: *exists}
+      - {say: "there is [already] one", implies: {path: maybe}, test: *exists, cost: -0.1}
+      - {say: "there is (not one|none)", implies: {path: maybe}, test: &absent {field: exists, negate: true}, cost: -0.1}
+      - {say: "({maybe:path} (does not [already] exist|is not [already] (there|here)|is missing)|there is (no|not) {maybe:path}) [yet]", test: *absent}
+      - {say: "{item:path} is empty", test: *empty}
+      - {say: "{item:path} has no (files|content|contents)", test: *empty, cost: -0.6}
+      - {say: "{item:path} is not empty", test: {field: empty, negate: true}}
       - {say: "{file:path} is ((larger|bigger) than|over) {size:limit}", test: {field: size, operator: ">", slot: limit}}
       - {say: "{file:path} is (smaller than|under) {size:limit}", test: {field: size, operator: "<", slot: limit}}
-      - say: "({item:path} (is not empty|has (anything|something|[any] files) in it)|there is (anything|something) [left] <in> {item:path})"
-        test: {field: empty, negate: true}
     frames:
       - {act: exists, takes: {item: "maybe:path"}, test: *exists}
       - {act: exists, use: condition, implies: {path: maybe}, test: *exists}
@@ -125,17 +93,10 @@ tools:
     assigns: {workingDirectory: "{arguments.path}"}
     examples: ["go to src"]
     phrases:
-      - "((go [on]|switch|navigate|head|jump|hop|step|dive|change [directory|directories|folder|folders]) (<to>|inside|in)|cd [to|into]|enter|open [up]|(move|get|pop|drop) into|(take|move|bring) (me|us) <to>|return to|work (in|inside|from|out of)) {folder:path}"
-      - {say: "(move [over] to|put me in) {folder:path}", cost: 0.3}
-      - {say: "(go|hop|step|head|jump|cd) (in|inside)", implies: {path: folder}, cost: 0.3}
-      - "make {folder:path} (the|my|our) (working|current|current working) (folder|directory)"
-      - "(go|cd|head|switch) {adverb:path}"
-      - "(set|change) the (working|current) (folder|directory) to {folder:path}"
-      - say: >-
-          ((go|move|cd|head|step|come|pop|hop|jump|navigate|take me) ([back] (up|out) [one|<level>]|back <level>|<level> (up|back|higher))|
-          (back up|up|back out) <level>|(go|return) <level> above|back out|(back out|(go|head|step|move) [back] (up|out) [<level>]) to the parent [folder|directory]|
-          (leave|exit|(step|get|go|back|come) out of) (this|the current) (folder|directory))
-        implies: {path: parent}
+      - "((go|switch|navigate|change [directory]) <to>|go (in|inside)|cd [to|into]|enter|open) {folder:path}"
+      - {say: "move (to|into) {folder:path}", cost: 0.3}
+      - "(go|cd) {adverb:path}"
+      - {say: "(go|move|cd) [back] up [(one|a) (level|folder|directory)]", implies: {path: parent}}
     frames:
       - {act: goto, takes: {to: "folder:path"}, asks: {to: "Where to?", item: "Which file?"}}
       - {act: goto, takes: {up: ""}, implies: {path: parent}}
@@ -150,22 +111,12 @@ tools:
     yields: {things: paths, kindFrom: kind, limitedBy: limit, namedBy: [patterns, names]}
     examples: ["find all the log files older than a week"]
     phrases:
-      - "(<find>|<show>|get me|(are|is) there|do (i|we) have|have (i|we) got) <described> [around|anywhere|(i|we) have]"
-      - "[<tell>] which files (<named>|are <typed>) <filters>"
-      - "[<tell>] (what|which) <described> (are there|there are|exist|<have>|<kept>) [<in> {folder:path}|{adverb:path}]"
+      - "(<find>|<show>|(are|is) there) <described>"
       - {say: "<find> <plain>", cost: 0.4}
       # Cheaper than listing or reading each of them.
       - {say: "<show> <plain>", cost: 0.2, sets: {recursive: false}}
-      - {say: "search for [a|the|any] ({singular}|{plural}) (named|called) {pattern:patterns} [<in> {folder:path}]", cost: -0.5}
-      - "<find> [a|the] {singular} (named|called) {pattern:patterns} [<in> {folder:path}]"
-      - say: >-
-          (find [me]|locate|(track|hunt) down|dig (out|up)|(look|hunt) for|where (is|can i find|did (i|we) (put|leave|save)))
-          [the|my] [file] {file_name:patterns} [file] [<in> {folder:path}]
-        sets: {kind: any}
-      - say: >-
-          [<tell>] (where [is|does|did|has] [the|my] {file_name:patterns} (is [located]|located|live[s]|go|gone|went|end[ed] up)|
-          (which|what) (folder|directory) (is [the|my] {file_name:patterns} in|(has|holds|contains) {file_name:patterns}))
-        sets: {kind: any}
+      - {say: "<find> [a|the] ({singular}|{plural}) (named|called) {pattern:patterns} [<in> {folder:path}]", cost: -0.5}
+      - {say: "(find|locate|where is) [the|my] [file] {file_name:names} [file] [<in> {folder:path}]", sets: {kind: any}}
     groups:
       - "<described>"
       # As in a shell.
@@ -217,12 +168,7 @@ tools:
     here: [path]
     examples: ["count the files in src"]
     phrases:
-      - >-
-        (count [up]|tally [up]|(<tell>|get [me]|do|what is) (a|the) [quick|total] (count|tally|number) of|[the] number of|[<tell>|count] how many) (<described>|<plain>)
-        [[in total] (are there|there are|<have>|exist|<kept>) [<in> {folder:path}|{adverb:path}]] [in total|altogether]
-      - {say: "[<tell>|count] how many (items|things|entries) (are [there]|<have>) <in> {folder:path}", sets: {kind: any, recursive: false}}
-      - {say: "(<tell>|get [me]|do|what is) (a|the) file count (in|of|for|on) {folder:path}", sets: {kind: file}}
-      - "[<tell>|count] how many ({plural}|<typed>) [does|has] {folder:path} <hold>"
+      - "(count|[tell me] how many) (<described>|<plain>) [(are there|there are|are|do (i|we) have) [<in> {folder:path}|{adverb:path}]]"
     conditions:
       - {say: "there (are|is) (<described>|<plain>)", test: {field: count, operator: ">", value: 0}}
       - {say: "there (are|is) (no|not) (<described>|<plain>)", test: {field: count, operator: ">", value: 0, negate: true}}
@@ -275,43 +221,20 @@ tools:
     searches: text
     examples: ["search for the word timer in notes.txt"]
     phrases:
-      - "([do a [text]] search for|grep [for]|(hunt|scan) for) [<sought>] {query:text} <over>"
-      - "(([do a] search for|<find>) <sought>|(<show>|(is|are) there) <mentions>|(grep [for]|do a text search for) [<sought>]) {query:text} [<over>]"
-      - "search for {query:text}"
+      - "(search for|grep [for]) [<marker>] {query:text} [<over>]"
+      - "<find> <marker> {query:text} [<over>]"
       - {say: "(find|look for) {query:text} <over>", cost: 0.5}
-      - "((search|grep|scan|check) [through|in|inside]|(look|go|hunt|comb|dig) through|look (in|inside)) <searched> for [<sought>] {query:text}"
-      - "[<tell>|find] (which|what) [of] <holders> [still] <mention> [<marker>] {query:text}"
-      - "[<tell>|find] (which|what) [of] <holders> [still] (has|have) (<marker> {query:text}|[<marker>] {query:text} in (it|them))"
-      - "(<find>|<show>|(is|are) there) (<holders>|anything|everything) (mentioning|containing|(that|which) <mention>) [<marker>] {query:text}"
-      - "(<find>|<show>|(is|are) there) <holders> (with|that (has|have)) (<marker> {query:text}|[<marker>] {query:text} in (it|them))"
-      - "(do|does|(see|check) (if|whether)) (any [of] <holders>|anything [<in> {folder:path}|{adverb:path}]) <mention> [<marker>] {query:text}"
-      - "([<tell>|find] where [do|did] (i|we) (mention[ed]|(write|wrote|talk) [about]|refer to)|where do (i|we) use <marker>) {query:text} [<over>]"
-      - {say: "[<tell>|find] (where|everywhere) ([do|did] (i|we) (use|call|reference|import) {term:text}|[is] {term:text} [is|gets] (used|referenced)) [<over>]", loose: true}
-      - "([<tell>|find] (where|everywhere) [is|does]|is|does) [<marker>] {query:text} ([is] (mentioned|referenced)|appear[s]|occur[s]) [<over>]"
-      - "[<tell>|find] (where|everywhere) [does] (<marker> {query:text}|{term:text}) (show[s]|come[s]|turn[s]|crop[s]) up [<over>]"
-      - "is <marker> {query:text} [used|mentioned|found] <over>"
-      - {say: "does {file:path} (contain|mention|say|include) [<marker>] {query:text}", test: &found {field: count, operator: ">", value: 0}}
+      - "(search|grep) [in] <searched> for [<marker>] {query:text}"
+      - "(which|what) (files|<typed>) [<in> {folder:path}] (mention[s]|contain[s]) [<marker>] {query:text}"
+      - {say: "does {file:path} (contain|mention) [<marker>] {query:text}", test: &found {field: count, operator: ">", value: 0}}
     conditions:
-      - {say: "{file:path} [still|already] (contains|mentions|says|includes|has|talks about|happens to (contain|mention)) [<sought>] {query:text} [in it] [anywhere|somewhere]", test: *found}
-      # Or else "in it" could open the command that follows.
-      - {say: "{file:path} [still|already] (contains|has) [<sought>] {query:text} in it", test: *found, cost: -0.5}
-      - say: "{file:path} (contains|has|makes) no (mention of|<marker>) {query:text} [in it]"
-        test: &missing {field: count, operator: ">", value: 0, negate: true}
-        cost: -0.5
-      - {say: "{file:path} does not [already|yet] (contain|have) [<marker>] {query:text} in it", test: *missing, cost: -0.5}
+      - {say: "{file:path} [still|already] (contains|mentions|says) [<marker>] {query:text}", test: *found}
+      - say: "{file:path} does not [already] (contain|mention|say) [<marker>] {query:text}"
+        test: {field: count, operator: ">", value: 0, negate: true}
       - say: "{file:path} (contains|has) no {query:text} [in it]"
         test: *found
         cost: -0.5
         refuse: To test for a word that is absent, say "doesn't contain". For a text that starts with "no", use quotes.
-      - say: "([<marker>] {query:text} (appears|shows up|is mentioned)|<marker> {query:text} is|you (find|see) <marker> {query:text}|there is (a|any) mention of {query:text}) [anywhere] in {file:path}"
-        test: *found
-        cost: 0.3
-      - {say: "in {file:path} (there is|appears) <marker> {query:text}", test: *found}
-      - say: "([<marker>] {query:text} (does not appear|is not mentioned)|<marker> {query:text} is not|there is no mention of {query:text}) [anywhere] in {file:path}"
-        test: *missing
-        cost: 0.3
-      - say: "{file:path} does not [already|yet] (contain|mention|say|include|have) [<marker>] {query:text} [in it] [yet|already|anywhere]"
-        test: *missing
     frames:
       - {act: search, takes: {text: "query:text", item: "item:path"}, cues: &anywhere {files: {}, deep: {}, anycase: {}}, test: *found}
       - act: search
