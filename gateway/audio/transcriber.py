@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from chains.execution.approval import ApprovalRequest
 from chains.execution.chain import Chain
@@ -16,7 +16,8 @@ from gateway.conversation.understanding import setting_of
 from gateway.core import Core
 from gateway.sessions import Session
 from security.confirmation import is_approval
-from voice.asr.biasing import Expectations
+from security.permissions import Caller
+from voice.asr.biasing import Expectations, files_spoken_of
 from voice.asr.doubt import Ear, may_be_doubtful
 from voice.asr.endpointing import after_waking, continued, opens_with_qualifier, order_in
 from voice.asr.features import Sense, sense_of_act, sense_of_reading
@@ -36,6 +37,7 @@ from voice.nlu.mapper import VoiceCommandMapper
 from voice.speech.audio import SAMPLE_RATE, Samples, Unintelligible
 from voice.speech.engine import SpeechEngine
 from voice.speech.queue import Job, Urgency
+from voice.speech.recognizer import Recording
 
 _INTERRUPTION_SECONDS = 2.5
 WAKING = "the wake phrase alone"
@@ -72,6 +74,9 @@ class Scene:
     now: float
     wake_phrase: str
     learned: Vocabulary
+    caller: Caller
+    file_words: tuple[str, ...] = ()
+    """Those of the files that the sentence is likely about."""
     called: bool = False
     """The sound is known to open with the wake phrase."""
 
@@ -85,7 +90,15 @@ class Scene:
         options = question.doubt.options if question else ()
         folder, memory = self.session.context.working_directory, self.session.dialogue.memory
         return Expectations(
-            self.mapper, self.names, folder, is_approval, options, memory, self.learned, self.wake_phrase
+            self.mapper,
+            self.names,
+            folder,
+            is_approval,
+            options,
+            memory,
+            self.learned,
+            self.wake_phrase,
+            self.file_words,
         )
 
     @property
@@ -158,10 +171,10 @@ class Transcriber:
         return Transcriber(core.speech, core.conversation)
 
     async def scene(
-        self, user: str, session_id: str, mapper: VoiceCommandMapper | None = None, wake_phrase: str = ""
+        self, caller: Caller, session_id: str, mapper: VoiceCommandMapper | None = None, wake_phrase: str = ""
     ) -> Scene:
         conversation, understanding = self.conversation, self.conversation.understanding
-        session = await conversation.sessions.read(user, session_id)
+        session = await conversation.sessions.read(caller.user, session_id)
         waiting = await conversation.waiting_in(session)
         busy = await conversation.runner.is_busy(session)
         return Scene(
@@ -173,7 +186,8 @@ class Transcriber:
             busy and await conversation.tool_asks(session),
             conversation.clock(),
             wake_phrase,
-            await conversation.vocabularies.of(user),
+            await conversation.vocabularies.of(caller.user),
+            caller,
         )
 
     @property
@@ -199,13 +213,25 @@ class Transcriber:
             if before or heard.excerpted or not may_be_doubtful(recording, heard.sense, scene.expected):
                 return heard
 
-            def rework(job: Job) -> Heard:
-                # By this thread's own work, so that a wait in the queue doesn't change what is heard.
-                return scene.rescored(recording.taking(job.turn), first, time.thread_time)
-
-            return replace(heard, again=lambda: self.engine.run(max(urgency, Urgency.TURN), rework))
+            return replace(heard, again=partial(self._listen_again, recording, first, scene, urgency))
 
         return await self.engine.run(urgency, work)
+
+    async def with_file_words(self, scene: Scene, text: str) -> Scene:
+        """A transcript could tell what a file holds, so this is only for one who may read it."""
+        understanding = self.conversation.understanding
+        paths = files_spoken_of(text, scene.names, scene.session.dialogue.memory)
+        words = await understanding.surveys.words_in(paths, understanding.settings.tools, scene.caller)
+        return replace(scene, file_words=words)
+
+    async def _listen_again(self, recording: Recording, first: Sense, scene: Scene, urgency: Urgency) -> Heard:
+        fuller = await self.with_file_words(scene, recording.text)
+
+        def work(job: Job) -> Heard:
+            # By this thread's own work, so that a wait in the queue doesn't change what is heard.
+            return fuller.rescored(recording.taking(job.turn), first, time.thread_time)
+
+        return await self.engine.run(max(urgency, Urgency.TURN), work)
 
     async def reconsider(self, heard: Heard) -> Heard:
         return await heard.again() if heard.again else heard

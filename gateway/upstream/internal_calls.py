@@ -9,7 +9,9 @@ from pydantic import ValidationError
 
 from chains.execution.ports import OutcomeUnknown
 from chains.model import Json
+from chains.plan.catalog import RiskLevel
 from gateway.upstream.servers import WORKSPACE, Servers
+from security.permissions import Caller, ToolPolicy
 from security.weighing import Measure
 from voice.nlu.grounding.index import NameIndex
 from voice.nlu.grounding.symbols import SymbolTable
@@ -55,6 +57,12 @@ class Surveys:
                 self._names = self._names.changed(added, news["gone"], *rest)
             self._version, self._latest = news["version"], (self._begun, working_directory)
             return self._names
+
+    async def words_in(self, paths: list[str], policy: ToolPolicy, caller: Caller) -> tuple[str, ...]:
+        spec = self._servers.catalog.get((WORKSPACE, "read_file"))
+        if not (paths and spec and policy.permits(caller, spec) and spec.risk({}) is RiskLevel.LOW):
+            return ()
+        return tuple((await self._ask(WORKSPACE, "list_words", {"paths": paths}) or {}).get("words", ()))
 
     async def versions(self, server: str, targets: tuple[str, ...]) -> str | None:
         pack = self._servers.packs.get(server)

@@ -39,6 +39,7 @@ from gateway.workspace.system import System
 from gateway.workspace.testing.failures import Failures
 from gateway.workspace.testing.tools import Testing
 from gateway.workspace.trash import TrashChanges, TrashViews
+from gateway.workspace.words import Words
 
 log = logging.getLogger("saychain.workspace")
 CALL_ID_KEY = "saychain/callId"
@@ -129,6 +130,7 @@ def build_server(sandbox: Sandbox, home: Path) -> MCPServer[None]:
         (SecretViews(sandbox, ledger.marks), looks),
         (SecretChanges(sandbox, ledger.marks), changes),
         (Naming(sandbox, names, lambda: supervisor.lists() | git.names.lists()), looks),
+        (Words(sandbox, ledger.marks), looks),
         (CodeViews(code), looks),
         (CodePreviews(code), looks),
         (CodeEdits(code, ledger), changes),

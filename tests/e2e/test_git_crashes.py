@@ -15,8 +15,11 @@ from tests.support import repos
 from tests.support.faults import Faults, start_killed
 from tests.support.gateway import open_gateway
 
-# Between them they run several commands in one call, and change the index, a ref, HEAD, the stash and working files.
-CHAIN = 'commit the readme as "Mine", then stash my changes, then merge main into the fix branch'
+# Between them they run several commands in one call, and change the index, refs, HEAD, the stash and working files.
+CHAIN = (
+    'commit the readme as "Mine", then stash my changes, then merge main into the fix branch, '
+    "then rename the branch main to trunk"
+)
 PHASES = {"doing": ([CHAIN], "confirm"), "undoing": ([CHAIN, "confirm"], "undo that")}
 END = (["Merge branch 'main' into fix/zone-prices", "Mine", "Fix zones", "Start"], 1, "")
 EVERY = bool(os.environ.get("EVERY_FAULT"))
@@ -59,9 +62,9 @@ async def fault_points(faults, model, folder, phase):
     assert {"after replace", "after git" if phase == "doing" else "after index"} <= set(points)
     if EVERY:
         return dict(enumerate(points))
-    # Halfway through the commit and through the merge, and after the merge. Or halfway through the first undo.
+    # Halfway through the commit and the merge, and after the merge and the rename. Or halfway through the first undo.
     ran = [at for at, point in enumerate(points) if point == "after git"]
-    few = [ran[0], *ran[-2:]] if ran else [points.index("after replace"), points.index("after index")]
+    few = [ran[0], *ran[-3:]] if ran else [points.index("after replace"), points.index("after index")]
     return {at: points[at] for at in few}
 
 
@@ -109,7 +112,7 @@ async def test_the_disk_fills_at_every_fault_point(faults, points, model, tmp_pa
 
 async def test_work_done_after_a_crash_isnt_taken_for_the_interrupted_change(points, model, tmp_path):
     place = fresh(model, tmp_path / "later")
-    merged = max(at for at, point in points["doing"].items() if point == "after git")
+    *_, merged, _ = (at for at, point in points["doing"].items() if point == "after git")
     process = start_killed(*place, *PHASES["doing"], merged)
     await anyio.to_thread.run_sync(process.join, 60)
     repos.shell(place[0] / "workspace", "echo mine >> app.py; git commit -qam Later")

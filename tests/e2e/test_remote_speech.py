@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from gateway.audio.transcriber import Transcriber
+from security.permissions import THE_OWNER
 from tests.support import speech
 from tests.support.upstreams import serving, until
 from voice.speech.audio import decode
@@ -26,7 +27,7 @@ async def hearing(gateway, endpoint, **options):
         engine = SpeechEngine(SpeechOptions(url=f"{url}/v1", api_key="the-key", **options))
         engine.hearing.load(lambda: engine._load_recognizer(pytest.fail))
         ears = Transcriber(engine, gateway.core.conversation)
-        scene = await ears.scene("owner", "one")
+        scene = await ears.scene(THE_OWNER, "one")
         yield lambda samples: ears.hear(samples, scene, live=False)
 
 

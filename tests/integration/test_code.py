@@ -118,6 +118,11 @@ async def last_of(chat, turns, **more):
         ("read line 1 of the javascript file", "Line 1 of web/page.js"),
         ("search for oolong | and the same for charge", 'Found "charge" in tea/shop.py'),
         ("how many files mention steep_time", "in 2 files: tea/brew.py"),
+        ("read brew.py:5", "Line 5 of tea/brew.py"),
+        ("read the function steep time | usages", "used in 1 place"),
+        ("outline shop.py | read the last one", "boil, lines 10 to 11 of tea/shop.py"),
+        ("read line 19 of brew.py | show me the whole function", "steep_time, lines 18 to 23"),
+        ("read line 1 of notes.txt | and the line after that", "Line 2 of notes.txt"),
         ("search for oolong | read that file", "tea/brew.py says"),
         ("where is take order defined and then read that line", "Line 4 of tea/shop.py: def take_order leaf, cups."),
     ],
@@ -135,6 +140,8 @@ async def test_a_question_about_code(project, turns, speech):
         ("where is max cups set | change it to 48", "tea/brew.py", "CUPS = 4", "CUPS = 48"),
         ("read line 20 of brew.py | change it to 5", "tea/brew.py", "minutes = 3", "minutes = 5"),
         ("set kettle name to one more cup", "tea/brew.py", "old faithful", "one more cup"),
+        ("set kettle name to semicolon", "tea/brew.py", "old faithful", ";"),
+        ("rename draw cup to paint mug in snake case", "web/page.js", "drawCup", "paint_mug"),
         ("set poll seconds to thirty seconds", "web/page.js", "= 60;", "= 30;"),
         ("change port to 8080 in tea.toml", "tea.toml", "= 80 ", "= 8080 "),
         ("set version in tea.toml to one point two point zero", "tea.toml", "1.0.0", "1.2.0"),
@@ -181,6 +188,22 @@ async def test_an_edit_is_exact_and_can_be_undone(project, turns, path, old, new
     assert project.files == PROJECT | {path: PROJECT[path].replace(old, new)}, answer.speech
     await project.say("undo that")
     assert project.files == PROJECT
+
+
+@pytest.mark.parametrize(
+    ("turns", "path", "old", "new"),
+    [
+        ("read line 22 of brew.py | change the 2 to a 4", "tea/brew.py", "minutes = 2", "minutes = 4"),
+        ("what is max cups set to | make that 9", "tea/brew.py", "CUPS = 4", "CUPS = 9"),
+        ("we don't need the import time line in brew.py, take it out", "tea/brew.py", "import time\n", ""),
+        ("change two to deux in notes.txt with a capital d", "notes.txt", "two", "Deux"),
+        ("add port equals eighty to .env", ".env", "DEBUG=1\n", "DEBUG=1\nPORT=80\n"),
+    ],
+)
+async def test_an_edit_in_free_words_is_exact_once_confirmed(project, turns, path, old, new):
+    answer = await last_of(project, turns)
+    answer = await project.say(answer.confirmation.phrase) if answer.confirmation else answer
+    assert project.files == PROJECT | {path: PROJECT[path].replace(old, new)}, answer.speech
 
 
 async def test_a_corrected_number_is_replaced_whole(project):

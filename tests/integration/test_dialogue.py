@@ -158,7 +158,7 @@ async def test_a_plain_sentence_is_parsed_once_and_looks_up_no_earlier_chain(cha
 
 
 async def heard(chat, text):
-    scene = await Transcriber.of(chat.gateway.core).scene("owner", chat.session)
+    scene = await Transcriber.of(chat.gateway.core).scene(THE_OWNER, chat.session)
     return scene.sense(text).reading
 
 

@@ -38,6 +38,7 @@ async def words(chat):
         ("queue you eye double el", "quill"),
         ("Quebec, uniform, India, Lima, Lima", "quill"),
         ("Kebek uniform India lemur Lima", "quill"),
+        ("uniform see era echo", "use"),
         ("q as in queen, u, i", "qui"),
         ("capital m y underscore x-ray two dot pie", "My_x2.py"),
         ("mic.alpha romeo.kilo", "mark"),
@@ -68,6 +69,7 @@ def test_a_word_is_made_from_its_letters(said, word):
         ("Make a folder called kwil and copy notes.txt into kwil.", "No, quill.", {"quill/notes.txt": "tea\n"}),
         ("Rename notes.txt to kwil.txt.", "No, quill.", {"quill.txt": "tea\n"}),
         ("Add by some flower to notes.txt.", "No, flour.", {"notes.txt": "tea\nby some flour\n"}),
+        ("Create model.txt saying tea over milk.", "Spell that M O T T O.", {"motto.txt": "tea over milk\n"}),
         ("Add call Shawn today to notes.txt.", "Spell that S E A N.", {"notes.txt": "tea\ncall Sean today\n"}),
     ],
 )

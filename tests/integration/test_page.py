@@ -16,7 +16,7 @@ async def card(chat, chain_id, caller=THE_OWNER):
 
 
 async def order(chat, text):
-    found = (await Transcriber.of(chat.gateway.core).scene("owner", chat.session)).page_order(text)
+    found = (await Transcriber.of(chat.gateway.core).scene(THE_OWNER, chat.session)).page_order(text)
     return found and (found.action, found.value)
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from gateway.audio.transcriber import Transcriber
+from security.permissions import THE_OWNER
 from tests.support.hearing import ScriptedEar
 from voice.asr.rescoring import Rehearing
 from voice.language.lexicon import english
@@ -18,8 +19,9 @@ def _fresh(chat, no_learned_words):
     chat.lay(FILES)
 
 
-async def heard(chat, ear):
-    scene = await Transcriber.of(chat.gateway.core).scene("owner", chat.session, wake_phrase="hey Saychain")
+async def heard(chat, ear, caller=THE_OWNER):
+    ears = Transcriber.of(chat.gateway.core)
+    scene = await ears.with_file_words(await ears.scene(caller, chat.session, wake_phrase="hey Saychain"), ear.text)
     return scene.rescored(ear, scene.sense(ear.text), clock=lambda: 0)
 
 
@@ -128,7 +130,7 @@ async def test_an_extension_that_nobody_uses_is_respelled(chat):
 
 
 async def test_a_sentence_that_is_slow_to_read_gets_few_further_readings(chat):
-    scene, read = await Transcriber.of(chat.gateway.core).scene("owner", chat.session), []
+    scene, read = await Transcriber.of(chat.gateway.core).scene(THE_OWNER, chat.session), []
 
     def sense(text):
         read.append(text)
@@ -382,3 +384,14 @@ async def test_garbled_letters_are_heard_again_with_the_alphabet(chat):
     ear.others = lambda prompt: {"spell that foxtrot lima alpha golf": 0} if "zulu" in prompt else {}
     await chat.say((await heard(chat, ear)).text, spoken=True)
     assert made(chat) == ["flag/"]
+
+
+@pytest.mark.parametrize(
+    ("file", "denied", "word"),
+    [("tea.txt", (), "gyokuro"), ("tea.txt", ("read_file",), "gyokura"), ("tea.pem", (), "gyokura")],
+)
+async def test_a_files_own_words_are_expected_by_one_who_may_read_it(chat, file, denied, word):
+    chat.lay({file: "gyokuro\n"})
+    ear = ScriptedEar(f"Search {file} for gyokura.", unsure={"gyokura": 3})
+    hearing = await heard(chat, ear, THE_OWNER.model_copy(update={"deny": denied}))
+    assert hearing.text.lower().rstrip(".").endswith(word)

@@ -42,3 +42,30 @@
     - [back up a.txt, do the same for b.txt while you're at it]
   confirm: true
   changes: {a.txt.backup: tea, b.txt.backup: milk}
+
+# A "not", a "says" or a "tomorrow" that belongs to a remark.
+- means:
+    delete a.txt:
+      - My sister says it's useless. Delete a.txt.
+      - I never want to see a.txt again, delete it
+    back up a.txt:
+      - We move house tomorrow. Back up a.txt.
+      - back up a.txt, it only took me four years
+      - back up a.txt, don't laugh
+    copy a.txt to docs and then read b.txt: after you copy a.txt to docs, read b.txt
+
+# The same words, with a hold on the command.
+- status: not_understood
+  each:
+    - My sister says, delete a.txt
+    - I don't want a.txt to go
+    - delete a.txt, or don't
+    - back up a.txt, but not yet
+    - delete the log files, it's only the old ones that I mean
+
+# A template's open slot would take these words in.
+- means:
+    add "milk" to todo.txt:
+      - add six eggs, sorry, milk to todo.txt
+      - add also milk to todo.txt
+    search a.txt for "tea": search a.txt for tea, I could swear it's there

@@ -102,3 +102,25 @@
 - files: {a.ini: "alpha\n", b.ini: "omega\n"}
   say: Humour me, would you, and loop over the ini files and print each one
   says: [alpha, omega]
+
+# What a clause leaves out is taken from the one before.
+- means:
+    copy a.txt to docs: move a.txt to docs, actually no, copy it
+    if a.txt contains tea replace tea with milk in a.txt: if a.txt says tea, replace it with milk
+    if a.txt exists copy a.txt to docs, otherwise copy b.txt to docs: if a.txt exists copy it to docs, otherwise copy b.txt there
+    if there is a folder called out move a.txt to out, otherwise move a.txt to docs:
+      if there is a folder called out move a.txt there, otherwise move it to docs
+    copy a.txt to docs and then back up ./a.txt: copy a.txt to docs and then back it up
+    find the log files: find the log files and count them
+
+- files: {a.txt: "1\n2\n3\n", b.txt: tea, b.txt.backup: tea}
+  each:
+    - if a.txt has no backup yet, make one
+    - if a.txt has more than two lines, back it up
+    - if b.txt is backed up, back up a.txt
+    - find the biggest file and back it up
+  confirm: true
+  changes: {a.txt.backup: "1\n2\n3\n"}
+
+# A kind of file that only the names show is a guess.
+- {files: {screenshot1.png: a, cat.png: b, old/: ""}, say: move the screenshots to old, status: needs_confirmation, says: 1 screenshot file}

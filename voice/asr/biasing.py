@@ -34,7 +34,7 @@ from voice.nlu.phrasebook import Idioms, Phrasebook
 _ROOM_FOR_NAMES, _ROOM_FOR_CHOICES, _ROOM_BESIDE_NAMES, _ROOM_FOR_SYMBOLS = 170, 420, 100, 110
 _ROOM_FOR_LEARNED = 70
 _LONGEST_NAME, _MOST_SORTED, _MOST_TERMS, _MOST_TOOLS = 32, 2000, 300, 40
-_MOST_WORDS_HEARD, _LIKE_A_SYMBOL = 30, 75
+_MOST_WORDS_HEARD, _LIKE_A_SYMBOL, _MOST_FILES = 30, 75, 3
 
 
 class Expectations:
@@ -48,6 +48,7 @@ class Expectations:
         memory: Memory | None = None,
         learned: Vocabulary | None = None,
         wake_phrase: str = "",
+        file_words: Sequence[str] = (),
     ) -> None:
         """`forbidden` keeps pass-phrases out of the prompt. `options` are those of an open question."""
         self.lexicon, self.pronounce, self._mapper = mapper.idioms.lexicon, mapper.pronounce, mapper
@@ -62,6 +63,7 @@ class Expectations:
         """Branches, tasks and the like."""
         self._learned = list(reversed(learned.words)) if learned else []
         self.learned_words = frozenset(word for one in self._learned for word in words_of(one))
+        self.file_words = frozenset(file_words)
         self.wake_words = frozenset(words_of(wake_phrase))
         self.mishearings = {heard: word for word, its in (learned.words if learned else {}).items() for heard in its}
 
@@ -103,13 +105,14 @@ class Expectations:
             yield Terms((word for word in lone if not self.expects(word)), self.pronounce)
             yield _grammar_terms(self._phrasebook, self._mapper.idioms, self.pronounce)
             yield Terms(map(self._as_said, [*self._alike, *self._names][:_MOST_TERMS]), self.pronounce)
+            yield Terms(sorted(self.file_words), self.pronounce)
             if self._symbols:
                 yield Terms((" ".join(words_of(name)) for name in self._symbols), self.pronounce)
 
     @cached_property
     def name_words(self) -> frozenset[str]:
         names = (*self._names[:_MOST_TERMS], *self._symbols, *self._listed, *self._learned)
-        return frozenset(word for name in names for word in words_of(name))
+        return self.file_words.union(*map(words_of, names))
 
     @property
     def common_phrases(self) -> Terms:
@@ -246,6 +249,19 @@ def nearest_symbols(table: SymbolTable, memory: Memory, paths: Sequence[str]) ->
     found = chain(here, (one for path in files for one in table.by_file.get(path, ())))
     names = (one.name for one in found if one.kind != "setting" and not one.name.startswith("__"))
     return list(dict.fromkeys(islice(names, _MOST_TERMS)))
+
+
+def files_spoken_of(heard: str, names: NameIndex, memory: Memory) -> list[str]:
+    """Those that the words name, or else the one in hand."""
+    keys = sorted((*_runs_in(heard), *words_of(heard)), key=lambda key: (-len(key), key))
+    named = (path for key in keys for path in (*names.by_name.get(key, ()), *names.by_stem.get(key, ())))
+    in_hand = (
+        [memory.trail.current.path]
+        if memory.trail.current
+        else [one.paths[0] for one in memory.things[:1] if one.paths]
+    )
+    files = [path for path in dict.fromkeys(named) if names.kinds[path] == "file"]
+    return files[:_MOST_FILES] or in_hand
 
 
 def _runs_in(heard: str) -> set[str]:

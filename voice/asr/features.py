@@ -166,7 +166,9 @@ def sense_of_reading(reading: Reading, follows_a_chain: bool) -> Sense:
     dictating = setting.question is not None and setting.question.doubt.dictated
     trails_off = any(end == len(said) for _, end in said.separator_spans)
     unfinished = dictating or trails_off or (sense.kind == "nothing" and said.opens_with_verb)
-    return replace(sense, may_go_on=sense.may_go_on or unfinished, reading=reading)
+    # A condition with no command may only have had its verb misheard.
+    kind: Kind = "nothing" if reading.result.reasons == {"clipped"} and not trails_off else sense.kind
+    return replace(sense, kind=kind, may_go_on=sense.may_go_on or unfinished, reading=reading)
 
 
 def sense_of(result: MultiCommandResult, catalog: Catalog, names: NameIndex) -> Sense:

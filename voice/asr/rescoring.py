@@ -234,7 +234,8 @@ class Rehearing:
         free |= {" ".join(pair) for one in sense.texts for pair in pairwise(one.lower().split())}
         if not (sense.kind == "command" and free):
             return
-        likes = respelled(text, free, self._expected.extensions, self._expected.learned_words, self._expected.pronounce)
+        known = self._expected.learned_words | self._expected.file_words
+        likes = respelled(text, free, self._expected.extensions, known, self._expected.pronounce)
 
         def gain(other: str) -> float:
             return self._rarity(text) + self._wording(text) - self._rarity(other) - self._wording(other)

@@ -13,7 +13,7 @@ from voice.nlu.grounding.index import Pronounce
 
 _PIECE = re.compile(r"(?i:x-ray)|[^\W_]+|(?<=\s)\.(?=\w)|(?<=\w)\.(?=\w{2,4}\W*$)|[_/]")
 """A hyphen, a comma or a stop between letters is only Whisper's way of parting them."""
-_LEAST_LETTERS, _SOUNDS_ALIKE = 3, 60
+_LEAST_LETTERS, _SOUNDS_ALIKE, _SOUNDS_THE_SAME = 3, 55, 72
 
 
 @cache
@@ -37,6 +37,7 @@ def from_letters(text: str, spoken: bool, pronounce: Pronounce) -> str | None:
     """None if any part of it is no letter. Whisper's capitals mean nothing, and nor do a typist's lone ones."""
     data, spelling, pieces = mending_data()["letters"], english().spelling, _pieces(text)
     by_alphabet = sum(piece.lower() in alphabet() for piece in pieces) * 2 >= len(pieces) > 1
+    pieces = _rejoined(pieces, pronounce) if by_alphabet and spoken else pieces
     word, capital, times = "", False, 1
     for at, piece in enumerate(pieces):
         key = piece.lower()
@@ -69,6 +70,24 @@ def _pieces(text: str) -> list[str]:
     return _PIECE.findall(re.sub(rf"(?i)\b(\w),? (?:{examples}) \1\w+", r"\1", text))
 
 
+def _rejoined(pieces: list[str], pronounce: Pronounce) -> list[str]:
+    """Whisper may write "sierra" as "see era"."""
+    joined: list[str] = []
+    for piece in pieces:
+        pair = [one.lower() for one in (*joined[-1:], piece)]
+        is_loose = len(pair) == 2 and all(one.isalpha() and one not in alphabet() for one in pair)
+        score, word = _nearest_word(" ".join(pair), pronounce) if is_loose else (0, "")
+        if score >= _SOUNDS_THE_SAME:
+            joined[-1] = word
+        else:
+            joined.append(piece)
+    return joined
+
+
 def _nearest_letter(word: str, pronounce: Pronounce) -> str | None:
-    score, letter = max((fuzz.ratio(pronounce(word), pronounce(one)), letter) for one, letter in alphabet().items())
-    return letter if score >= _SOUNDS_ALIKE else None
+    score, nearest = _nearest_word(word, pronounce)
+    return alphabet()[nearest] if score >= _SOUNDS_ALIKE else None
+
+
+def _nearest_word(words: str, pronounce: Pronounce) -> tuple[float, str]:
+    return max((fuzz.ratio(pronounce(words), pronounce(one)), one) for one in alphabet())

@@ -170,13 +170,14 @@ def _fitted(
     request: _Request, reply: Sentence, intent: Intent, mendable: Mendable, pronounce: Pronounce
 ) -> Mended | Unmended | None:
     runs, new = list(dict.fromkeys(_runs(intent, mendable, request.old or request.new, reply))), request.new
-    scores = {run: _likeness(run.text, request.old or new, pronounce) for run in runs}
+    scores = {run: _likenesses(run.text, request.old or new, pronounce) for run in runs}
     numbers = [run for run in runs if run.is_unchecked and _is_a_number(run.text, reply)]
     if len(numbers) == 1 and not request.old and _is_a_number(new, reply):  # It can only be for that.
-        scores[numbers[0]] = 100
+        scores[numbers[0]] = 100, 100
     # On a tie, something that exists may be meant, and that is no mishearing.
-    best = max(runs, key=lambda run: (scores[run], not run.is_unchecked), default=None)
-    if best is None or scores[best] < _LEAST_ALIKE[request.kind]:
+    alike = (run for run in runs if max(scores[run]) >= _LEAST_ALIKE[request.kind])
+    best = max(alike, key=lambda run: (sum(scores[run]), not run.is_unchecked), default=None)
+    if best is None:
         best = _only_value(runs, mendable) if request.kind == "spelled" and not request.old else None
     if best is None or not best.is_unchecked:
         return Unmended(said("whichWord", words=new)) if request.kind == "spelled" else None
@@ -232,11 +233,11 @@ def _only_value(runs: list[_Run], mendable: Mendable) -> _Run | None:
     return max((run for run in runs if run.is_unchecked), key=lambda run: len(run.text), default=None)
 
 
-def _likeness(one: str, other: str, pronounce: Pronounce) -> float:
-    """An extension alone can only be meant for another. Between whole names, a shared one says nothing."""
+def _likenesses(one: str, other: str, pronounce: Pronounce) -> tuple[float, float]:
+    """By sound and by letters. An extension alone can only be meant for another, and a shared one says nothing."""
     if other.startswith("."):
-        return _LEAST_ALIKE["bare"]
+        return _LEAST_ALIKE["bare"], _LEAST_ALIKE["bare"]
     if looks_like_file(one) and looks_like_file(other):
         one, other = (text.rpartition(".")[0] for text in (one, other))
     sounds = (pronounce(" ".join(words_of(text))) for text in (one, other))
-    return max(fuzz.ratio(*sounds), fuzz.ratio(squash(one), squash(other)))
+    return fuzz.ratio(*sounds), fuzz.ratio(squash(one), squash(other))

@@ -87,7 +87,7 @@ async def command(
     if not cancels:
         core.admission.spend(caller)
     session_id = body.fields.session_id or new_session_id()
-    heard = await _heard(body, core, user, session_id)
+    heard = await _heard(body, core, caller, session_id)
     turn = Turn(
         caller,
         session_id,
@@ -168,7 +168,7 @@ async def plan(request: Request, core: TheCore, caller: TheCaller) -> JSONRespon
     tools, usual = body.fields.tools, await core.conversation.understanding.current()
     mapper = None if tools is None else await anyio.to_thread.run_sync(mapper_for, tools, usual)
     conversation, session_id = core.conversation, body.fields.session_id or new_session_id()
-    heard = await _heard(body, core, caller.user, session_id, mapper)
+    heard = await _heard(body, core, caller, session_id, mapper)
     if heard.complaint:
         result = MultiCommandResult(transcript="", status="not_understood", speech=heard.complaint)
     else:
@@ -191,10 +191,10 @@ async def plan(request: Request, core: TheCore, caller: TheCaller) -> JSONRespon
 
 
 async def _heard(
-    body: TurnRequest, core: Core, user: str, session_id: str, mapper: VoiceCommandMapper | None = None
+    body: TurnRequest, core: Core, caller: Caller, session_id: str, mapper: VoiceCommandMapper | None = None
 ) -> Heard:
     if body.audio is None:
         return Heard(body.fields.text or "")
     samples = await anyio.to_thread.run_sync(decode, body.audio, core.settings.limits.audio_seconds)
     transcriber = Transcriber.of(core)
-    return await transcriber.hear(samples, await transcriber.scene(user, session_id, mapper), live=False)
+    return await transcriber.hear(samples, await transcriber.scene(caller, session_id, mapper), live=False)

@@ -182,7 +182,7 @@ class _Connection:
 
     async def _objection_to(self, phrase: str) -> str:
         transcriber = Transcriber.of(self.core)
-        scene = await transcriber.scene(self.user, new_session_id())  # With no question open, which it might answer.
+        scene = await transcriber.scene(self._caller, new_session_id())  # With no question open, which it might answer.
         return await Waker(self.core.speech, transcriber.pronounce).objection_to(phrase, scene)
 
     def _prefer(self, preferences: Preferences) -> None:
@@ -191,7 +191,7 @@ class _Connection:
 
     async def scene(self) -> Scene:
         wake_phrase = self.speaker.preferences.wake_phrase
-        return await Transcriber.of(self.core).scene(self.user, self.session_id, wake_phrase=wake_phrase)
+        return await Transcriber.of(self.core).scene(self._caller, self.session_id, wake_phrase=wake_phrase)
 
     async def overhear(self) -> None:
         await self.core.conversation.overhear(self.user, self.session_id)

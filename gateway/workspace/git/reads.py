@@ -84,11 +84,10 @@ class GitViews:
     def git_stashes(self) -> Json:
         """List the stashes, the latest first, each with its message and the files that it changes."""
         repository = self._find()
-        listing = ("log", "-g", "--format=%H %gs", "refs/stash", "--")
-        logged = repository.git.lines(*listing) if repository.find_commit("refs/stash") else []
+        logged = repository.stashes() if repository.find_commit("refs/stash") else []
         stashes = [
             {"message": message, "paths": repository.names(repository.differing(f"{commit}^", commit))}
-            for commit, _, message in (line.partition(" ") for line in logged)
+            for commit, message in logged
         ]
         content = "\n".join(f"stash@{{{at}}}: {one['message']}" for at, one in enumerate(stashes))
         return {"stashes": stashes, "count": len(stashes), "content": content}

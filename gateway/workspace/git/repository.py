@@ -163,6 +163,10 @@ class Repository:
         found = self.git.text(*asked, fine=(0, 1, 128))
         return found if found.isalnum() else None
 
+    def stashes(self) -> list[tuple[str, str]]:
+        """Each one's commit and message, the latest first. There must be one."""
+        return [line.partition(" ")[::2] for line in self.git.lines("log", "-g", "--format=%H %gs", "refs/stash", "--")]
+
     def require_commit(self, revision: str) -> str:
         """A branch comes before a tag of its name."""
         self.require_head()

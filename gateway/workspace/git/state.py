@@ -29,12 +29,12 @@ def taken(repository: Repository, paths: Iterable[str]) -> State:
     )
     branch = git.text("symbolic-ref", "-q", "HEAD", fine=(0, 1))
     commit = refs.get(branch, "") if branch else git.text("rev-parse", "HEAD")
-    stashes = git.lines("log", "-g", "--format=%H %gs", "refs/stash", "--") if refs.pop("refs/stash", None) else []
+    stashes = repository.stashes() if refs.pop("refs/stash", None) else []
     merging = (repository.git_folder / name for name in _MERGE_FILES)
     return {
         "head": {"name": branch or commit, "commit": commit},
         "refs": refs,
-        "stash": dict(line.partition(" ")[::2] for line in stashes),
+        "stash": dict(stashes),
         "settings": {name: value for name, value in repository.read_settings().items() if name.startswith("branch.")},
         "merge": {file.name: file.read_bytes().decode("latin-1") for file in merging if file.exists()},
         "index": _index(repository),
@@ -72,7 +72,7 @@ def put_back(repository: Repository, wanted: Wanted, archive: Path, times: Mappi
         git.text("config", "--local", *(("--unset-all", name) if value is None else ("--replace-all", name, value)))
     for stash, message in wanted["stash"].items():
         if message is None:
-            position = git.lines("log", "-g", "--format=%H", "refs/stash", "--").index(stash)
+            position = [commit for commit, _ in repository.stashes()].index(stash)
             git.text("stash", "drop", "-q", f"stash@{{{position}}}")
         else:
             git.text("stash", "store", "-q", "-m", message, stash)

@@ -117,6 +117,7 @@ tools:
   prune_trash: {risk: high, destructive: true, internal: true}
   find_change: &own_read {risk: low, readOnly: true, internal: true}
   list_names: *own_read
+  list_words: *own_read
   path_versions: *own_read
   find_secrets: *own_read
   mark_secrets: {risk: medium, internal: true}

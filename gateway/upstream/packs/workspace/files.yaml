@@ -251,7 +251,7 @@ tools:
         cues: {files: {}, things: {}, deep: {}, anycase: {}}
       - {<<: *having, use: set}
       - {<<: *having, act: count, test: *found}
-    asks: search {{ arguments.path | place }}
+    asks: search {{ arguments.path | place }}{{ ' for "%s"' % (arguments.text | excerpt(80)) if arguments.text is string and arguments.text in said }}
     says: >-
       {% if result.count %}Found "{{ arguments.text }}" in{{ ' %d files:' % result.count if result.count > 1 }}
       {% for path in result.paths[:3] %}{% set lines = result.matches | selectattr('path', '==', path) | map(attribute='line') | list %}

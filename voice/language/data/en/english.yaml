@@ -399,7 +399,7 @@ spelling:
   # How an extension is said, or heard, after a dot.
   extensions:
     {jason: json, jayson: json, pie: py, pi: py, text: txt, sequel: sql, yammel: yml, yamel: yml, markdown: md,
-     temp: tmp, jay s: js, jay son: json, jay peg: jpg, doc x: docx, tommel: toml, tumble: toml, tuml: toml, tml: toml, nd: md, dxt: txt}
+     temp: tmp, jay s: js, jay son: json, jay peg: jpg, doc x: docx, tommel: toml, tumble: toml, tuml: toml, tml: toml, nd: md, dxt: txt, back: bak}
   # Whisper may write "txt" as "txt.xt". These are extensions of their own, so "mjs.js" is as it was said.
   shortExtensions: [js, ts, py, md, sh, gz, xz, db, rb, rs, go, in]
   # What a word may stand for in a name that exists.

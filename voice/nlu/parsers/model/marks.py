@@ -63,11 +63,25 @@ def _with_its_object(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
 
 
 def _with_whole_symbol(mark: Mark, clause: TaggedClause, sentence: Sentence, symbols: Container[str]) -> Mark:
-    """If the words after it make a longer name that exists, that one is meant."""
-    limit = min((one.start for one in clause.marks if one.start > mark.start), default=clause.end)
-    ends = range(limit, mark.end, -1) if mark.role == "symbol" and not sentence.tokens[mark.end - 1].mark else ()
-    longer = (end for end in ends if sentence.words[end - 1] and key_of(sentence.words[mark.start : end]) in symbols)
-    return replace(mark, end=next(longer, mark.end))
+    """If the words beside it make a longer name that exists, that one is meant. Its plural may not have been heard."""
+    if mark.role != "symbol":
+        return mark
+    first = max((one.end for one in clause.marks if one.end <= mark.start), default=clause.start)
+    last = min((one.start for one in clause.marks if one.start > mark.start), default=clause.end)
+    longer = [
+        *((mark.start, end) for end in range(last, mark.end, -1) if not sentence.tokens[mark.end - 1].mark),
+        *((start, mark.end) for start in [mark.start - 1] if start >= first and _may_open_a_name(start, sentence)),
+    ]
+    for start, end in longer:
+        key = key_of(sentence.words[start:end])
+        if all(sentence.words[start:end]) and (key in symbols or f"{key}s" in symbols):
+            return replace(mark, start=start, end=end)
+    return mark
+
+
+def _may_open_a_name(at: int, sentence: Sentence) -> bool:
+    """The "read" of "read config" is the command's, though there may be a read_config."""
+    return not (sentence.tokens[at].mark or sentence.words[at] in sentence.lexicon.verbs | sentence.lexicon.barriers)
 
 
 def _is_no_value(mark: Mark, clause: TaggedClause, sentence: Sentence) -> bool:
