@@ -10,7 +10,7 @@ from random import Random
 
 from wordfreq import top_n_list
 
-from training.markup import Clause, Example, Piece, labels
+from training.markup import Clause, Example, Piece, labels, parse
 from training.recipes import recipes
 from training.searches import search
 from voice.language.lexicon import english
@@ -63,6 +63,10 @@ class Augmenter:
         self._guards = [one for one in clauses if one.link == "provided"]
         self._sets = [one[0] for one in self._plain if len(one) == 1 and _is_of_a_set(one[0])]
         self._searches = [one for one in self._sets if one.act == "find" and _opens_with_verb(one)]
+        commands = (one for one in self._plain if len(one) == 1 and _opens_with_verb(one[0]))
+        self._placings = [
+            one for one in commands if one[0].act in _RECIPES["instead"] and one[0].roles == {"item", "to"}
+        ]
         self._words = [word for word in top_n_list("en", 20_000)[300:] if word.isalpha() and len(word) > 2]
         self._values = defaultdict[str, list[str]](list)
         for clause, piece in ((one, piece) for one in clauses for piece in one.pieces if piece.role in _POOLED):
@@ -79,6 +83,7 @@ class Augmenter:
             lambda: search(self._chance): 4,
             self._vetoed: 2,
             self._corrected: 1,
+            self._retracted: 1,
         }
         made = [way() for way in self._chance.choices(list(ways), list(ways.values()), k=round(len(examples) * _MORE))]
         return [self._with_slips(self._with_values(one)) for one in (*examples, *made)]
@@ -114,6 +119,14 @@ class Augmenter:
             ending = (Piece(", "), Piece(corrector, "oops"), Piece(" "), pieces[at])
             said = (*pieces[:at], Piece(wrong, "oops"), *pieces[at + 1 :], *ending)
         return (replace(command, pieces=said),)
+
+    def _retracted(self) -> Example:
+        """A whole command is taken back, for another: often a move for a copy, or a copy for a move."""
+        (command,) = self._stopped(self._chance.choice(self._placings) if self._sometimes(0.6) else self._command(), "")
+        pieces = (Piece(one.text, "topic" if one.role in ("item", "to") else "") for one in command.pieces)
+        retracted = Clause("retracted", (*pieces, Piece(f", {self._chance.choice(_RECIPES['retractors'])}")))
+        instead = _RECIPES["instead"].get(command.act) if command.roles == {"item", "to"} else None
+        return (retracted, *(parse(self._chance.choice(instead)) if instead else self._command()))
 
     def _conditional(self) -> Example:
         command = self._command()
@@ -193,7 +206,7 @@ class Augmenter:
             return piece.text
         if piece.role in _FREE - {"line"} and self._sometimes(0.25 if clause.act in _OF_CODE else 0.35):
             return " ".join(self._chance.choices(self._words, k=min(len(words), 3)))
-        other = self._chance.choice(self._values[_pool(clause, piece)])
+        other = self._chance.choice(self._values[_pool(clause, piece)] or [piece.text])
         return piece.text if piece.role == "type" and other.endswith("s") else other
 
     def _identifier(self, role: str) -> str:

@@ -42,6 +42,9 @@ roles:
   root: Words that mean the top of the project ("the project root", "the top level").
   text: Dictated words, exactly, with any quotation marks. What is written, searched for, or put in as a replacement.
   old: The words that are to be replaced.
+  casing: >-
+    Words about the capitals of a text or a new name, whole: "with a capital R", "all lower case", "in caps". Mark them only
+    when they don't directly follow it: "change [old x] to [text rome] in [item a.txt] [casing with a capital r]".
   source: A file whose contents stand for the text ("the contents of [source a.txt]").
   result: Words that stand for what the step before gave ("that", "the output", "what it says").
   line: A program line, exactly ("git status", "python build.py --fast").
@@ -139,16 +142,17 @@ acts:
   search: {means: "Look for a text inside files, or count it. As a condition: whether a file has it (\"if it [not isn't] in there already\").", roles: [text, item, in, root, type, named, files, deep, anycase]}
   size: {means: "How big a file or folder is. As a condition, with a limit.", roles: [item, in, larger, smaller]}
   age: {means: When a file last changed., roles: [item, in]}
-  lines: {means: How many lines a file has., roles: [item, in]}
+  lines: {means: "How many lines a file has. As a condition, with a limit.", roles: [item, in, over, under]}
+  backed_up: {means: "Whether a file has a backup. A question or a condition.", roles: [item, in]}
   exists: {means: "Whether a named file or folder is there. A question or a condition.", roles: [item, in, root]}
   is_empty: {means: "Whether a file or folder is empty. A question or a condition. \"Has [not anything] in it\" is its opposite.", roles: [item, in, root]}
   goto: {means: Change the working directory., roles: [to, in, up, root]}
   mkdir: {means: Make folders., roles: [item, in, root]}
-  create: {means: "Make new files, empty or with a text.", roles: [item, in, root, type, text, source, result]}
-  write: {means: "Make a text a file's whole contents (\"write X to F\", \"overwrite\", \"save X as F\").", roles: [item, in, root, text, source, result]}
-  append: {means: "Add a text to the end of a file (\"add\", \"put X in F\", \"jot down\").", roles: [item, in, root, text, source, result], set: true}
+  create: {means: "Make new files, empty or with a text.", roles: [item, in, root, type, text, source, result, casing]}
+  write: {means: "Make a text a file's whole contents (\"write X to F\", \"overwrite\", \"save X as F\").", roles: [item, in, root, text, source, result, casing]}
+  append: {means: "Add a text to the end of a file (\"add\", \"put X in F\", \"jot down\").", roles: [item, in, root, text, source, result, casing], set: true}
   clear: {means: "Empty a file, and keep it.", roles: [item, in]}
-  replace: {means: "Replace one text with another: in files, on some lines or inside a symbol.", roles: [old, text, item, in, at, until, anchor, symbol, owner], set: true}
+  replace: {means: "Replace one text with another: in files, on some lines or inside a symbol.", roles: [old, text, item, in, at, until, anchor, symbol, owner, casing], set: true}
   copy: {means: Copy files or folders., roles: [item, to, as, up], set: true}
   backup: {means: Make a backup., roles: [item, to, up], set: true}
   move: {means: Move files or folders., roles: [item, to, as, up], set: true}
@@ -163,17 +167,17 @@ acts:
   outline: {means: "The functions and classes of a file, or the methods of a class.", roles: [item, in, symbol, functions, classes]}
   definition: {means: Where a symbol is defined or set., roles: [symbol, owner, item, in]}
   references: {means: Where a symbol is called or used., roles: [symbol, owner, item, in]}
-  insert: {means: "Add a line at a place other than the end of a file.", roles: [text, item, in, at, anchor, symbol, owner, before, after, top, bottom, remark]}
-  set_line: {means: Replace whole lines with a text., roles: [text, item, in, at, until, anchor, top, bottom]}
+  insert: {means: "Add a line at a place other than the end of a file.", roles: [text, item, in, at, anchor, symbol, owner, before, after, top, bottom, remark, casing]}
+  set_line: {means: Replace whole lines with a text., roles: [text, item, in, at, until, anchor, top, bottom, casing]}
   delete_lines: {means: "Delete lines, or a function or class.", roles: &lines [item, in, at, until, number, top, bottom, anchor, symbol, owner]}
   erase: {means: "Take some words out of a line or a file, and keep the rest of the line.", roles: [old, item, in, at, until, anchor, symbol, owner]}
-  extend: {means: "Add words to the end of a line that is there, or to its [top start].", roles: [text, item, in, at, until, anchor, top, remark]}
+  extend: {means: "Add words to the end of a line that is there, or to its [top start].", roles: [text, item, in, at, until, anchor, top, remark, casing]}
   indent: {means: Indent lines by one level., roles: *lines}
   dedent: {means: Take one level of indentation off lines., roles: *lines}
   comment: {means: Comment lines out., roles: *lines}
   uncomment: {means: Take the comment marks off lines., roles: *lines}
-  assign: {means: "Give a constant, variable or setting in a file a new value: \"set [symbol timeout] to [text 30]\".", roles: [symbol, owner, text, old, item, in, at]}
-  rename_symbol: {means: "Rename a function, class or variable wherever it is used.", roles: [symbol, owner, as, item, in]}
+  assign: {means: "Give a constant, variable or setting in a file a new value: \"set [symbol timeout] to [text 30]\".", roles: [symbol, owner, text, old, item, in, at, casing]}
+  rename_symbol: {means: "Rename a function, class or variable wherever it is used.", roles: [symbol, owner, as, item, in, casing]}
 
   run: {means: "Run a program line or a script, or all the [task tests]. As a condition: whether it passes.", roles: [line, task, in, background]}
   test: {means: "Run some of the tests: those of a file, one by name, or the failed ones. Or a condition on them.", roles: [item, in, test, failed]}
@@ -200,8 +204,8 @@ acts:
   git_branches: {means: List the branches.}
   git_add: {means: Stage files or everything., roles: [item, in, things]}
   git_reset: {means: Unstage files or everything., roles: [item, in, things]}
-  git_commit: {means: "Commit what is staged, or some files, or [things everything].", roles: [text, item, in, things]}
-  git_amend: {means: "Change the last commit: its message, or add files to it.", roles: [text, item, in, things]}
+  git_commit: {means: "Commit what is staged, or some files, or [things everything].", roles: [text, item, in, things, casing]}
+  git_amend: {means: "Change the last commit: its message, or add files to it.", roles: [text, item, in, things, casing]}
   git_uncommit: {means: "Take the last commit back, and keep its changes.", roles: [hard]}
   git_branch: {means: "Make a branch, and stay.", roles: [branch, base]}
   git_checkout: {means: "Switch to a branch, or to a [fresh new] one.", roles: [branch, fresh, base]}

@@ -73,6 +73,12 @@ mishearings:
 correctors: ["sorry,", "no,", "no wait,", "I mean", "or rather", "actually", "no sorry,", "wait no,", "oops,", "make that", "scratch that,",
              "correction,", "I meant", "no, make it", "actually make it", "hang on,", "uh no,", "actually no,", "pardon,"]
 
+# After a whole command that is taken back, and what may be meant in its place.
+retractors: ["no wait,", "no wait,", "actually no,", "actually no,", "wait no,", "scratch that,", "no,", "or rather", "hang on, no,"]
+instead:
+  move: ["copy: copy [item it] [to there]", "copy: copy [item it]", "copy: just copy [item it] [to there] instead"]
+  copy: ["move: move [item it] [to there]", "move: move [item it]", "move: just move [item it] instead"]
+
 # The chances with which a workspace is made up for an example.
 workspaces:
   # That a value is there, and that a new name is there already.

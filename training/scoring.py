@@ -38,8 +38,15 @@ def scores(tagger: Tagger, examples: Sequence[Example]) -> Scores:
         right += found == wanted
         sure_and_wrong += sure and found is not None and found != wanted
         if found and found == wanted and all(act in _LOOKS for _, act, _ in found):
-            looks, asked = looks + 1, asked + (not sure)
+            looks, asked = looks + 1, asked + any(one.confidence < _least_to_look(one) for one in tagged)
     return Scores(len(examples), right / len(examples), sure_and_wrong / len(examples), asked / looks)
+
+
+def _least_to_look(clause: TaggedClause) -> float:
+    needed = (
+        "leastForARemark" if clause.act == "chat" else "sure" if clause.act in settings()["filtering"] else "sureToLook"
+    )
+    return float(settings()[needed])
 
 
 def _meaning(clauses: Sequence[TaggedClause]) -> list[tuple[str, str, set[tuple[str, int]]]] | None:

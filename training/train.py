@@ -30,7 +30,7 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WEIGHTS = Path(__file__).parents[1] / "voice/nlu/parsers/model/weights"
 _BATCH, _SORTED_TOGETHER, _WARM_UP = 32, 50, 0.05
 _ENCODER_RATE, _HEAD_RATE = 3e-4, 3e-3
-_GENTLY = 0.15
+_GENTLY = 0.2
 _PADDING = -100
 _SIZES = [len(names) for names in label_sets().values()]
 _LEARNED, _REVIEWED = 0.25, 0.25
@@ -103,6 +103,7 @@ def train(
     epochs: int,
     chance: Random,
     pace: float = 1,
+    verbatim: bool = False,
 ) -> None:
     augmenter = Augmenter(examples, chance)
     tuned = [one for name, one in network.named_parameters() if one.requires_grad and not name.startswith("heads")]
@@ -112,7 +113,8 @@ def train(
     for epoch in range(epochs):
         began, seen = time.monotonic(), []
         chosen = [at for at in range(len(examples)) if at not in learned or chance.random() < _REVIEWED]
-        made = batches(list(map(target_of, augmenter.epoch([examples[at] for at in chosen]))), words, chance)
+        taught = [examples[at] for at in chosen]
+        made = batches(list(map(target_of, taught if verbatim else augmenter.epoch(taught))), words, chance)
         for step, (lines, ids, names, right) in enumerate(made, 1):
             done = (epoch + step / (len(made) + 1)) / epochs
             for group, rate in zip(optimizer.param_groups, (_ENCODER_RATE, _HEAD_RATE), strict=True):
@@ -179,7 +181,8 @@ def main() -> None:
     train(network, examples, learned, words, options.epochs, chance)
     # A last, gentle pass over what the tests and the manual depend on, among other lines so that none is forgotten.
     promised = regressions()
-    train(network, [*promised, *chance.sample(examples, 2 * len(promised))], set(), words, 2, chance, _GENTLY)
+    mixed = [*promised, *chance.sample(examples, 2 * len(promised))]
+    train(network, mixed, set(), words, 8, chance, _GENTLY, verbatim=True)
     network.eval()
     export(network, options.into / "tagger.onnx")
     rows = ((word, row) for one in map(target_of, examples) for word, row in zip(one.said.words, one.rows, strict=True))
