@@ -38,6 +38,7 @@ from voice.speech.audio import SAMPLE_RATE, Samples, Unintelligible
 from voice.speech.engine import SpeechEngine
 from voice.speech.queue import Job, Urgency
 from voice.speech.recognizer import Recording
+from voice.speech.remote import Transcript
 
 _INTERRUPTION_SECONDS = 2.5
 WAKING = "the wake phrase alone"
@@ -224,7 +225,9 @@ class Transcriber:
         words = await understanding.surveys.words_in(paths, understanding.settings.tools, scene.caller)
         return replace(scene, file_words=words)
 
-    async def _listen_again(self, recording: Recording, first: Sense, scene: Scene, urgency: Urgency) -> Heard:
+    async def _listen_again(
+        self, recording: Recording | Transcript, first: Sense, scene: Scene, urgency: Urgency
+    ) -> Heard:
         fuller = await self.with_file_words(scene, recording.text)
 
         def work(job: Job) -> Heard:

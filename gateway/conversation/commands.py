@@ -13,6 +13,7 @@ from gateway.conversation.consent import ConsentHandler
 from gateway.conversation.help import HelpHandler
 from gateway.conversation.history import just_run, last_chain
 from gateway.conversation.outcomes import Outcome, following, tell
+from gateway.conversation.steering import Steering
 from gateway.conversation.turn import Turn
 from gateway.conversation.understanding import Chains, Understanding, guesses_a_change
 from gateway.conversation.workflows import WorkflowHandler
@@ -44,7 +45,17 @@ class CommandHandler:
         chains = Chains(waiting, partial(last_chain, session, self.runner), confirms=turn.caller.speaks_for_user)
         with STAGES.labels("understanding").time():
             result = await self.understanding.read(turn, session, self.clock(), None, chains)
+        if result.reasons == {"notAnUndo"} and not waiting and (offer := await self._offer_undo(turn, session)):
+            return offer
         return await self._take(result, turn, session, waiting)
+
+    async def _offer_undo(self, turn: Turn, session: Session) -> Outcome | None:
+        """A model has found the request, so it only leads to a question."""
+        steering = Steering(self.runner)
+        chain = None if self.runner.running(session) else await steering.meant("undo", session, [])
+        if chain is None or session.dialogue.question or not turn.caller.may_steer(chain.started_by):
+            return None
+        return steering.offer_undo(turn, session, chain, reply("undoThat", chain=chain), named=False)
 
     async def refuse(self, turn: Turn, session: Session, waiting: Chain | None) -> Outcome:
         result = refused(

@@ -12,9 +12,11 @@ from gateway.conversation.turn import Turn
 from gateway.conversation.understanding import Understanding
 from gateway.runs.runner import Runner
 from gateway.sessions import Session
-from voice.dialogue.corrections import correction_in, gives_a_value
+from voice.dialogue.corrections import Correction, correction_in, gives_a_value
 from voice.dialogue.requests import Deed, Undoing, request_in
 from voice.language.replies import reply
+from voice.language.spelling import looks_like_file, squash
+from voice.nlu.sentence import Sentence
 
 _MOST_LOOKED_BACK = 50
 
@@ -62,8 +64,15 @@ class UndoHandler:
             # It must be the chain that the undo will take, and the words mustn't be about the undo itself.
             last = await just_run(session, self.runner)
             undoable = last is not None and last.in_effect and not last.past_rollback
-            return undoable and gives_a_value(correction, rest) and not request_in(rest, correction.new.start)
+            fits = undoable and gives_a_value(correction, rest) and not request_in(rest, correction.new.start)
+            return fits and (not undoing.implied or await self._names_a_path(correction, rest, session))
         return await self.understanding.has_known_words(replace(turn, text=undoing.rest), session)
+
+    async def _names_a_path(self, correction: Correction, said: Sentence, session: Session) -> bool:
+        """Other words might fit nowhere, and then nobody would have asked for the undo."""
+        names = await self.understanding.surveys.names(session.context.working_directory)
+        name = said.name(correction.new.start, correction.new.end)
+        return " " not in name and (looks_like_file(name) or squash(name) in names.by_name)
 
     async def in_steps(self, undoing: Undoing, turn: Turn, take: Callable[[Turn], Awaitable[Outcome]]) -> Outcome:
         """Each step is a turn, since the session can't be held while an undo runs."""

@@ -68,6 +68,8 @@ class Pack(Frozen):
     """The tool that clears old things out of the server's trash."""
     routed: bool = True
     """Whether the router may call its tools, when no phrase fits."""
+    second_opinion: bool = False
+    """The tagger knows these tools so well that it checks what a phrase took for a text or a new name."""
     vocabulary: tuple[str, ...] = ()
     """A few phrases for Whisper's prompt, to follow "I can". Each adds to the wait."""
     rules: dict[str, str] = Field(default_factory=dict)
@@ -82,6 +84,7 @@ class Pack(Frozen):
         return ServerWording(
             server=self.server,
             routed=self.routed,
+            second_opinion=self.second_opinion,
             rules=self.rules,
             lists=self.lists,
             vocabulary=self.vocabulary,

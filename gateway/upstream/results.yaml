@@ -6,7 +6,7 @@ fields:
   path_exists: [path, exists, kind, empty, size]
   change_directory: [path]
   find_files: [path, paths, count, ignored]
-  count_files: [path, count, ignored]
+  count_files: [path, paths, count, ignored]
   file_info: [path, kind, ageSeconds, size, lines]
   search_text: [path, paths, count, matches, unread, ignored, secret, conclusive]
   create_directory: [path, kind, receipt]

@@ -26,6 +26,7 @@ Spared = Annotated[
 ]
 Order = Literal["largest", "smallest", "newest", "oldest"]
 SECONDS_A_DAY = 86_400
+_MOST_LISTED = 200
 
 
 class Selecting:
@@ -98,9 +99,10 @@ class Selecting:
 
     @wraps(find_files, assigned=["__annotations__"])
     def count_files(self, *filters: Any, **named: Any) -> dict[str, Any]:
-        """Count files or folders, chosen as for find_files."""
+        """Count files or folders, chosen as for find_files. If they are few, it lists them too."""
         found = self.find_files(*filters, **named)
-        del found["paths"]
+        if found["count"] > _MOST_LISTED:
+            del found["paths"]
         return found
 
     def file_info(self, path: str, about: Literal["size", "age", "lines"] = "size") -> dict[str, Any]:

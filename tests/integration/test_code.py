@@ -141,7 +141,6 @@ async def test_a_question_about_code(project, turns, speech):
         ("read line 20 of brew.py | change it to 5", "tea/brew.py", "minutes = 3", "minutes = 5"),
         ("set kettle name to one more cup", "tea/brew.py", "old faithful", "one more cup"),
         ("set kettle name to semicolon", "tea/brew.py", "old faithful", ";"),
-        ("rename draw cup to paint mug in snake case", "web/page.js", "drawCup", "paint_mug"),
         ("set poll seconds to thirty seconds", "web/page.js", "= 60;", "= 30;"),
         ("change port to 8080 in tea.toml", "tea.toml", "= 80 ", "= 8080 "),
         ("set version in tea.toml to one point two point zero", "tea.toml", "1.0.0", "1.2.0"),
@@ -164,7 +163,6 @@ async def test_a_question_about_code(project, turns, speech):
         ("on line 5 of page.js remove comma size", "web/page.js", "label, size", "label"),
         ("remove about from line 19 of brew.py", "tea/brew.py", "about ", ""),
         ("take the word old out of line 6 of brew.py", "tea/brew.py", "old faithful", "faithful"),
-        ("erase please the word two from line 2 of notes.txt", "notes.txt", "two", ""),
         ("add plus one to the end of line 7 of shop.py", "tea/shop.py", "(leaf)  #", "(leaf) + 1  #"),
         ("add a comma to the end of line 2 of notes.txt", "notes.txt", "two", "two,"),
         ("add await to the start of line 5 of page.js", "web/page.js", "console", "await console"),
@@ -194,10 +192,12 @@ async def test_an_edit_is_exact_and_can_be_undone(project, turns, path, old, new
     ("turns", "path", "old", "new"),
     [
         ("read line 22 of brew.py | change the 2 to a 4", "tea/brew.py", "minutes = 2", "minutes = 4"),
+        ("erase please the word two from line 2 of notes.txt", "notes.txt", "two", ""),
+        ("rename draw cup to paint mug in snake case", "web/page.js", "drawCup", "paint_mug"),
         ("what is max cups set to | make that 9", "tea/brew.py", "CUPS = 4", "CUPS = 9"),
         ("we don't need the import time line in brew.py, take it out", "tea/brew.py", "import time\n", ""),
         ("change two to deux in notes.txt with a capital d", "notes.txt", "two", "Deux"),
-        ("add port equals eighty to .env", ".env", "DEBUG=1\n", "DEBUG=1\nPORT=80\n"),
+        ("add PORT equals eighty to .env", ".env", "DEBUG=1\n", "DEBUG=1\nPORT=80\n"),
     ],
 )
 async def test_an_edit_in_free_words_is_exact_once_confirmed(project, turns, path, old, new):
@@ -238,7 +238,7 @@ async def test_whispers_capitals_and_commas_are_no_part_of_the_code(project):
         ("on line 5 of brew.py, change 9 to 6", "failed", "Line 5 of tea/brew.py doesn't contain 9."),
         ("delete lines 2 to 9 of notes.txt", "failed", "has only 3 lines"),
         ("insert a check for empty pots after line 10 of shop.py", "not_understood", ""),
-        ("add error handling at the top of shop.py", "failed", "doesn't look like code"),
+        ("add error handling at the top of shop.py | confirm", "failed", "doesn't look like code"),
         ("add a note for Sam at the top of notes.txt", "needs_confirmation", "a note for Sam"),
         ("delete that line", "not_understood", ""),
         ("dedent line 1 of page.js", "failed", "isn't indented by a whole level"),

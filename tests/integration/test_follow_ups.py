@@ -2,6 +2,7 @@
 
 import pytest
 
+from security.permissions import THE_OWNER
 from tests.support.hearing import open_microphone
 from tests.support.speech import of_type
 
@@ -64,14 +65,56 @@ async def test_a_read_just_runs(chat, first, then, told):
     assert (await chat.say(then)).speech == told
 
 
-async def test_a_correction_undoes_nothing_by_itself_but_says_how(chat):
+@pytest.mark.parametrize("said", ["no, I meant old", "oh whoops, my bad, I meant old", "undo that, I meant old"])
+async def test_a_correction_that_names_a_path_undoes_the_change_and_reads_the_new_one_back(chat, said):
     await chat.say("move a.txt to docs")
-    moved = chat.files
-    answer = await chat.say("no, I meant old")
-    assert (answer.speech, chat.files) == ('That has already run. To change it, say "undo that, I meant old".', moved)
-    await chat.say("undo that, I meant old")
+    assert (await chat.say(said)).status == "needs_confirmation"
     await chat.say("confirm")
     assert chat.files == {"old/a.txt": "A", "b.txt": "B", "docs/": ""}
+
+
+@pytest.mark.parametrize(("words", "channel"), [("the shed", "rest"), ("old", "handsfree")])
+async def test_any_other_correction_undoes_nothing_by_itself_but_says_how(chat, words, channel):
+    await chat.say("move a.txt to docs")
+    moved = chat.files
+    answer = await chat.say(f"no, I meant {words}", caller=THE_OWNER.on(channel))
+    assert (answer.speech, chat.files) == (
+        f'That has already run. To change it, say "undo that, I meant {words}".',
+        moved,
+    )
+
+
+@pytest.mark.parametrize(
+    ("said", "undone"),
+    [
+        ("wait why did I say that undo it", True),
+        ("oh this is no good undo that please", True),
+        ("I really don't want you to undo that", False),
+        ("please never ever undo that", False),
+        ("so how would I undo that", False),
+        ("my boss said undo that", False),
+    ],
+)
+async def test_an_undo_after_a_remark_needs_no_pause(chat, said, undone):
+    before = chat.files
+    await chat.say("move a.txt to docs")
+    await chat.say(said)
+    assert (chat.files == before) == undone
+
+
+async def test_an_undo_in_free_words_is_only_offered(chat):
+    before = chat.files
+    await chat.say("move a.txt to docs")
+    answer = await chat.say("let it be again like before")
+    assert (answer.speech, chat.files == before) == ('Shall I undo "move a.txt to docs"?', False)
+    await chat.say("yes")
+    assert chat.files == before
+
+
+async def test_what_was_counted_can_be_spoken_of(chat):
+    await chat.say("count the txt files")
+    await chat.gateway.do("move them to docs", session=chat.session)
+    assert chat.files == {"docs/a.txt": "A", "docs/b.txt": "B", "old/": ""}
 
 
 @pytest.mark.parametrize("said", ["undo the last two things", "undo twice", "undo that and undo again"])

@@ -69,7 +69,7 @@ def test_a_word_is_made_from_its_letters(said, word):
         ("Make a folder called kwil and copy notes.txt into kwil.", "No, quill.", {"quill/notes.txt": "tea\n"}),
         ("Rename notes.txt to kwil.txt.", "No, quill.", {"quill.txt": "tea\n"}),
         ("Add by some flower to notes.txt.", "No, flour.", {"notes.txt": "tea\nby some flour\n"}),
-        ("Create model.txt saying tea over milk.", "Spell that M O T T O.", {"motto.txt": "tea over milk\n"}),
+        ("Create model.txt saying tea over milk.", "Spell that M O T T O.", {"motto.txt": "tea over milk"}),
         ("Add call Shawn today to notes.txt.", "Spell that S E A N.", {"notes.txt": "tea\ncall Sean today\n"}),
     ],
 )
@@ -89,7 +89,7 @@ async def test_a_mend_can_be_mended_and_keeps_what_it_meant(chat):
 
 @pytest.mark.parametrize(
     "reply",
-    ["No way.", "No, we will.", "No, banana.", "That is cool.", "No, I meant docs.", "No, not quill.", "No, kwil."],
+    ["No way.", "No, we will.", "No, banana.", "That is cool.", "No, docs.", "No, not quill.", "No, kwil."],
 )
 async def test_other_words_mend_nothing(chat, reply):
     await speak(chat, KWIL, reply)

@@ -14,6 +14,7 @@ from starlette.routing import Route
 from gateway.audio.transcriber import Transcriber
 from gateway.cli.pack_trial import try_sentences
 from gateway.runs.answers import chain_answer
+from security.permissions import THE_OWNER
 from tests.support.upstreams import NODE_BIN, fronting, installed, serving
 
 HOME = """<title>Tea shop</title><h1>Welcome</h1>
@@ -62,8 +63,8 @@ async def _at_the_door(shop):
 
 async def test_the_browser_keeps_the_words_that_the_page_shares_with_it(shop):
     said, scene = "scroll down", Transcriber.of(shop.core).scene
-    assert (await scene("owner", shop.session)).page_order(said) is None
-    unused = await scene("owner", "another")
+    assert (await scene(THE_OWNER, shop.session)).page_order(said) is None
+    unused = await scene(THE_OWNER, "another")
     assert (unused.page_order(said).action, unused.page_order("press the sign in button")) == ("scroll", None)
 
 

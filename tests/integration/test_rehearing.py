@@ -90,6 +90,7 @@ async def test_a_negation_a_qualifier_and_the_sentences_end_are_never_lost(chat,
 )
 async def test_dictation_is_written_as_it_was_heard(chat, first, dictated):
     answer = await speak(chat, first, unsure={"lisp": 2})
+    answer = await chat.say(answer.confirmation.phrase) if answer.confirmation else answer
     assert (answer.status, chat.files["notes.txt"].strip()) == ("completed", dictated)
 
 

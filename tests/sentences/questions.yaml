@@ -65,4 +65,4 @@
 - files: {a.txt: A}
   say: [create b.txt, make that go backwards again]
   changes: {b.txt: ""}
-  says: say "undo that"
+  says: Shall I undo "create b.txt"?

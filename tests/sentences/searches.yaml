@@ -15,7 +15,6 @@
     - find everything that Sam owns in src
     - look for files that anyone can write to in src
     - search src for files that nobody has opened this year
-    - search for the config
     - find the word timer in files that belong to Sam
   status: not_understood
   never: isn't in
@@ -44,3 +43,5 @@
   never: isn't
 - {files: *files, each: [find TODO in src, search for connection refused in src], status: completed, says: src/main.py}
 - {files: *files, say: find "all the empty folders" in src, status: completed, says: isn't in src}
+
+- {files: {config.py: tea}, say: search for the config, never: isn't in}

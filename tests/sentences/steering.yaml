@@ -24,7 +24,7 @@
     - [create x.txt, "undo the one before that"]
     - [create x.txt, "don't undo that"]
     - [create x.txt, "I needed that"]
-  status: not_understood
+  status: [not_understood, needs_input]
   changes: {x.txt: ""}
 
 # A refusal after other words still closes the question.

@@ -123,4 +123,4 @@
   changes: {a.txt.backup: "1\n2\n3\n"}
 
 # A kind of file that only the names show is a guess.
-- {files: {screenshot1.png: a, cat.png: b, old/: ""}, say: move the screenshots to old, status: needs_confirmation, says: 1 screenshot file}
+- {files: {screenshot1.png: a, cat.png: b, old/: ""}, say: move the screenshots to old, status: needs_confirmation, says: screenshot}

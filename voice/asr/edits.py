@@ -11,7 +11,6 @@ from voice.asr.candidates import Terms
 from voice.asr.features import Sense
 from voice.asr.language_model import CLEAR_GAIN, WEIGHT
 from voice.asr.repairs import confused
-from voice.language.spelling import words_of
 
 _MOST_EXPECTED, _MOST_COMMON = 24, 6
 _NON_WORD = 2.0
@@ -23,11 +22,11 @@ def likeliest_edits(
     text: str, sense: Sense, surprises: Sequence[float], expected: Expectations, allowed: Callable[[str], bool]
 ) -> dict[str, float]:
     """Each with how far-fetched its sound is, the likeliest first. `surprises` is by character."""
-    suspicions, called = _suspicions(text, surprises, expected), expected.wake_words.intersection(words_of(text))
+    suspicions = _suspicions(text, surprises, expected)
 
     def reaches(lists: Iterable[Terms]) -> dict[str, float]:
         edits = sorted((edit for terms in lists for edit in terms.edits(text, suspicions)), reverse=True)
-        return {other: reach for reach, other in edits if called.issubset(words_of(other))}
+        return {other: reach for reach, other in edits}
 
     own = reaches(expected.terms(text, sense)) | dict.fromkeys(confused(text), _CONFUSED)
     common = {} if sense.routed or sense.by_alphabet else reaches([expected.common_phrases])

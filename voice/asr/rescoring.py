@@ -101,10 +101,13 @@ class Rehearing:
         return {word[0]: sum(surprises[word.start() : word.end()]) for word in words if word[0] in unchecked}
 
     def _may_replace(self, text: str) -> bool:
-        """Never an approval, and never at the price of a "not", an "except" or the end of the sentence."""
+        """Never an approval, and never at the price of a "not", the wake phrase or the end of the sentence."""
         old, new = (Utterance(one, self._expected.lexicon).words for one in (self._ear.text, text))
         guarded = old[1:] if old[:1] == [data()["guardsNothingFirst"]] else old
         if not (Counter(guarded) - Counter(new)).keys().isdisjoint(data()["guardWords"]):
+            return False
+        called = self._expected.wake_words.intersection(old)
+        if any(word not in squash(text) for word in called):
             return False
         if loses_words(old, new, self._expected.mishearings, self._expected.pronounce):
             return False

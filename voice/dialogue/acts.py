@@ -188,10 +188,18 @@ def classify(said: Sentence, cues: Cues, situation: Situation, pronounce: Pronou
         act = _about_commands(said, Say(read_back), situation.state, pronounce)
     if not (request or cues.approves or cues.may_be_echo) and (mended := _mend(said, act, situation, pronounce)):
         return Mend(mended, act)
-    may_undo = not (cues.may_be_echo or cues.has_rival or situation.state.question or situation.busy)
-    if may_undo and (undoing := undoing_in(said)):
+    return _with_an_undo(said, act, cues, situation) or act
+
+
+def _with_an_undo(said: Sentence, act: Act, cues: Cues, situation: Situation) -> UndoMore | None:
+    if cues.may_be_echo or cues.has_rival or situation.state.question or situation.busy:
+        return None
+    if undoing := undoing_in(said):
         return UndoMore(undoing, None if isinstance(act, Say) else act)
-    return act
+    # An open microphone hears "I meant" said to others.
+    may_correct = isinstance(act, Say) and not (cues.hands_free or situation.awaits_consent)
+    correction = correction_in(said) if may_correct else None
+    return UndoMore(Undoing(1, said.text, implied=True), act) if correction and correction.explicit else None
 
 
 def _mend(said: Sentence, act: Act, situation: Situation, pronounce: Pronounce) -> Mended | Unmended | None:

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from chains.execution.chain import Chain
 from voice.language.grammar import Exhausted, Grammar
 from voice.language.lexicon import Request, english, read_data
 from voice.language.replies import reply
 from voice.language.spelling import looks_like_file
-from voice.nlu.guards.weighty import weighty_in
+from voice.nlu.guards.weighty import guard_words, weighty_in
 from voice.nlu.phrasebook import Phrasebook
 from voice.nlu.sentence import Sentence
 
 _AFTER_A_REMARK = ("undo", "cancel", "decline")
 _REGRETS = ("negation", "retraction")
-_MOST_WORDS = 40
+_MOST_WORDS, _SHORTEST_REMARK = 40, 3
 Payload = TypeVar("Payload")
 
 
@@ -27,6 +27,8 @@ class Undoing(NamedTuple):
 
     times: int
     rest: str = ""
+    implied: bool = False
+    """The words are only a correction, of what has just run."""
 
 
 class Deed(NamedTuple):
@@ -46,8 +48,13 @@ class Deed(NamedTuple):
 
 
 @cache
+def _words() -> Any:
+    return read_data("followups.yaml")["undo"]
+
+
+@cache
 def _deeds() -> Grammar[Deed]:
-    data, grammar = read_data("followups.yaml")["undo"], Grammar[Deed]()
+    data, grammar = _words(), Grammar[Deed]()
     for noun, deed in data["deeds"].items():
         rules = english().rules | {"named": deed["say"]}
         grammar.add(data["say"], Deed(noun, frozenset(deed["acts"]), deed.get("isACommand", False)), rules)
@@ -106,28 +113,32 @@ def undoing_in(sentence: Sentence) -> Undoing | None:
 def _after_a_remark(sentence: Sentence) -> Request | None:
     """ "I liked it better before, so undo that". The remark must name no file and no deed, and report nothing."""
     lexicon, names_a_thing = sentence.lexicon, False
-    for pause in range(1, len(sentence)):
-        word = sentence.words[pause - 1]
-        if looks_like_file(word) or lexicon.verb_of(word, passive=True):
+    for end in range(1, len(sentence)):
+        word = sentence.words[end - 1]
+        if looks_like_file(word) or lexicon.verb_of(word, passive=True) not in (None, *_words()["noDeeds"]):
             return None
         names_a_thing = names_a_thing or word in lexicon.articles - lexicon.pronouns
-        set_off = sentence.tokens[pause - 1].mark or sentence.words[pause] in lexicon.consequences
-        for match in (
-            one
-            for at in sentence.past_leading(pause)
-            if set_off
-            for one in sentence.matches(sentence.idioms.requests, at)
-        ):
+        set_off = sentence.tokens[end - 1].mark or sentence.words[end] in lexicon.consequences
+        matches = (one for at in sentence.past_leading(end) for one in sentence.matches(sentence.idioms.requests, at))
+        for match in (one for one in matches if len(sentence) in sentence.closings(one.end)):
+            # "The lid is off, put it back" is of the lid, but "undo" is only ever said to Saychain.
+            says_undo = match.payload == "undo" and reply("undo") in sentence.words[end : match.end]
             # A lone "no" or "stop" ends many a sentence that isn't meant for Saychain.
             wanted = match.payload in _AFTER_A_REMARK and (
                 match.payload == "undo" or sentence.words[match.end - 2] in lexicon.verbs
             )
-            # "The lid is off, put it back" is of the lid, but "undo" is only ever said to Saychain.
-            wanted = wanted and (not names_a_thing or reply("undo") in sentence.words[pause : match.end])
-            if wanted and len(sentence) in sentence.closings(match.end):
-                is_plain = all(one.kind in _REGRETS for one in weighty_in(sentence, 0, pause))
+            stands_apart = set_off or (says_undo and _may_end_a_remark(sentence, end))
+            if wanted and stands_apart and (says_undo or not names_a_thing):
+                is_plain = all(one.kind in _REGRETS for one in weighty_in(sentence, 0, end))
                 return match.payload if is_plain else None
     return None
+
+
+def _may_end_a_remark(sentence: Sentence, end: int) -> bool:
+    """With no pause, the words before mustn't lead into the verb, as "don't", "can I" and "how to" do."""
+    negations = (one for one in weighty_in(sentence, 0, end) if one.kind == "negation")
+    leads_on = sentence.words[end - 1] in guard_words()["remarks"]["auxiliaries"] or end < _SHORTEST_REMARK
+    return not leads_on and all(sentence.words[one.start] == "no" for one in negations)
 
 
 def _rest(sentence: Sentence, end: int) -> int:

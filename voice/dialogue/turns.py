@@ -29,8 +29,9 @@ from voice.nlu.describing import refused
 from voice.nlu.grounding.discourse import Discourse, Memory
 from voice.nlu.grounding.index import NameIndex
 from voice.nlu.grounding.recall import Kept
+from voice.nlu.grounding.slots import PLACES
 from voice.nlu.guards.words import free_words
-from voice.nlu.intent import Command, Intent, Narrowing, Proposal, given_value, refusal, within
+from voice.nlu.intent import Command, Intent, Narrowing, Proposal, Value, given_value, refusal, within
 from voice.nlu.mapper import TurnReader, VoiceCommandMapper
 from voice.nlu.result import MultiCommandResult, Question
 from voice.nlu.sentence import Sentence
@@ -220,9 +221,16 @@ def _after_question(
     result = _answer(question, said, reader)
     # A new name can be any words, so "the name will be a.txt" would do as one.
     is_sound = result and not result.question and all(one.count(" ") < _LONGEST_NAME for one in result.new_names)
-    if not is_sound and alone.intent and (value := given_value(alone.intent)):
+    if not is_sound and alone.intent and (value := given_value(alone.intent) or _place_in(alone)):
         result = _completed(answered_with(question, value.span), reader) or result
     return alone if result is None or _names_nothing(result, said) else result
+
+
+def _place_in(alone: MultiCommandResult) -> Value | None:
+    """Of "put it in docs, thank you", whose "it" is the waiting command's."""
+    commands = list(within(alone.intent, Command)) if alone.reasons == {"whatIs"} else []
+    places = [one for command in commands for one in command.forms[0].arguments if one.type in PLACES]
+    return places[0].values[0] if len(commands) == len(places) == 1 else None
 
 
 def _answer(question: Question, said: Sentence, reader: TurnReader) -> MultiCommandResult | None:

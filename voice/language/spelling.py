@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice, product
 
+from rapidfuzz import fuzz
+
 from voice.language.lexicon import Spelling
 from voice.language.tokens import Token
 from voice.language.years import with_years
@@ -16,7 +18,7 @@ _EXTENSION = re.compile(r"\.[^\W\d]\w{0,11}$|.\.\d[a-z]\w*$", re.IGNORECASE)
 _WORD, _HUMP = re.compile(r"[^\W_]+"), re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ECHOED_EXTENSION = re.compile(r"(\.([a-z]([a-z]{2})))(\.\2|\.?\3)+$")
 """Whisper may write three letters, or the last two of them, twice."""
-_MOST_KEYS = 32
+_MOST_KEYS, _LIKE_ITS_LETTERS = 32, 45
 
 
 @lru_cache(maxsize=4096)
@@ -59,7 +61,9 @@ def exactly_written(tokens: Sequence[Token], spelling: Spelling) -> str | None:
     if len(words) < 2 or "" in words or spelling.exact_cues.isdisjoint(words):
         return None
     if cue := next((at + 1 for at, word in enumerate(words[:-1]) if word in spelling.spelled), None):
-        return _spelled(words[cue:], spelling)
+        name, said = _spelled(words[cue:], spelling), squash("".join(words[: cue - 1]))
+        # Any words before the letters must be the name as it is said.
+        return name if name and (not said or fuzz.partial_ratio(said, squash(name)) >= _LIKE_ITS_LETTERS) else None
     for said, style in spelling.styles.items():
         for size in (1, 2):  # "Snake-case" is one word.
             at = next((at for at in range(len(words)) if squash("".join(words[at : at + size])) == squash(said)), None)

@@ -173,6 +173,7 @@ class Wording(Frozen):
 class ServerWording(Frozen):
     server: str
     routed: bool = True
+    second_opinion: bool = False
     rules: dict[str, str] = Field(default_factory=dict)
     lists: dict[str, dict[str, Json]] = Field(default_factory=dict)
     vocabulary: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from voice.nlu.compiler.confidence import doubts_of_confidence
 from voice.nlu.compiler.walk import Compiled, compile_intent
 from voice.nlu.grounding.discourse import Discourse
 from voice.nlu.grounding.slots import SlotReader
-from voice.nlu.guards.suspects import is_suspect
+from voice.nlu.guards.suspects import cuts_alike, is_suspect
 from voice.nlu.guards.words import check
 from voice.nlu.intent import Command, Intent, Narrowing, Proposal, Repeat, Step, Unparsed, edited, given_value, within
 from voice.nlu.parsers.base import Parser
@@ -114,7 +114,8 @@ class Pipeline:
 
     def _settled(self, phrased: Compiled, tagged: Compiled | None, discourse: Discourse) -> Compiled:
         """Where they differ, the tagger is right ten times as often. Either may be wrong, so a change is read back."""
-        if tagged and _calls(tagged) == _calls(phrased):
+        is_alike = tagged and cuts_alike(phrased.intent, tagged.intent, self.slots.sentences)
+        if is_alike or (tagged and _calls(tagged) == _calls(phrased)):
             return phrased
         winner = tagged if tagged and _overrules(tagged) else phrased
         return self.ground(replace(winner.intent, read_back=True), discourse)

@@ -23,7 +23,7 @@ def doubts_of_confidence(compiled: Compiled, sentences: Sentences) -> Iterator[D
         call = next((call for call in reversed([*calls]) if call.command == number), next(iter(calls)))
         wording = sentences.phrasebook.wordings.get((call.server, call.tool))
         given = constants(call.arguments)
-        if action := wording and render_if_it_fits(wording.asks, arguments=given):
+        if action := wording and render_if_it_fits(wording.asks, arguments=given, said=command.text):
             ask = reply("shallI", action=action)
         else:
             values = [(" ".join(words_of(name)), value) for name, value in given.items()]

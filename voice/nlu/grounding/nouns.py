@@ -85,8 +85,8 @@ class NounReader:
             # A copy that was given its own name is plainly the one to edit, but not plainly the one to delete.
             twins = basename(thing.rival) == basename(thing.path)
             if wanted.copies and twins:  # Either has the same contents, and a backup belongs beside the original.
-                thing = discourse.at(thing.rival, thing.kind)
-            elif wanted.harm == "destroys" or (wanted.harm and twins):
+                return _of(value, Meaning((discourse.at(thing.rival, thing.kind),)))
+            if wanted.harm == "destroys" or (wanted.harm and twins):
                 doubt = Doubt("which", heard, (thing.rival, thing.path), discourse.cwd)
                 return _of(value, Meaning((thing,), costs.QUESTION, 0, doubt))
         # A folder that is really called "project" or "root" comes first.
@@ -226,7 +226,9 @@ class NounReader:
 
 
 def _has_a_file_in_hand(discourse: Discourse) -> bool:
-    return discourse.cursor is not None or any(one.kind == "file" for one in discourse.things[:1])
+    """Just after some lines were read, "there" is those."""
+    cursor = discourse.cursor
+    return not cursor.leads if cursor else any(one.kind == "file" for one in discourse.things[:1])
 
 
 def _pointed_at(reference: Reference, kind: Kind | None, wanted: Wanted, discourse: Discourse) -> Thing | None:

@@ -45,7 +45,7 @@ def read_program(sentence: Sentence, slot: Slot, discourse: Discourse, pronounce
     if workflow := _workflow_in(sentence, start, end):
         return Meaning((Thing(Constant(value="")),), costs.NOT_FOUND, 0, refusal("notForWorkflow", workflow))
     line = _Line(sentence, start, end, discourse, pronounce).written()
-    if line is None:
+    if line is None or line.startswith("-"):
         return None
     tokens, verbs = sentence.tokens[start:end], sentence.lexicon.verbs
     after_a_stop = any(token.mark in (".", ",") and later.word in verbs for token, later in pairwise(tokens))

@@ -253,8 +253,8 @@ class SlotReader:
             clause_end = clause.end if clause and clause.text == span.text else span.end
             meaning = READERS[slot.type](sentence, slot, discourse, clause_end)
         if meaning and value.casing:
-            text = recased(str(display(meaning.things[0].value)), value.casing, sentence.lexicon.spelling)
-            meaning = None if text is None else replace(meaning, things=(Thing(Constant(value=text)),))
+            written = recased(str(display(meaning.things[0].value)), value.casing, sentence.lexicon.spelling)
+            meaning = None if written is None else replace(meaning, things=(Thing(Constant(value=written)),))
         return meaning and replace(meaning, values=(value,))
 
     def _nouns(self, span: Span) -> NounReader:

@@ -10,18 +10,19 @@ from rapidfuzz import fuzz
 from voice.language.grammar import Slot
 from voice.language.spelling import looks_like_file, squash, words_of
 from voice.nlu import costs
+from voice.nlu.grounding.casing import parted, recased
 from voice.nlu.grounding.discourse import Discourse, Meaning
 from voice.nlu.grounding.lines import code_words
 from voice.nlu.grounding.texts import Reader, constant, read_code, read_text
 from voice.nlu.sentence import Sentence
 
-_POINTING = frozenset(("it", "that", "this", "them", "those", "these"))
 _MAY_BE_A_SLIP = 85
 
 
 def read_pronoun(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: int) -> Meaning | None:
     """It gives no argument. "Push it" needs nothing to have been spoken of."""
-    return Meaning(()) if " ".join(sentence.words[slot.start : slot.end]) in _POINTING else None
+    said = " ".join(sentence.words[slot.start : slot.end])
+    return Meaning(()) if said in code_words()["barePronouns"] else None
 
 
 def read_words(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: int) -> Meaning | None:
@@ -50,6 +51,9 @@ def read_message(sentence: Sentence, slot: Slot, discourse: Discourse, clause_en
 
 def read_code_name(sentence: Sentence, slot: Slot, discourse: Discourse, clause_end: int) -> Meaning | None:
     """A new identifier. One that is typed whole has no more words, and none says where it is to be used."""
+    name, casing = parted(sentence.said(slot.start, slot.end))
+    if casing and (styled := recased(name, casing, sentence.lexicon.spelling)):
+        return constant(styled, costs.NEW_NAME)
     first, *rest = tokens = sentence.tokens[slot.start : slot.end]
     is_whole = "_" in first.text or any(len(words_of(one.text)) > 1 and "-" not in one.text for one in tokens)
     if (rest and is_whole and not sentence.spoken) or any(one.word in code_words()["notInNames"] for one in rest):

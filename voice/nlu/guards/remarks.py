@@ -52,7 +52,7 @@ def _stays_in(remark: Span, word: Weighty, follows: bool, sentence: Sentence) ->
             says_more = is_a_reason or _has_a_topic(after, sentence) or _is_a_statement(remark, sentence)
             return says_more and not _forbids(word, remark, sentence)
         case "report":  # What is reported must be in the remark, or else it is the command.
-            is_whole = len(after) >= _A_CLAUSE or _has_a_topic(after, sentence)
+            is_whole = len(after) >= _A_CLAUSE or _has_a_topic(after, sentence) or any("'" in one for one in after)
             leads_on = not set(sentence.words[remark.end - 1 : remark.end]).isdisjoint(_remarks("auxiliaries"))
             return is_a_reason or (is_whole and not leads_on) or (not after and len(before) > _A_CLAUSE)
         case "condition" | "retraction":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from chains.plan.catalog import Catalog
 from voice.nlu.grounding.slots import WANTED
-from voice.nlu.intent import Command, Intent, Lookup, Name, Words, within
+from voice.nlu.intent import Command, Intent, Lookup, Name, Span, Words, within
 from voice.nlu.sentence import Sentences
 
 _OPEN_SLOTS = {
@@ -15,16 +15,23 @@ _MAY_BE_NEW = {kind for kind, wanted in WANTED.items() if wanted.exists != "must
 
 
 def is_suspect(intent: Intent, sentences: Sentences) -> bool:
-    """The tagger has no opinion of a tool with no frames."""
     book = sentences.phrasebook
-    known = (one for one in within(intent, Command) if book.wordings[one.forms[0].server, one.forms[0].tool].frames)
+    checked = {pack.server for pack in book.packs if pack.second_opinion}
+    known = (one for one in within(intent, Command) if one.forms[0].server in checked)
     return any(
-        _has_open_words(one, sentences) or _mixes_targets(one, book.catalog) or one.text != one.span.said
-        for one in known
+        _open_words(one, sentences) or _mixes_targets(one, book.catalog) or one.text != one.span.said for one in known
     )
 
 
-def _has_open_words(command: Command, sentences: Sentences) -> bool:
+def cuts_alike(phrased: Intent, tagged: Intent, sentences: Sentences) -> bool:
+    """Whether both have the same commands' words for values. Then a plain phrase is the better sign of the tool."""
+    ours, theirs = (list(within(one, Command)) for one in (phrased, tagged))
+    doubted = {span for one in ours for span in _open_words(one, sentences)}
+    marked = {value.span for one in theirs for value in within(one.forms[:1], Words)}
+    return len(ours) == len(theirs) and bool(doubted) and doubted <= marked
+
+
+def _open_words(command: Command, sentences: Sentences) -> list[Span]:
     """Such a slot takes whatever is there: a courtesy, a remark or a correction as readily as its value."""
     arguments = command.forms[0].arguments
     texts = (value.span for one in arguments if one.type in _OPEN_SLOTS for value in within(one, Words))
@@ -34,7 +41,7 @@ def _has_open_words(command: Command, sentences: Sentences) -> bool:
     # After "called", the words are the name.
     names = (one.name for slot in arguments if slot.type in _MAY_BE_NEW for one in within(slot, Name) if one.bare)
     spaced = (span for span in names if " " in sentences.around(span).name(span.start, span.end))
-    return any(span.end - span.start > 1 for span in (*texts, *paused, *spaced))
+    return [span for span in (*texts, *paused, *spaced) if span.end - span.start > 1]
 
 
 def _mixes_targets(command: Command, catalog: Catalog) -> bool:

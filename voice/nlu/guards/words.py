@@ -61,7 +61,7 @@ def check(intent: Intent, sentences: Sentences) -> tuple[list[Doubt], bool]:
         if command.reader != "phrase":
             specs = [spec for form in command.forms if (spec := catalog.get((form.server, form.tool)))]
             loose = list(_unaccounted(command, specs, commands, sentence))
-            binding = [one for one in loose if _has_a_set(command) or not is_set_apart(one, command, sentence)]
+            binding = [one for one in loose if not _may_be_idle(one, command, follows, sentence)]
             doubts += [_refusal(one, command.span, sentence) for one in binding]
             doubts += _not_as_worded(command, specs, sentence)
             read_back |= bool(loose)
@@ -117,8 +117,17 @@ def _unaccounted(
             *(accounted["roles"].get(one, ()) for one in roles),
             *(accounted["beside"].get(one, ()) for one in near),
         )
-        if word.start in free and word.kind not in anywhere.union(*kinds):
+        # A condition may ask what a file says, and no other report belongs in one.
+        is_stray = word.kind == "report" and "if" in traits and sentence.words[word.start] not in accounted["tested"]
+        if word.start in free and (is_stray or word.kind not in anywhere.union(*kinds)):
             yield word
+
+
+def _may_be_idle(word: Weighty, command: Command, follows: bool, sentence: Sentence) -> bool:
+    opens = follows and word.start in {command.span.start, *(one.end for one in sentence.joints(command.span.start))}
+    if opens and " ".join(sentence.words[word.start : word.end]) in guard_words()["looseSequels"]:
+        return True
+    return not _has_a_set(command) and is_set_apart(word, command, sentence)
 
 
 def _not_as_worded(command: Command, specs: list[ToolSpec], sentence: Sentence) -> Iterator[Doubt]:

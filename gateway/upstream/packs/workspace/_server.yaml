@@ -7,6 +7,7 @@ measure: measure_paths
 prune: prune_trash
 # Only phrases match names to what exists.
 routed: false
+secondOpinion: true
 # In symbolic text, another server's tool of one of these names must be told from ours. Any other name is left to it.
 claims:
   [list_directory, read_file, path_exists, change_directory, find_files, count_files, search_text, create_directory,

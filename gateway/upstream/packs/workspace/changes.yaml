@@ -43,8 +43,10 @@ tools:
     examples: ["create a file called todo.txt", "write the text hello to todo.txt"]
     phrases:
       - {say: "(<create>|new|touch) {new_file:path}", sets: {content: ""}}
+      # It may be a correction.
+      - {say: "make that {new_file:path}", sets: {content: ""}, cost: -0.1, readBack: true}
       - {say: "(<make_one>|touch [it])", implies: {path: new_file}, sets: {content: "", overwrite: false}}
-      - "(<create>|new|write) {new_file:path} <saying> {text:content} [in it]"
+      - "(<create>|new|write) {new_file:path} <saying> {text:content} [[written] (in it|inside [it])|as (its|the) (content|contents|text)]"
       - "(write|save) [<marker>] {text:content} (to|into) {file_here_or_new:path}"
       - {say: "((put|save) {bare_text:content} (in|into)|save {bare_text:content} as) {missing_file:path}", cost: 1.2}
       # Writing in a file that exists adds to it: see append_file.

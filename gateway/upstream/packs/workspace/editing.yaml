@@ -33,6 +33,8 @@ tools:
     phrases:
       - {say: "<set> [variable] {indexed_variable:symbol} (to {code:value} in {file:path}|in {file:path} to {code:value})", cost: -0.3}
       - {say: "in {file:path} <set> [variable] {indexed_variable:symbol} to {code:value}", cost: -0.3}
+      - {say: "[in {file:path}] <set> {indexed_variable:symbol} from {fragment:old} to {code:value}", cost: -0.4}
+      - {say: "<set> {indexed_variable:symbol} from {fragment:old} to {code:value} in {file:path}", cost: -0.4}
       # Dearer than setting a session's variable to a file.
       - {say: "<set> {indexed_variable:symbol} to {code:value}", cost: 0.7}
       - {say: "(set [the value of]|change the value of) {variable:symbol} to {code:value} in {file:path}", cost: 0.2}

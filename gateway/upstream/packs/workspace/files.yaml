@@ -67,7 +67,6 @@ tools:
       - {say: "there is (not one|none)", implies: {path: maybe}, test: &absent {field: exists, negate: true}, cost: -0.1}
       - {say: "({maybe:path} (does not [already] exist|is not [already] (there|here)|is missing)|there is (no|not) {maybe:path}) [yet]", test: *absent}
       - {say: "{item:path} is empty", test: *empty}
-      - {say: "{item:path} has no (files|content|contents)", test: *empty, cost: -0.6}
       - {say: "{item:path} is not empty", test: {field: empty, negate: true}}
       - {say: "{file:path} is ((larger|bigger) than|over) {size:limit}", test: {field: size, operator: ">", slot: limit}}
       - {say: "{file:path} is (smaller than|under) {size:limit}", test: {field: size, operator: "<", slot: limit}}
@@ -117,6 +116,8 @@ tools:
       - {say: "<show> <plain>", cost: 0.2, sets: {recursive: false}}
       - {say: "<find> [a|the] ({singular}|{plural}) (named|called) {pattern:patterns} [<in> {folder:path}]", cost: -0.5}
       - {say: "(find|locate|where is) [the|my] [file] {file_name:names} [file] [<in> {folder:path}]", sets: {kind: any}}
+    # In "if there are any logs, delete them", the test also finds them, however many they are.
+    conditions: [{say: "there (are|is) (<described>|<plain>)", test: {field: count, operator: ">", value: 0}}]
     groups:
       - "<described>"
       # As in a shell.
@@ -138,7 +139,6 @@ tools:
            not empty: {empty: false}, not since: {except_today: true}, ignored: {include_ignored: true}, anycase: {},
            biggest: {order: largest}, smallest: {order: smallest}, newest: {order: newest}, oldest: {order: oldest},
            one: {limit: 1}, deep: {recursive: true}, flat: {recursive: false}, not deep: {recursive: false}}
-      # In "if there are any logs, delete them", the test also finds them.
       - {act: count, use: condition, may: *filters, cues: *kinds, test: {field: count, operator: ">", value: 0}}
       # Sets that are described by name reach into subfolders. "The files in src" doesn't.
       - act: find
@@ -166,11 +166,12 @@ tools:
     readOnly: true
     reads: [path]
     here: [path]
+    yields: {things: paths, kindFrom: kind}
+    keepsFocus: true
     examples: ["count the files in src"]
     phrases:
       - "(count|[tell me] how many) (<described>|<plain>) [(are there|there are|are|do (i|we) have) [<in> {folder:path}|{adverb:path}]]"
     conditions:
-      - {say: "there (are|is) (<described>|<plain>)", test: {field: count, operator: ">", value: 0}}
       - {say: "there (are|is) (no|not) (<described>|<plain>)", test: {field: count, operator: ">", value: 0, negate: true}}
       - {say: "there are (more than|over) {number:limit} (<described>|<plain>)", test: {field: count, operator: ">", slot: limit}}
       - {say: "there are (fewer|less) than {number:limit} (<described>|<plain>)", test: {field: count, operator: "<", slot: limit}}
@@ -231,7 +232,7 @@ tools:
       - {say: "{file:path} [still|already] (contains|mentions|says) [<marker>] {query:text}", test: *found}
       - say: "{file:path} does not [already] (contain|mention|say) [<marker>] {query:text}"
         test: {field: count, operator: ">", value: 0, negate: true}
-      - say: "{file:path} (contains|has) no {query:text} [in it]"
+      - say: "{file:path} contains no {query:text}"
         test: *found
         cost: -0.5
         refuse: To test for a word that is absent, say "doesn't contain". For a text that starts with "no", use quotes.

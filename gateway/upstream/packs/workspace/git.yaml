@@ -362,6 +362,7 @@ tools:
     frames:
       - {act: git_discard, may: {things: ""}, sets: *everywhere}
       - {act: git_discard, takes: {in: "folder:path"}, may: {things: ""}}
+      - {act: git_discard, takes: {item: "pronoun:it"}, implies: {path: items}}
       - {act: git_discard, takes: {item: "items:path"}}
       - {act: git_discard, takes: {item: "absent_file:path"}}
     asks: throw away {{ 'all uncommitted changes' if arguments.path | default('.') == '.' else 'the uncommitted changes to ' ~ arguments.path }}

@@ -21,6 +21,8 @@ padding: [the, my, our, dunder, underscore, called, named]
 # "It" is the symbol that was just named. With one of `pointers`, a noun is the one at the conversation's line.
 pronouns: [it, its, that, this, there, in there, that one, this one, the same, them, they]
 pointers: [that, this, the same, that same, same, the, the whole, that whole, this whole]
+# For a slot that needs nothing to have been spoken of.
+barePronouns: [it, that, this, them, those, these, those changes, these changes, that change, those edits]
 lineNouns: [line, lines, one, row, import, statement]
 linePronouns: [it, that, this, there, here, them, those, those lines, these lines]
 # The line beside the conversation's.

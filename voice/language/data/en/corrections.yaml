@@ -1,6 +1,7 @@
 # Replies to a request for consent that name another value. `new` takes the place of `old`, or of whatever it is most like.
 rules:
-  lead: "(no|nope|wait|sorry|oops|actually|no (wait|sorry|no)|oh no)"
+  rue: "(no|nope|nah|wait|hang on|sorry|oops|whoops|actually|my (bad|mistake)|silly me)"
+  lead: "[oh] [<rue>] <rue>"
   meant: "(i meant|i mean|i said|make (it|that)|it should be|that should be)"
 
 # These say outright that a correction follows.
@@ -14,6 +15,6 @@ bare:
   - "<lead> {text:new} [instead|please]"
 
 # These name no new value. "But not a.log" narrows the command instead.
-refusals: ["no", nope, wait, sorry, oops, actually, but]
+refusals: ["no", nope, nah, wait, sorry, oops, whoops, actually, but]
 # After one of these, "not" negates a verb: "don't ask".
 auxiliaries: [do, does, did, is, are, was, were, am, have, has, can, shall]

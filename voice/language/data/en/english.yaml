@@ -286,9 +286,9 @@ requests:
     - "[<regret>] undo [that|it|this|again|that again|one more [time|<deed>]|once more|another [one]|last|[only|just] <last_thing>]"
     - "([<regret>] [undo] the (<deed> before [that|it]|previous one) (too|as well) [sorry]|[<regret>] (annul|retract) (the|my|your) (last|previous) (change|action|edit|operation))"
     - "[<regret>] ((take|roll|change|bring|switch) (that|it|this|<last_thing>) back|(revert|reverse|rewind) (that|it|this)|back (that|it) out|revert|roll back)"
-    - "[<regret>] ((restore|make) (it|that|them) [again] (as|like|to how) (it was|they were) [before]|put (it|that|them|things) back|(put|change|set) (it|that|them|things|everything) back <as_before>|go back <as_before> [(this|that) <deed>])"
+    - "[<regret>] ((restore|make) (it|that|them) [again] (as|like|to how) (it was|they were) [before]|put (it|that|them|things) back|(put|change|set) (it|that|them|things|everything) back <as_before>|return [it|that] <as_before>|go back <as_before> [(this|that) <deed>])"
     - "((one more|another) undo|[<regret>] (make|do) [an] undo|[<regret>] (revert|undo) [back] the same|revert (it|that) back)"
-    - "[<regret>] (take back|revert|roll back|reverse) <last_thing>"
+    - "[<regret>] (take back|revert|roll back|reverse|annul) <last_thing>"
     - "[<regret>] ((undo|revert|roll back) (everything|it all|all [of] that|the [whole] chain|the whole thing)|roll (it all|all [of] that|the whole thing) back)"
   redo: ["[<regret>] redo [that|it|this|again|<last_thing>] [after all]"]
   repeat: ["(do (that|it|the same [thing]) (again|once more|one more time)|(run|try) (that|it) again|same again|repeat the last command)"]

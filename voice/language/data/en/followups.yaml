@@ -27,6 +27,8 @@ sparing: [keep, keeping, leave, leaving, spare, sparing, skip, skipping, ignore,
 # "Undo the rename". A deed is done by the tools that have a frame for one of its acts.
 undo:
   say: "[<regret>] (undo|revert|reverse|take back|roll back) (the|that|my|your) [last|latest|previous] <named> [(i|you|we) [just] (did|made)]"
+  # A remark before "undo that" may have these verbs.
+  noDeeds: [say, tell, ask, see, look, cancel, wait, go, get, let]
   deeds:
     rename: {say: "(rename|renaming)", acts: [rename]}
     move: {say: "(move|moving)", acts: [move]}

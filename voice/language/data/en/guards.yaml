@@ -61,6 +61,7 @@ accounted:
     also: [timing]
     test: [condition]
     looks: [report, timing]
+  tested: [says, said, mentioned, i, we, you]
 
 # In a clause with one of these links, these words only say so.
 links:
@@ -83,6 +84,8 @@ idioms:
 
 # In any command but the first, this only says that it comes next.
 sequels: [before you, before we, after it, once there]
+# So may this, but the change is read back.
+looseSequels: [later]
 # In any but the last, this only says that it comes first.
 preludes: [after you]
 

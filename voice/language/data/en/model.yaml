@@ -26,6 +26,8 @@ sense:
   followUp: 0.5
   # The readings that were too unlikely to try.
   untried: 0.2
+  # No more readings are tried once one has this chance.
+  settled: 0.9
   # These ask for no tool, and always make sense.
   declining: [other, veto, undo, value]
 
@@ -66,7 +68,7 @@ sameSlots:
   to: [folder]
   symbol: [symbol, variable, any_symbol, indexed_symbol, indexed_variable]
   old: [fragment, text, bare_text]
-  text: [text, bare_text, query, code, term, message]
+  text: [text, bare_text, query, code, term, message, any_symbol]
 # Words about capitals are said of a text. In these acts they are said of this role, and may be at the end of its words.
 cased: {rename_symbol: as, assign: text, replace: text}
 # These ask only for what the reply to one of those acts gives anyway: "find the logs and count them".
@@ -80,6 +82,8 @@ multiples: [hundred, thousand, million, dozen]
 onlyOnce: [git_pop, git_amend, git_uncommit]
 # Two of these side by side are one value.
 unlisted: [symbol, owner, test, branch, anchor, text]
+# Such a word belongs to the value after it.
+leads: [in, inside, into, slash]
 # In "empty the docs folder", the word is a verb and no filter.
 emptying: {verb: empty, acts: [delete, clear], role: empty, means: clear}
 # "Undo it" is no word for git. These acts need one of their words, whatever the score.

@@ -267,6 +267,8 @@ undoneInDoubt: >-
   I can't tell whether {{ texts | listed }} {{ 'was' if texts | length == 1 else 'were' }} undone, and won't try that again.
 undoOlder: >-
   Your last command left nothing to undo. Shall I undo the earlier "{{ chain.transcript | excerpt(80) }}"?
+undoThat: >-
+  Shall I undo "{{ chain.transcript | excerpt(80) }}"?
 undoOwn: >-
   Shall I undo your own "{{ chain.transcript | excerpt(80) }}"?
 undoDeed: >-

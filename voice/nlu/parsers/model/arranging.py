@@ -69,14 +69,16 @@ def _without_echoes(clauses: list[TaggedClause], sentence: Sentence) -> list[Tag
     """Two clauses with one act, and no "and" between, are one command. Or one is a remark that took on its act."""
     kept = [clauses[0]]
     for clause in clauses[1:]:
-        last, roles = kept[-1], {mark.role for mark in clause.marks}
+        last = kept[-1]
+        marks = tuple(one for one in clause.marks if not (last.marked(one.role) and only_points(one, sentence)))
+        roles = {mark.role for mark in marks}
         is_joined = clause.link or last.link or any(joint.separator for joint in sentence.joints(clause.start))
         is_joined = is_joined and not (clause.act in settings()["onlyOnce"] and not (clause.link or roles))
         if clause.act != last.act or clause.act in ("other", "veto", *ASIDES) or is_joined or last.marked(*roles):
             kept.append(clause)
         else:
             least = min(last.confidence, clause.confidence)
-            kept[-1] = replace(last, end=clause.end, marks=last.marks + clause.marks, confidence=least)
+            kept[-1] = replace(last, end=clause.end, marks=last.marks + marks, confidence=least)
     return kept
 
 
@@ -121,7 +123,7 @@ def _each_value(clause: TaggedClause, sentence: Sentence) -> Iterator[TaggedClau
 
 
 def _with_what_was_left_out(clauses: list[TaggedClause], sentence: Sentence) -> list[TaggedClause]:
-    telling = [at for at, one in enumerate(clauses) if one.act != "chat"]
+    telling = [at for at, one in enumerate(clauses) if one.act != "chat" and (one.marks or one.act != "retracted")]
     for earlier, at in pairwise(telling):
         before, clause = clauses[earlier], clauses[at]
         clauses[at] = replace(clause, marks=_with_marks_of(before, clause, sentence))

@@ -79,6 +79,7 @@ class Decoder:
                 for mark in (one for one in marks if one.role in _VAGUE_AT_THE_EDGES):
                     own = slice(mark.start - start, mark.end - start)
                     sureties[own] = [max(sureties[own])] * (mark.end - mark.start)
+                sureties = [] if act == "chat" else sureties  # What a remark names is for grounding to judge.
                 for of_link, link in links:
                     clause = TaggedClause(start, end, link, act, marks, min(of_act, of_link, *sureties))
                     yield of_act * of_link * of_roles, clause

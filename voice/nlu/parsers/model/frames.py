@@ -178,7 +178,7 @@ class FrameFitter:
             role = earlier[1] if earlier[1] in roles else "item"
             unknown = {name: values for name, values in roles.items() if name not in known}
             if role in roles and not (role == "item" and _describes_a_set(unknown)):
-                holds = len(said["in"]) == 1
+                holds = len(said["in"]) == 1 or all(one.span.start != earlier[0] for one in roles[role])
                 roles[role] = tuple(
                     _within(one, place) if holds or one.span.start == earlier[0] else one for one in roles[role]
                 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container
 from dataclasses import replace
 
+from voice.nlu.grounding.casing import parted
 from voice.nlu.grounding.numbers import number_in
 from voice.nlu.guards.dictation import is_cued
 from voice.nlu.parsers.model.decoding import Mark, TaggedClause
@@ -16,7 +17,9 @@ _ONE_PLACE = (["in"], ["item"])
 
 
 def tidied(clause: TaggedClause, sentence: Sentence, symbols: Container[str]) -> TaggedClause:
-    clause = _with_its_object(_with_whole_names(_with_its_verb(clause, sentence), sentence), sentence)
+    for step in (_with_its_verb, _with_its_casing, _with_whole_names, _with_its_object, _with_its_kind):
+        clause = step(clause, sentence)
+    clause = replace(clause, marks=tuple(one for mark in clause.marks for one in _each_name(mark, sentence)))
     kept = (mark for mark in clause.marks if not _is_no_value(mark, clause, sentence))
     whole = (_with_whole_symbol(mark, clause, sentence, symbols) for mark in kept)
     bare = (_without_article(mark, clause, sentence) for mark in whole)
@@ -39,24 +42,59 @@ def _with_its_verb(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
     return replace(clause, act=emptying["means"], marks=(replace(marks[0], role="item"),), confidence=confidence)
 
 
+def _with_its_casing(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
+    """ "In snake case" is no qualifier that can't be honoured."""
+    own = clause.marked("cant", "casing")
+    if not own or parted(f"a {sentence.said(own[0].start, own[-1].end)}")[0] != "a":
+        return clause
+    others = (mark for mark in clause.marks if mark not in own)
+    return replace(clause, marks=(*others, Mark("casing", own[0].start, own[-1].end)))
+
+
+def _with_its_kind(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
+    """With no noun beside it, "the invoice" is one thing, and "the invoices" a kind of file."""
+    first, *others = [mark for mark in clause.marks if mark.role not in ("in", "to", "up", "root")] or [Mark("", 0, 0)]
+    if first.role != "part" or others or sentence.words[first.start - 1] not in sentence.lexicon.determiners:
+        return clause
+    named = replace(first, role="type" if sentence.words[first.end - 1].endswith("s") else "item")
+    return replace(clause, marks=tuple(named if mark is first else mark for mark in clause.marks))
+
+
 def _with_whole_names(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
     marks: list[Mark] = []
     for mark in clause.marks:
         abuts = marks and (marks[-1].role, marks[-1].end) == (mark.role, mark.start)
         is_apart = sentence.tokens[mark.start - 1].mark or "" in sentence.words[mark.start - 1 : mark.start + 1]
-        follows_an_article = sentence.words[mark.start - 1] in sentence.lexicon.articles
+        follows_a_lead = sentence.words[mark.start - 1] in (*sentence.lexicon.articles, *settings()["leads"])
         is_contracted = sentence.tokens[mark.start - 1].start == sentence.tokens[mark.start].start
-        if abuts and (mark.role in settings()["unlisted"] or follows_an_article or is_contracted) and not is_apart:
+        is_a_number = mark.role in ("at", "until") and sentence.words[mark.start - 1].endswith("ty")  # "Twenty nine".
+        if (
+            abuts
+            and (mark.role in settings()["unlisted"] or is_a_number or follows_a_lead or is_contracted)
+            and not is_apart
+        ):
             marks[-1] = replace(marks[-1], end=mark.end)
         else:
             marks.append(mark)
     return replace(clause, marks=tuple(marks))
 
 
+def _each_name(mark: Mark, sentence: Sentence) -> list[Mark]:
+    """ "Folders called hired and declined" are two."""
+    words, before = sentence.words[mark.start : mark.end], mark.start - 1
+    before -= sentence.words[before] in settings()["namers"]
+    nouns = sentence.whole(sentence.idioms.kind_nouns, before, before + 1) if before >= 0 else []
+    if mark.role != "item" or words[1:-1].count("and") != 1 or not (nouns and sentence.words[before].endswith("s")):
+        return [mark]
+    joiner = mark.start + words.index("and", 1)
+    return [replace(mark, end=joiner), replace(mark, start=joiner + 1)]
+
+
 def _with_its_object(clause: TaggedClause, sentence: Sentence) -> TaggedClause:
-    """ "Take it back out" must not unstage everything."""
+    """ "Take it back out" must not unstage everything, nor "print it" list the folder."""
     words = sentence.words[clause.start : clause.end]
-    if clause.marks or clause.act not in settings()["sweeping"] or "it" not in words or "all" in words:
+    has_an_object = clause.act in settings()["sweeping"] or (clause.act == settings()["anyTalk"] and words[-1] == "it")
+    if clause.marks or not has_an_object or "it" not in words or "all" in words:
         return clause
     at = clause.start + words.index("it")
     return replace(clause, marks=(Mark("item", at, at + 1),))

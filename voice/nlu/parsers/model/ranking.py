@@ -24,13 +24,17 @@ def chosen(
     if len(taggings) == 1:
         return first.clauses, min(one.confidence for one in first.clauses)
     weights, readings = defaultdict[str, float](float), dict[str, list[TaggedClause]]()
+    left = sum(one.chance for one in taggings)
+    untried = (1 - left) * odds["untried"]
     for chance, clauses in taggings:
         outcome, sense = _outcome(clauses, join(clauses), discourse, slots)
         weights[outcome] += chance * sense
         readings.setdefault(outcome, clauses)
-    best = max(weights, key=weights.__getitem__)
-    untried = (1 - sum(one.chance for one in taggings)) * odds["untried"]
-    return readings[best], weights[best] / (sum(weights.values()) + untried)
+        best, left = max(weights, key=weights.__getitem__), left - chance
+        share = weights[best] / (sum(weights.values()) + left + untried)
+        if share >= odds["settled"]:  # Even if all the rest made sense.
+            break
+    return readings[best], share
 
 
 def _outcome(
