@@ -15,6 +15,7 @@ from chains.plan.references import HIDDEN
 from security.redaction import Redactor
 from security.risk import assess, intents_of
 from security.sensitive import is_secret_path
+from security.visibility import texts_go_to
 
 Kind = Literal["chain", "refusal", "signIn", "token", "allowance", "history"]
 _LONGEST_TEXT = 2000
@@ -50,7 +51,8 @@ def chain_entry(chain: Chain, catalog: Catalog, redactor: Redactor) -> AuditEntr
         "lastActedBy": chain.actor.to_json(),
         "workspace": chain.workspace,
         "status": "interrupted" if chain.interrupted else chain.status,
-        "originalVoiceCommand": chain.transcript,
+        # A misread sentence has dictated words that are in no argument, so hiding the arguments isn't enough.
+        "originalVoiceCommand": HIDDEN if _dictates_a_secret(chain, catalog) else chain.transcript,
         "detectedCommands": [call.displayed() for call in chain.plan.calls.values()],
         "executionPlan": strategy_of(chain.plan),
         "frameworkUsed": chain.plan.framework,
@@ -92,6 +94,14 @@ def scrubbed(details: Json, redactor: Redactor) -> Json:
 
     cleaned: Json = redactor.data(details, shortened)
     return cleaned
+
+
+def _dictates_a_secret(chain: Chain, catalog: Catalog) -> bool:
+    return bool(chain.consent.secret_writes) or any(
+        is_secret_path(str(call.displayed()["arguments"].get(name, "")))
+        for call in chain.plan.calls.values()
+        for name in texts_go_to(call, catalog[call.server, call.tool].traits)
+    )
 
 
 def _written_to_secrets(chain: Chain, catalog: Catalog) -> Iterator[str]:
