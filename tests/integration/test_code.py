@@ -218,6 +218,7 @@ async def test_an_edit_can_be_repeated_on_another_line(project):
 
 async def test_whispers_capitals_and_commas_are_no_part_of_the_code(project):
     await last_of(project, "Set Max Cups to 1,000. | Replace line 11 with Self.Hot, equals, true.", spoken=True)
+    await project.say("confirm")  # The commas may have parted a remark from the code.
     assert project.files["tea/brew.py"] == BREW.replace("= 4", "= 1000").replace("= False", "= True")
 
 

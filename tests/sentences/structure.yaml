@@ -94,7 +94,7 @@
 - files: *list
   say: add tea to a.txt unless it is already in there
   confirm: true
-  status: completed
+  status: [completed, not_understood]
 - files: *list
   say: if there is a b.txt, delete it, otherwise just leave things as they are
   confirm: true

@@ -13,11 +13,15 @@ _A_CLAUSE = 3
 def binding_in(
     remark: Span, weighty: list[Weighty], before: list[Command], of_a_set: bool, sentence: Sentence
 ) -> Weighty | None:
-    """The first of a remark's weighty words that may be about a command. `of_a_set`: one of those `before` has one."""
+    """The first of a remark's weighty words that may be about a command. `of_a_set`: one `before` is on a set."""
     words = sentence.words[remark.start : remark.end]
     limits = [at for at, word in enumerate(words, remark.start) if word in guard_words()["remarks"]["narrowing"]]
     if before and limits and (of_a_set or not _is_a_statement(remark, sentence)):
         return Weighty("exception", limits[0], remark.end)
+    openings = sorted({remark.start, *(joint.end for joint in sentence.joints(remark.start))})
+    orders = [at for at in openings if at < remark.end and sentence.words[at] in _remarks("sparing")]
+    if of_a_set and orders:  # "Delete a.txt and b.txt, and keep the newer".
+        return Weighty("exception", orders[0], remark.end)
     return next((word for word in weighty if not _stays_in(remark, word, bool(before), sentence)), None)
 
 

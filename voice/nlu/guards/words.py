@@ -156,7 +156,9 @@ def _before(span: Span, commands: list[Command]) -> list[Command]:
 
 
 def _has_a_set(command: Command) -> bool:
-    """Then any other words may pick out some of it."""
+    """Or a list. Then any other words may pick out some of it."""
+    if any(len(one.values) > 1 for form in command.forms[:1] for one in form.arguments):
+        return True
     return any(within(command.forms[:1], Lookup)) or any(
         cue.role in guard_words()["sets"]["nouns"] for cue in command.cues
     )

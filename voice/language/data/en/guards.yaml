@@ -104,6 +104,8 @@ remarks:
           anymore, more, longer, sure, lose, mind]
   # After a command, a remark with one of these may narrow it.
   narrowing: [than, ones, only]
+  # So may an order that opens with one of these, after a command on several things.
+  sparing: [keep, leave, spare, skip, preserve, retain, omit]
 
 # A word before the noun of a set picks some of it out, unless it is `plain`, or one of the `measures` says what it means.
 sets:
