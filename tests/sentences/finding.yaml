@@ -6,7 +6,7 @@
   each: [find the empty files, which files have nothing in them]
   says: [2 empty files, void.txt, src/draft.py]
 - {files: *tree, say: list all the empty folders, says: [spare, src/lib], never: void.txt}
-- {files: *tree, say: find the empty files and folders, confirm: true, says: 4 empty items}
+- {files: *tree, say: [find the empty files and folders, "yes"], says: 4 empty items}
 - {files: *tree, say: "find the empty files in this folder only", says: void.txt, never: draft.py}
 - {files: *tree, say: which files have names that start with DRAFT, says: [draft-a.md, src/draft.py]}
 - {files: *tree, say: find the files whose names end with old, says: "1 file: Report_old.TXT"}

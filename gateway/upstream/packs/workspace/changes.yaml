@@ -118,7 +118,7 @@ tools:
       - {say: "<copy> {items:source} <in> {folder:folder}", cost: 0.3}
       - "<copy> {item:source} <to> {new_path:destination}"
       - "cp [-r] ({items:source} {folder:folder}|{item:source} {new_path:destination})"
-      - "save {item:source} as {any_new_path:destination}"
+      - "save {item:source} as {new_path:destination}"
       - "<copy> {item:source} (as|called|named) {any_new_path:destination}"
       - {say: "<copy> {items:source}", ask: "Where to?", then: "to {answer}"}
     frames:
