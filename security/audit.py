@@ -15,7 +15,7 @@ from chains.plan.references import HIDDEN
 from security.redaction import Redactor
 from security.risk import assess, intents_of
 from security.sensitive import is_secret_path
-from security.visibility import texts_go_to
+from security.visibility import puts_text_to_a_secret
 
 Kind = Literal["chain", "refusal", "signIn", "token", "allowance", "history"]
 _LONGEST_TEXT = 2000
@@ -45,6 +45,9 @@ def chain_entry(chain: Chain, catalog: Catalog, redactor: Redactor) -> AuditEntr
     flags = {*risk.risk_factors, *chain.consent.flags}
     if chain.failure and chain.failure.denied:
         flags.add("denied")
+    dictates = bool(chain.consent.secret_writes) or any(
+        puts_text_to_a_secret(call, catalog) for call in chain.plan.calls.values()
+    )
     details = {
         "tokenId": chain.started_by.token_id,
         "channel": chain.started_by.channel,
@@ -52,7 +55,7 @@ def chain_entry(chain: Chain, catalog: Catalog, redactor: Redactor) -> AuditEntr
         "workspace": chain.workspace,
         "status": "interrupted" if chain.interrupted else chain.status,
         # A misread sentence has dictated words that are in no argument, so hiding the arguments isn't enough.
-        "originalVoiceCommand": HIDDEN if _dictates_a_secret(chain, catalog) else chain.transcript,
+        "originalVoiceCommand": HIDDEN if dictates else chain.transcript,
         "detectedCommands": [call.displayed() for call in chain.plan.calls.values()],
         "executionPlan": strategy_of(chain.plan),
         "frameworkUsed": chain.plan.framework,
@@ -94,14 +97,6 @@ def scrubbed(details: Json, redactor: Redactor) -> Json:
 
     cleaned: Json = redactor.data(details, shortened)
     return cleaned
-
-
-def _dictates_a_secret(chain: Chain, catalog: Catalog) -> bool:
-    return bool(chain.consent.secret_writes) or any(
-        is_secret_path(str(call.displayed()["arguments"].get(name, "")))
-        for call in chain.plan.calls.values()
-        for name in texts_go_to(call, catalog[call.server, call.tool].traits)
-    )
 
 
 def _written_to_secrets(chain: Chain, catalog: Catalog) -> Iterator[str]:

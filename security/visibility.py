@@ -71,14 +71,19 @@ def texts_go_to(call: Call, traits: Traits) -> tuple[str, ...]:
     return traits.changes + traits.reveals if call.arguments.keys() - traits.path_arguments else ()
 
 
+def puts_text_to_a_secret(call: Call, catalog: Catalog) -> bool:
+    """As far as the names of its files tell."""
+    return any(is_secret_path(str(call.displayed()["arguments"][name])) for name in _text_targets(call, catalog))
+
+
+def _text_targets(call: Call, catalog: Catalog) -> list[str]:
+    return [name for name in texts_go_to(call, catalog[call.server, call.tool].traits) if name in call.arguments]
+
+
 def _may_dictate(call: Call, chain: Chain, catalog: Catalog) -> bool:
     """A target that is worked out as the chain runs may be any file, until the chain has ended."""
-    names = [name for name in texts_go_to(call, catalog[call.server, call.tool].traits) if name in call.arguments]
-    return call.index in chain.consent.secret_writes or any(
-        is_secret_path(str(call.displayed()["arguments"][name]))
-        or not (chain.ended or isinstance(call.arguments[name], Constant))
-        for name in names
-    )
+    is_known = chain.ended or all(isinstance(call.arguments[name], Constant) for name in _text_targets(call, catalog))
+    return call.index in chain.consent.secret_writes or puts_text_to_a_secret(call, catalog) or not is_known
 
 
 def _gives_contents(traits: Traits) -> bool:
