@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run install check test lint bench model router-model pins
+.PHONY: run install check test lint bench model router-model speech-model pins
 
 run: install .demo
 	$(BIN)/saychain serve --workspace .demo $(ARGS)
@@ -35,6 +35,12 @@ model: router-model
 # Fits the router to training/router/cases, and to any files in ROUTER_CASES. It takes a minute or two.
 router-model: .venv/installed
 	$(BIN)/python -m training.router $(ROUTER_CASES)
+
+# Adapts Whisper to synthetic speech, then fits the rescoring weights. It needs flite, and about an hour on two cores.
+speech-model: .venv/installed
+	$(PIP) --editable '.[train]'
+	$(BIN)/python -m training.adapter
+	$(BIN)/python -m training.rescoring
 
 # Needs uv. Run it after changing a dependency in pyproject.toml.
 pins:

@@ -51,7 +51,7 @@ def main() -> None:
     options = settings.load().speech
     voice = Voice(options)
     # The reference gets the same threads and precision as the product.
-    stock = Recognizer(whisper_folder(options.model, options.cache), options).whisper
+    stock = Recognizer(whisper_folder(options.model, options.cache, adapted=False), options).whisper
     runs, stock_seconds = {mode: list[Times]() for mode in GOALS}, list[float]()
     with running_server(speech=True) as server:
         list(stock.transcribe(np.zeros(SAMPLE_RATE, np.float32), language="en")[0])

@@ -51,7 +51,7 @@ def wakes(recognizer: Recognizer, clip: Samples, phrase: str = DEFAULT_PHRASE) -
 
 def main() -> None:
     options = settings.load().speech
-    recognizer = Recognizer(whisper_folder(options.model, options.cache), options)
+    recognizer = Recognizer(whisper_folder(options.model, options.cache, options.adapted), options)
     kinds = SENTENCES | {"calls": list(islice(cycle(SENTENCES["calls"]), CALLS))}
     print(f"\nWoken by, with {options.model} (goals: 19 calls in 20, and 1 in 100 of the rest)")
     print(f"{'':24}" + "".join(f"{kind:>20}" for kind in ("calls", "near misses", "ordinary talk")))

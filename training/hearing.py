@@ -90,7 +90,7 @@ def _wave(voice: Synthesizer, text: str) -> bytes:
 def heard_lines(count: int, chance: Random) -> Iterator[str]:
     options = SpeechOptions()
     voices = [Synthesizer(voice_file(name, options.cache)) for name in _VOICES]
-    recognizer = Recognizer(whisper_folder(options.model, options.cache), options)
+    recognizer = Recognizer(whisper_folder(options.model, options.cache, adapted=False), options)
     texts = {" ".join(clause.text for clause in example): example for example in split()[0]}
     sayable = [text for text in texts if _SAYABLE.fullmatch(text) and len(text.split()) <= _MOST_WORDS]
     for text in chance.sample(sayable, count):

@@ -18,7 +18,7 @@ from gateway.sessions import Session
 from security.confirmation import is_approval
 from security.permissions import Caller
 from voice.asr.biasing import Expectations, files_spoken_of
-from voice.asr.doubt import Ear, may_be_doubtful
+from voice.asr.doubt import Ear, is_doubtful
 from voice.asr.endpointing import after_waking, continued, opens_with_qualifier, order_in
 from voice.asr.features import Sense, sense_of_act, sense_of_reading
 from voice.asr.rescoring import Rehearing
@@ -211,7 +211,7 @@ class Transcriber:
                 return Heard(complaint=reply("silence"))
             first = scene.sense(text)
             heard = scene.heard(Hearing(text, first))
-            if before or heard.excerpted or not may_be_doubtful(recording, heard.sense, scene.expected):
+            if before or heard.excerpted or not is_doubtful(recording, heard.sense, scene.expected):
                 return heard
 
             return replace(heard, again=partial(self._listen_again, recording, first, scene, urgency))

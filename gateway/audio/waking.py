@@ -9,6 +9,7 @@ from gateway.audio.transcriber import Scene
 from voice.asr.endpointing import after_waking, ends_with_negation
 from voice.asr.waking import is_too_short, may_open_with, priming, words_after
 from voice.language.replies import reply
+from voice.language.spelling import squash
 from voice.nlu.grounding.index import Pronounce
 from voice.speech.audio import SAMPLE_RATE, Samples, Unintelligible, from_pcm16, resampled
 from voice.speech.engine import SpeechEngine
@@ -48,7 +49,8 @@ def spot(
         rest = after_waking(words, phrase, pronounce)
     elif may_open_with(recognizer.skim(samples, turn), phrase):
         recording = recognizer.study(samples, turn)
-        words, rest = recording.text, words_after(recording, phrase, pronounce)
+        is_taught = recognizer.is_adapted and squash(phrase) == squash(DEFAULT_PHRASE)
+        words, rest = recording.text, words_after(recording, phrase, pronounce, is_taught)
     else:
         return None
     return None if rest is None else Call(words, goes_on=bool(rest))

@@ -12,7 +12,7 @@ from huggingface_hub import try_to_load_from_cache
 
 from gateway.settings import Settings
 from voice.nlu.parsers.router.model import EmbeddingModel, RouterOptions
-from voice.speech.models import ModelUnavailable, cache_folder, voice_file, whisper_folder
+from voice.speech.models import ModelUnavailable, cache_folder, voice_file, whisper_folder, whisper_name
 from voice.speech.options import SpeechOptions
 
 
@@ -51,7 +51,8 @@ def models_of(settings: Settings) -> list[Model]:
     speech, router = settings.speech, settings.router
 
     def spoken(use: Literal["hearing", "voice"], key: str, name: str, load: Callable[[SpeechOptions], None]) -> Model:
-        path = _existing(Path(name).expanduser(), cache_folder(speech.cache, name))
+        kept_as = whisper_name(name, speech.adapted) if use == "hearing" else name
+        path = _existing(Path(name).expanduser(), cache_folder(speech.cache, kept_as))
         needed = speech.enabled and not (use == "hearing" and speech.url)
         return Model(use, f"speech.{key}", name, needed, path, partial(load, speech))
 
@@ -86,7 +87,7 @@ def _router_folder(options: RouterOptions) -> Path | None:
 def _load_hearing(options: SpeechOptions) -> None:
     from voice.speech.recognizer import Recognizer
 
-    Recognizer(whisper_folder(options.model, options.cache), options).warm_up()
+    Recognizer(whisper_folder(options.model, options.cache, options.adapted), options).warm_up()
 
 
 def _load_voice(options: SpeechOptions) -> None:

@@ -231,7 +231,7 @@ def test_a_killed_conversion_leaves_no_broken_cache(checkpoint, tmp_path):
     script = f"""
 import os, pathlib, signal
 from voice.speech import models
-def die(source, tokenizer, out):
+def die(source, tokenizer, out, adapter):
     (out / "model.bin").write_bytes(b"half")
     os.kill(os.getpid(), signal.SIGKILL)
 models.convert = die

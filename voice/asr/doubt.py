@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import math
 from typing import Protocol
 
 from voice.asr.biasing import Expectations
 from voice.asr.features import Sense
-from voice.asr.prior import dangles, has_a_space, has_odd_name
+from voice.asr.prior import chance, dangles, fitted, has_a_space, has_odd_name, rarity, signs_of_sense
 from voice.asr.repairs import conventional
-from voice.asr.word_frequency import commonness
 from voice.nlu import costs
+from voice.nlu.parsers.router.weights import Signs
 
-CLEAR_WORD, _CLEAR_SENTENCE, _UNCLEAR_SENTENCE = 0.5, 3.0, 5.0
-"""Of Whisper's surprise, in nats."""
-CLEAR_READING, _MOST_WORDS = 0.9, 45
+_CLEAR = 0.93
+"""The chance that it is what was said."""
+_MOST_WORDS, _MOST_FOR_RARITY = 45, 6.0
 
 
 class Ear(Protocol):
@@ -32,28 +32,39 @@ class Ear(Protocol):
     def surprises(self, text: str, vocabulary: str) -> list[float]: ...
 
 
-def may_be_doubtful(ear: Ear, sense: Sense, expected: Expectations) -> bool:
-    """As far as can be told without running Whisper again."""
-    is_final = sense.agrees or sense.kind == "refusal" or (sense.kind == "request" and not sense.stray_words)
-    if is_final or not ear.can_be_replayed or len(ear.text.split()) > _MOST_WORDS:
+def is_doubtful(ear: Ear, sense: Sense, expected: Expectations) -> bool:
+    """It doesn't run Whisper again."""
+    if is_final(ear, sense):
         return False
-    unsure = bool(sense.unchecked) or sense.confidence < CLEAR_READING
-    # A rival to a usual word would have to sound much better to win.
-    usual = sense.unchecked <= commonness().developers | expected.name_words and sense.confidence >= CLEAR_READING
-    return is_suspect(ear, sense, expected, ()) or (
-        unsure and ear.surprise > (_CLEAR_SENTENCE if usual else CLEAR_WORD)
-    )
+    return is_suspect(ear, sense, expected) or chance(signs_of_first(ear, sense, expected), fitted()["first"]) < _CLEAR
 
 
-def is_suspect(ear: Ear, sense: Sense, expected: Expectations, extensions_in_use: Collection[str]) -> bool:
-    """However clearly each of its new words was heard."""
+def is_final(ear: Ear, sense: Sense) -> bool:
+    is_settled = sense.agrees or sense.kind == "refusal" or (sense.kind == "request" and not sense.stray_words)
+    return is_settled or not ear.can_be_replayed or len(ear.text.split()) > _MOST_WORDS
+
+
+def is_suspect(ear: Ear, sense: Sense, expected: Expectations) -> bool:
+    """However clearly it was heard."""
     return (
         not sense.is_whole
         or sense.cost >= costs.QUESTION
-        or ear.surprise > _UNCLEAR_SENTENCE
         or has_a_space(sense)
-        or has_odd_name(sense, extensions_in_use)
+        or has_odd_name(sense, expected.extensions)
         or dangles(sense)
         or expected.may_be_learned(ear.text, sense)
         or conventional(ear.text, sense, expected.learned_words) != ear.text
     )
+
+
+def signs_of_first(ear: Ear, sense: Sense, expected: Expectations) -> Signs:
+    """Of whether it is what was said."""
+    unknown, unclear = sense.unchecked - expected.name_words, math.log1p(ear.surprise)
+    return signs_of_sense(sense) | {
+        "command": 1,
+        "sentence": unclear,
+        "words": math.log(len(ear.text.split())),
+        "new_words": math.log1p(len(unknown)),
+        "sentence_with_new_words": unclear * bool(unknown),
+        "rarity": min(rarity(sense, expected.name_words, expected.mishearings), _MOST_FOR_RARITY),
+    }

@@ -1,45 +1,47 @@
-"""How unlikely it is that somebody said a sentence, whatever it sounded like. Costs are in nats."""
+"""What speaks for or against a transcript, whatever it sounded like. `training.rescoring` weighs the signs."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import cache
 
 from voice.asr.candidates import data
 from voice.asr.features import Sense
 from voice.asr.word_frequency import commonness
+from voice.language.lexicon import read_data
 from voice.language.spelling import words_of
+from voice.nlu.parsers.router.weights import Signs, Weights, weigh
 
-_SENSE_WEIGHT, _MOST_FOR_SENSE, _STRAY_WORD, _SPACE_IN_NAME = 0.6, 5.0, 3.5, 1.5
-_QUESTION, NOT_UNDERSTOOD = 6.5, 9.0
-"""What a transcript costs that leads to a question, or to nothing. So also how much worse a better one may sound."""
-_UNFINISHED = 3.0
-"""People do leave a value out, and wait to be asked for it."""
-_TAGGER_WEIGHT, _LACKS_A_PART = 3.0, 2.0
+_MOST_FOR_A_READING, _LEAST_CONFIDENCE = 8.0, 0.1
+_LACKS_A_PART = 2.0
 _CORRECTED, _CORRECTED_WORD = 3.0, 1.0
 """For what the user has had to correct before: less, if it is an everyday word."""
-_EASED_FROM, _MOST_FOR_WHOLE = 5.0, 7.5
 
 
-def oddness(sense: Sense, rarity: float) -> float:
+@cache
+def fitted() -> Weights:
+    weights: Weights = read_data("rescoring_weights.yaml")
+    return weights
+
+
+def chance(signs: Signs, weights: Mapping[str, float]) -> float:
+    return (1 + math.tanh(weigh(signs, weights) / 2)) / 2
+
+
+def signs_of_sense(sense: Sense) -> Signs:
     if sense.kind in ("nothing", "refusal"):
-        return NOT_UNDERSTOOD
+        return {"not_understood": 1}
     if sense.kind == "question":
+        # People do leave a value out, and wait to be asked for it.
         unfinished = sense.may_go_on and not (sense.stray_words or sense.routed)
-        return _UNFINISHED if unfinished else _QUESTION + sense.stray_words / 2
-    odd = (
-        min(_SENSE_WEIGHT * sense.cost + _SPACE_IN_NAME * has_a_space(sense) + _doubt(sense), _MOST_FOR_SENSE) + rarity
-    )
-    if sense.stray_words or odd <= _EASED_FROM:
-        return odd + _STRAY_WORD * sense.stray_words
-    # Many rare words mustn't make a whole command worse than none. A flat limit would make such commands tie.
-    room = _MOST_FOR_WHOLE - _EASED_FROM
-    return _EASED_FROM + room * math.tanh((odd - _EASED_FROM) / (2 * room))
-
-
-def _doubt(sense: Sense) -> float:
-    """The tagger finds some reading for almost any words, so its confidence counts for much."""
-    return -_TAGGER_WEIGHT * math.log(max(sense.confidence, 0.1))
+        return {"unfinished": 1} if unfinished else {"question": 1, "stray_in_question": sense.stray_words}
+    return {
+        "reading": min(sense.cost, _MOST_FOR_A_READING),
+        "tagger": -math.log(max(sense.confidence, _LEAST_CONFIDENCE)),
+        "stray": sense.stray_words,
+        "space": has_a_space(sense),
+    }
 
 
 def rarity(sense: Sense, known: Collection[str], mishearings: Collection[str]) -> float:
@@ -55,13 +57,6 @@ def rarity(sense: Sense, known: Collection[str], mishearings: Collection[str]) -
     suspect = sum(_CORRECTED_WORD if words.is_familiar(one) else _CORRECTED for one in corrected)
     suspect += _LACKS_A_PART * (dangles(sense) + sum(map(_lacks_a_stem, sense.new_names)))
     return suspect + sum(cost for word, cost in costs.items() if word not in known)
-
-
-def faults(sense: Sense) -> float:
-    """Unlike oddness, it tells a sentence with one fault from a sentence with two."""
-    return (
-        sense.cost + _doubt(sense) + 2 * sense.stray_words + (sense.kind == "nothing") * 3 + (sense.kind == "question")
-    )
 
 
 def has_a_space(sense: Sense) -> bool:

@@ -1,4 +1,4 @@
-"""Transcripts that are made from others: with run-together words parted, or with a part of another written in."""
+"""Transcripts that are made from others: with run-together words parted, or with a word respelled."""
 
 from __future__ import annotations
 
@@ -124,15 +124,6 @@ def conventional(text: str, sense: Sense, learned: Collection[str]) -> str:
             pattern = r"(?:[ .-]| dot )".join(words_of(said))
             text = re.sub(rf"(?i)(?<![\w.-]){pattern}(?![\w-]|\.\w| dot )", written, text)
     return text
-
-
-def crossed(text: str, other: str) -> Iterator[str]:
-    """The text, with one of the places in which the other differs taken from it."""
-    ones, others = text.split(), other.split()
-    keys, its_keys = ([word.lower().rstrip(".,?!") for word in words] for words in (ones, others))
-    for kind, start, end, its_start, its_end in SequenceMatcher(None, keys, its_keys, autojunk=False).get_opcodes():
-        if kind != "equal":
-            yield " ".join([*ones[:start], *others[its_start:its_end], *ones[end:]])
 
 
 def respelled(

@@ -1,21 +1,32 @@
-"""Choose among weighed transcripts, and decide whether the user must hear of a second one."""
+"""Choose among weighed transcripts, and ask if the chosen one may well be wrong and would change something."""
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from text_to_num import alpha2digit
 
+from voice.asr.biasing import Expectations
+from voice.asr.doubt import Ear
 from voice.asr.features import Sense
 from voice.asr.language_model import SPOKEN_MARK
-from voice.language.spelling import squash
+from voice.asr.prior import chance, dangles, has_odd_name, signs_of_sense
+from voice.asr.repairs import conventional
+from voice.asr.shortlist import Shortlist
+from voice.asr.word_frequency import commonness
+from voice.language.spelling import squash, words_of
+from voice.nlu.parsers.router.weights import Signs
 
-_WORTH_MENTIONING, _WORTH_ASKING, _WORTH_ASKING_IF_MENDABLE = 0.3, 0.5, 0.7
-"""A rival's odds against the best. A wrong word costs one short turn to mend, so it is asked about less readily."""
+_SURE_ENOUGH = 0.8
+"""The chance that a change is as it was said. With less, a question costs the user less than the mistakes would."""
+_WORTH_MENTIONING, _WORTH_OFFERING = 0.3, 0.1
+"""A rival's odds against the best: to be named when the change goes ahead, and in a question."""
+_STRETCH = 4.0
+"""A change that rests on a transcript this much less likely than the first is read back."""
+_LEAST_ODDS, _MOST_ODDS = 0.003, 2
 
 
 @dataclass(frozen=True)
@@ -31,31 +42,79 @@ class Hearing:
 
 class Choice(NamedTuple):
     best: str
-    rival: str = ""
-    runner_up: str = ""
+    second: str
+    """The likeliest command that would do something else, if there is one."""
+    against: float
+    """Its odds against the best."""
+    all_against: float
 
 
-def choose(costs: Mapping[str, float], sense: Callable[[str], Sense]) -> Choice:
-    """Transcripts that would do the same pool their odds. Only a change is worth a word about another."""
+def verdict(shortlist: Shortlist, ear: Ear, expected: Expectations) -> Hearing:
+    choice = choose(shortlist, ear.text)
+    best, sense, rival, runner_up = choice.best, shortlist.sense(choice.best), "", ""
+    # The tagger's reading of other words than were heard is a guess on a guess.
+    read_back = shortlist.surprises[best] > (_STRETCH / 2 if sense.guessed else _STRETCH)
+    sureness = chance(signs_of_choice(choice, shortlist, ear), shortlist.weights["choice"])
+    if sense.changes and (sureness < _SURE_ENOUGH or _is_garbled(best, sense, expected)):
+        rival = choice.second if choice.against >= _WORTH_OFFERING else best
+    elif sense.changes and choice.against >= _WORTH_MENTIONING:
+        is_mendable = sense.shape == shortlist.sense(choice.second).shape and not sense.irreversible
+        rival, runner_up = ("", choice.second) if is_mendable else (choice.second, "")
+    written = conventional(best, sense, expected.learned_words)
+    if written != best and shortlist.sense(written).shape == sense.shape:
+        best, runner_up, rival = written, best, written if rival == best else rival
+    return Hearing(best, shortlist.sense(best), rival, read_back, "" if rival else runner_up)
+
+
+def choose(shortlist: Shortlist, first: str) -> Choice:
+    """Transcripts that would do the same pool their odds."""
+    sense, costs = shortlist.sense, {text: shortlist.cost(text) for text in shortlist if _may_win(shortlist, text)}
     ranked = sorted(costs, key=costs.__getitem__)
     odds: defaultdict[str, float] = defaultdict(float)
     # Two that differ only in how they are written count once.
-    for (meaning, _), text in {(sense(text).meaning, _as_said(text)): text for text in reversed(ranked)}.items():
+    for (meaning, _), text in {(sense(text).meaning, as_said(text)): text for text in reversed(ranked)}.items():
         odds[meaning] += math.exp(costs[ranked[0]] - costs[text])
     best, *others = sorted(ranked, key=lambda text: -odds[sense(text).meaning])
-    one = sense(best)
-    differing = (text for text in others if sense(text).meaning != one.meaning and _as_said(text) != _as_said(best))
-    second = next((text for text in differing if sense(text).kind == "command"), "")
-    if not (second and one.changes):
-        return Choice(best)
-    other = sense(second)
-    against = odds[other.meaning] / odds[one.meaning]
-    mendable = one.shape == other.shape and not one.irreversible
-    if against >= (_WORTH_ASKING_IF_MENDABLE if mendable else _WORTH_ASKING):
-        return Choice(best, rival=second)
-    return Choice(best, runner_up=second if mendable and against >= _WORTH_MENTIONING else "")
+    one, heard = sense(best), sense(first)
+    rivals = {
+        text: odds[other.meaning] / odds[one.meaning]
+        for text in others
+        if (other := sense(text)).kind == "command" and other.meaning != one.meaning and as_said(text) != as_said(best)
+    }
+    second, all_against = next(iter(rivals), ""), sum({sense(text).meaning: rivals[text] for text in rivals}.values())
+    # A question or a refusal is about what was really heard.
+    is_plainer = one.kind == "command" and one.texts == heard.texts and heard.guessed and not one.guessed
+    if (one.meaning == heard.meaning and not is_plainer) or one.kind == heard.kind == "nothing":
+        best = first
+    return Choice(best, second, rivals.get(second, 0), all_against)
 
 
-def _as_said(text: str) -> str:
+def signs_of_choice(choice: Choice, shortlist: Shortlist, ear: Ear) -> Signs:
+    """Of whether it is what was said."""
+    return signs_of_sense(shortlist.sense(choice.best)) | {
+        "change": 1,
+        "rivals": math.log(max(choice.all_against, _LEAST_ODDS) / _LEAST_ODDS),
+        "close_rivals": min(choice.all_against, _MOST_ODDS),
+        "sentence": math.log1p(ear.surprise),
+        "stretch": shortlist.surprises[choice.best],
+        "unconfirmed": shortlist.sounds[choice.best].get("unconfirmed", 0),
+    }
+
+
+def _is_garbled(text: str, sense: Sense, expected: Expectations) -> bool:
+    """However sure Whisper is. It can't know how a word is spelled that isn't in any list."""
+    new = (sense.coined - expected.name_words).intersection(words_of(text))
+    return bool(new) and (
+        has_odd_name(sense, expected.extensions) or dangles(sense) or any(map(commonness().is_made_up, new))
+    )
+
+
+def _may_win(shortlist: Shortlist, text: str) -> bool:
+    """A far-fetched command is read back, but "undo that" would act at once."""
+    sense = shortlist.sense(text)
+    return shortlist.surprises[text] <= _STRETCH or sense.kind != "request" or sense.request in ("cancel", "decline")
+
+
+def as_said(text: str) -> str:
     """Nobody can hear a difference between "timeout 3" and "time out three"."""
-    return squash(alpha2digit(SPOKEN_MARK.sub(" ", text), "en", 0))
+    return squash(alpha2digit(SPOKEN_MARK.sub(" ", text).replace('"', " "), "en", 0))

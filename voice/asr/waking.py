@@ -3,7 +3,7 @@
 Whisper has never seen most names, and writes "Hey Saychain" as "Hey, Seaching" or "A sage in". So the phrase is forced
 through the decoder, and judged by its surprise, in nats. The first test is prompted with the phrase. It is cheap and
 turns ordinary talk away, but lets "Hey, say Jane" by. The second is unprompted, and weighs the phrase against its
-rival: the words that Whisper would write in its place.
+rival: the words that Whisper would write in its place. A phrase that Whisper knows must be as likely as that.
 """
 
 from __future__ import annotations
@@ -49,7 +49,7 @@ def may_open_with(ear: Ear, phrase: str) -> bool:
     return max(first - _FOR_A_FILLER, 0) + sum(others) <= _MOST_WHEN_PROMPTED
 
 
-def words_after(ear: Ear, phrase: str, pronounce: Pronounce) -> str | None:
+def words_after(ear: Ear, phrase: str, pronounce: Pronounce, is_taught: bool) -> str | None:
     """None unless it opens with the phrase. `ear.text` was heard with no prompt."""
     likeness, start, end = likest_opening(ear.text, phrase, pronounce)
     if likeness < _LEAST_LIKENESS:
@@ -60,13 +60,15 @@ def words_after(ear: Ear, phrase: str, pronounce: Pronounce) -> str | None:
         return None
     if _consonants(rival, pronounce) == _consonants(phrase, pronounce):
         return rest
-    surprises = ear.surprises(forced, "")[start:]
+    surprises, its = ear.surprises(forced, "")[start:], sum(ear.surprises(filler + rival, "")[start:])
+    if is_taught or not _is_coined(phrase):
+        return rest if sum(surprises) <= its + _FOR_A_GARBLED_RIVAL * _is_coined(rival) else None
     # At its start, the surprise is mostly that nothing led up to it. Near misses give themselves away at the end.
     cost = sum(surprise * (place / len(surprises)) ** 2 for place, surprise in enumerate(surprises, 1))
-    cost -= _RIVALS_SHARE * sum(ear.surprises(filler + rival, "")[start:])
+    cost -= _RIVALS_SHARE * its
     is_garbled = likeness < _NEAR_LIKENESS or _is_coined(rival)
     # Real words that differ by one consonant, as "say Jane" does, were heard well, and get no benefit of the doubt.
-    if _is_coined(phrase) and (is_garbled or likeness < _RHYMING_LIKENESS):
+    if is_garbled or likeness < _RHYMING_LIKENESS:
         cost -= _FOR_A_COINED_PHRASE
     if is_garbled:
         cost -= _FOR_A_GARBLED_RIVAL

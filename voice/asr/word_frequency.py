@@ -44,6 +44,9 @@ class Commonness:
     def is_word(self, word: str) -> bool:
         return word in self._zipf
 
+    def is_made_up(self, word: str) -> bool:
+        return not self.is_extension(word) and self.of_word(word) >= _NO_WORD
+
     def frequency(self, word: str) -> float:
         """Its share of all the words that are written."""
         return 10 ** (self._zipf.get(word, _UNLISTED) - 9)

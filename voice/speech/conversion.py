@@ -16,13 +16,15 @@ Weights = dict[str, NDArray[np.float32]]
 _TIMESTAMP_STEP = 0.02
 
 
-def convert(checkpoint: Path, tokenizer: Path, out: Path) -> None:
+def convert(checkpoint: Path, tokenizer: Path, out: Path, adapter: Path | None = None) -> None:
     config = json.loads((checkpoint / "config.json").read_bytes())
     if config.get("model_type") != "whisper":
         raise ValueError("it isn't a Whisper model")
     generation = checkpoint / "generation_config.json"
     decoding = config | (json.loads(generation.read_bytes()) if generation.exists() else {})
     weights = _read_weights(checkpoint)
+    if adapter:
+        _merge(weights, _tensors([adapter]))
 
     spec = WhisperSpec(
         *(config[f"{side}_{size}"] for side in ("encoder", "decoder") for size in ("layers", "attention_heads"))
@@ -53,6 +55,16 @@ def _read_weights(checkpoint: Path) -> Weights:
     files = sorted(checkpoint.glob("model.safetensors")) or sorted(checkpoint.glob("model-*.safetensors"))
     if not files:
         raise ValueError("it has neither model.safetensors nor CTranslate2's model.bin")
+    return _tensors(files)
+
+
+def _merge(weights: Weights, adapter: Weights) -> None:
+    """Each change is the product of two thin matrices. Once it is added in, it costs no time."""
+    for name in (name.removesuffix(".up") for name in adapter if name.endswith(".up")):
+        weights[f"{name}.weight"] = weights[f"{name}.weight"] + adapter[f"{name}.up"] @ adapter[f"{name}.down"]
+
+
+def _tensors(files: list[Path]) -> Weights:
     tensors = (entry for file in files for entry in safetensors.deserialize(file.read_bytes()))
     return {name.removeprefix("model."): _as_float32(tensor) for name, tensor in tensors}
 

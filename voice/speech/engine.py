@@ -100,7 +100,8 @@ class SpeechEngine:
         from voice.speech.models import whisper_folder
         from voice.speech.recognizer import Recognizer
 
-        recognizer = Recognizer(whisper_folder(self.options.model, self.options.cache), self.options)
+        options = self.options
+        recognizer = Recognizer(whisper_folder(options.model, options.cache, options.adapted), options)
         recognizer.warm_up()
         for_replays()
         return recognizer

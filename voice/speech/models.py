@@ -20,6 +20,10 @@ from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from voice.speech.conversion import convert
 
+ADAPTED, ADAPTER = "openai/whisper-base", Path(__file__).with_name("adapter.safetensors")
+"""This checkpoint is adapted to commands as it is converted. `training/adapter` makes the adapter."""
+ADAPTER_MARK = "adapted"
+"""A file in a converted model's folder, which may be copied and named in the settings."""
 log = logging.getLogger("saychain.speech")
 _VOICES_REPO = "rhasspy/piper-voices"
 _CTRANSLATE2_FILES = ["config.json", "model.bin", "vocabulary.*", "preprocessor_config.json"]
@@ -31,7 +35,7 @@ class ModelUnavailable(Exception):
     """The message says what to do about it."""
 
 
-def whisper_folder(model: str, cache: Path) -> Path:
+def whisper_folder(model: str, cache: Path, adapted: bool = True) -> Path:
     local = Path(model).expanduser()
     if (local / "model.bin").exists():
         return local
@@ -40,7 +44,14 @@ def whisper_folder(model: str, cache: Path) -> Path:
         name = f"{local.resolve().name}-{hashlib.sha256(repr(state).encode()).hexdigest()[:12]}"
         return _cached(cache, name, "speech.model", model, lambda out: _prepare_whisper(local, out))
 
-    return _cached(cache, model, "speech.model", model, lambda out: _prepare_whisper(_download(model), out))
+    name = whisper_name(model, adapted)
+    adapter = ADAPTER if name != model else None
+    return _cached(cache, name, "speech.model", model, lambda out: _prepare_whisper(_download(model), out, adapter))
+
+
+def whisper_name(model: str, adapted: bool) -> str:
+    """In the cache. A new adapter gives a new name, so that no older conversion is taken for it."""
+    return f"{model}-{hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:12]}" if adapted and model == ADAPTED else model
 
 
 def _download(repo: str) -> Path:
@@ -82,7 +93,7 @@ def voice_file(voice: str, cache: Path) -> Path:
     return _cached(cache, voice, "speech.voice", voice, fetch) / "voice.onnx"
 
 
-def _prepare_whisper(source: Path, out: Path) -> None:
+def _prepare_whisper(source: Path, out: Path, adapter: Path | None = None) -> None:
     tokenizer = source / "tokenizer.json"
     if not tokenizer.exists():
         size = json.loads((source / "config.json").read_bytes()).get("vocab_size")
@@ -91,8 +102,10 @@ def _prepare_whisper(source: Path, out: Path) -> None:
         for file in (file for pattern in _CTRANSLATE2_FILES for file in source.glob(pattern)):
             shutil.copyfile(file, out / file.name)
     else:
-        convert(source, tokenizer, out)
+        convert(source, tokenizer, out, adapter)
         _give_back_memory()
+    if adapter:
+        (out / ADAPTER_MARK).touch()
     shutil.copyfile(tokenizer, out / "tokenizer.json")
 
 

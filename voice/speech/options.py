@@ -41,6 +41,8 @@ class SpeechOptions(Preferences):
     enabled: bool = True
     model: str = Field("openai/whisper-base", min_length=1)
     """A Whisper checkpoint or a CTranslate2 model: a Hugging Face repo or a local folder."""
+    adapted: bool = True
+    """Whether the default model gets Saychain's adapter. No other model has one."""
     device: str = Field("cpu", pattern=r"^(cpu|auto|cuda(:\d+)?)$")
     compute_type: str = "int8"
     threads: int = Field(0, ge=0)

@@ -26,6 +26,7 @@ from faster_whisper.transcribe import get_suppressed_tokens
 from threadpoolctl import threadpool_limits
 
 from voice.speech.audio import SAMPLE_RATE, Samples, Unintelligible
+from voice.speech.models import ADAPTER_MARK
 from voice.speech.options import SpeechOptions
 from voice.speech.queue import Turn
 from voice.speech.vad import FRAME, Span, VoiceActivity, parted_at_a_pause, speech_spans, voiced_seconds
@@ -52,7 +53,7 @@ class _Decoded:
 
 
 @dataclass(frozen=True)
-class _Encoded:
+class Encoded:
     states: StorageView
     samples: Samples
     window_seconds: int
@@ -65,7 +66,7 @@ class _Encoded:
 
 @dataclass(frozen=True)
 class _Piece:
-    encoded: _Encoded
+    encoded: Encoded
     decoded: _Decoded
 
 
@@ -76,7 +77,7 @@ class Recording:
     text: str
     surprise: float
     _recognizer: Recognizer
-    _pieces: list[_Encoded]
+    _pieces: list[Encoded]
     _turn: Turn
 
     @property
@@ -109,7 +110,7 @@ class Recognizer:
             compute_type=options.compute_type,
             cpu_threads=options.threads or min(4, _usable_cores()),
         )
-        self._window = options.window_seconds
+        self._window, self.is_adapted = options.window_seconds, (folder / ADAPTER_MARK).exists()
         multilingual = self.whisper.model.is_multilingual
         self._tokenizer = Tokenizer(self.whisper.hf_tokenizer, multilingual, task="transcribe", language="en")
         self._suppressed = list(get_suppressed_tokens(self._tokenizer, [-1]))
@@ -124,7 +125,7 @@ class Recognizer:
 
     def warm_up(self) -> None:
         VoiceActivity().feed(np.zeros(FRAME, np.float32))
-        self._decode(self._encode(np.zeros(SAMPLE_RATE, np.float32), self._windows(1)[0]), [])
+        self._decode(self.encode(np.zeros(SAMPLE_RATE, np.float32), self.windows(1)[0]), [])
 
     def listen(self, samples: Samples, vocabulary: str = "", turn: Turn = nullcontext) -> Recording:
         """Its text is empty if nobody spoke. Raises Unintelligible."""
@@ -140,26 +141,26 @@ class Recognizer:
     def skim(self, samples: Samples, turn: Turn = nullcontext) -> Recording:
         """A few seconds, only for weighing a text against. Its own text is empty."""
         with turn():
-            return Recording("", 0, self, [self._encode(samples, self._window)], turn)
+            return Recording("", 0, self, [self.encode(samples, self._window)], turn)
 
     def study(self, samples: Samples, turn: Turn = nullcontext) -> Recording:
         """The same on the full window, with what Whisper writes unprompted, however doubtful."""
         with turn():
-            encoded = self._encode(samples, FULL_WINDOW_SECONDS)
+            encoded = self.encode(samples, FULL_WINDOW_SECONDS)
         with turn():
             (decoded,) = self._decode(encoded, [])
         return Recording(self._text(decoded.tokens), decoded.surprise, self, [encoded], turn)
 
-    def search(self, encoded: _Encoded, vocabulary: str) -> dict[str, float]:
+    def search(self, encoded: Encoded, vocabulary: str) -> dict[str, float]:
         if encoded.window_seconds < self._window:
-            encoded = self._encode(encoded.samples, self._windows(encoded.seconds)[1])
+            encoded = self.encode(encoded.samples, self.windows(encoded.seconds)[1])
         # Otherwise most of the beam would go to one sentence, with its capitals and commas in several places.
         found = self._decode(encoded, self._hint(vocabulary.lower()), _BEAM, self._marks)
         return {
             self._text(one.tokens): one.surprise for one in reversed(found) if one.trusted and not self._slurs_in(one)
         }
 
-    def weigh(self, encoded: _Encoded, text: str, vocabulary: str) -> list[float]:
+    def weigh(self, encoded: Encoded, text: str, vocabulary: str) -> list[float]:
         written = self.whisper.hf_tokenizer.encode(f" {text}", add_special_tokens=False)
         prompt = self.whisper.get_prompt(self._tokenizer, self._hint(vocabulary))
         frames = round(min(encoded.seconds, 1) * self.whisper.frames_per_second)  # For timings, which aren't used.
@@ -204,14 +205,14 @@ class Recognizer:
         ]
 
     def _listen_to_piece(self, samples: Samples, prompt: list[int], turn: Turn) -> _Piece:
-        attempts = [(window, prompt) for window in self._windows(len(samples) / SAMPLE_RATE)]
+        attempts = [(window, prompt) for window in self.windows(len(samples) / SAMPLE_RATE)]
         if prompt:  # A prompt can cause a loop at any window.
             attempts.append((FULL_WINDOW_SECONDS, []))
         encoded = None
         for window, hint in attempts:
             if encoded is None or encoded.window_seconds != window:
                 with turn():
-                    encoded = self._encode(samples, window)
+                    encoded = self.encode(samples, window)
             with turn():
                 (decoded,) = self._decode(encoded, hint)
                 if barred := self._slurs_in(decoded):
@@ -230,21 +231,21 @@ class Recognizer:
             return decoded
         return _Decoded(once, decoded.surprise, trusted=True)
 
-    def _windows(self, seconds: float) -> list[int]:
+    def windows(self, seconds: float) -> list[int]:
         """The quickest first. On a GPU, the encoder is no cost worth saving."""
         usual = min(max(self._window, math.ceil(seconds) + _MARGIN_SECONDS), FULL_WINDOW_SECONDS)
         least = max(_LEAST_SECONDS, int(seconds) + _MARGIN_SECONDS)
         is_quicker = least <= self._window * _WORTH_A_TRY and self.whisper.model.device == "cpu"
         return list(dict.fromkeys([least if is_quicker else usual, usual, FULL_WINDOW_SECONDS]))
 
-    def _encode(self, samples: Samples, window_seconds: int) -> _Encoded:
+    def encode(self, samples: Samples, window_seconds: int) -> Encoded:
         states = self.whisper.encode(self._features(samples, window_seconds))
         if window_seconds < self._window:
             rest = self._silence[:, window_seconds * _STATES_A_SECOND :]
             states = StorageView.from_array(np.concatenate([np.array(states), rest], axis=1))
-        return _Encoded(states, samples, window_seconds)
+        return Encoded(states, samples, window_seconds)
 
-    def _decode(self, encoded: _Encoded, hint: list[int], beam: int = 1, barred: Sequence[int] = ()) -> list[_Decoded]:
+    def _decode(self, encoded: Encoded, hint: list[int], beam: int = 1, barred: Sequence[int] = ()) -> list[_Decoded]:
         prompt = self.whisper.get_prompt(self._tokenizer, hint, without_timestamps=True)
         # CTranslate2 decodes at most half of `max_length`, and counts the prompt in it.
         budget = min(_SPARE_TOKENS + int(encoded.seconds * _TOKENS_A_SECOND), _MOST_TOKENS // 2)

@@ -21,7 +21,7 @@ def ready_to_build(entry: Entry, read: dict[str, Meaning]) -> dict[str, Meaning]
         return None
     if (name := entry.phrase.gathers) and name in read:
         together = Constant(value=[display(thing.value) for thing in read[name].things])
-        read = read | {name: replace(read[name], things=(Thing(together),))}
+        read = read | {name: replace(read[name], things=(Thing(together, members=read[name].things),))}
     try:
         for choice in product(*(meaning.things for meaning in read.values())):
             built(entry, {name: thing.value for name, thing in zip(read, choice, strict=True)})

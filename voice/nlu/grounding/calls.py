@@ -79,7 +79,8 @@ class CallBuilder:
         first = len(self.nodes)
         variants = [fixed | {subject: one} for one in slots[subject]] if subject else [fixed]
         focus = _gathered([self._act(filled, things, subject, group) for things in variants])
-        self.discourse = self.discourse.mentioning(*focus, *(fixed[name] for name in nouns if name != subject))
+        spoken_of = (*focus, *(fixed[name] for name in nouns if name != subject))
+        self.discourse = self.discourse.mentioning(*map(_as_named, spoken_of))
         if not nouns:  # After "run ls", "that text" is no longer a file's.
             self.discourse = replace(
                 self.discourse, things=tuple(replace(t, read=False) for t in self.discourse.things)
@@ -224,6 +225,13 @@ def _with_cursor(discourse: Discourse, entry: Entry, index: int | None, things: 
     )
     locator = Locator(index=index, field=yields.places, keeps_list=yields.keeps_list, lists_files=bool(yields.things))
     return replace(discourse, cursor=cursor, locators=(*discourse.locators, locator))
+
+
+def _as_named(thing: Thing) -> Thing:
+    """Names that one call takes as a list are still spoken of as "it" or "them"."""
+    if thing.many or not thing.members:
+        return thing
+    return Thing.of(thing.members) if thing.members[1:] else thing.members[0]
 
 
 def _gathered(results: list[list[Thing]]) -> list[Thing]:

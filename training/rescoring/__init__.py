@@ -1,0 +1,1 @@
+"""Fit the weights with which transcripts are rescored, on conversations in synthetic speech."""
