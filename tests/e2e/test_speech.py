@@ -245,6 +245,32 @@ models.whisper_folder({str(checkpoint)!r}, pathlib.Path({str(tmp_path)!r}))
     assert "torch" not in sys.modules
 
 
+def test_the_adapter_is_merged_into_the_default_model_and_teaches_it_to_write_commands(models):
+    plain = store.whisper_folder(OPTIONS.model, OPTIONS.cache, adapted=False)
+    said = {
+        "Hey Saychain, list the files.": "Hey Saychain, list the files.",
+        "Append milk to shopping dot T X T.": "Append milk to shopping.txt.",
+        "Rename main dot pie to app dot pie.": "Rename main.py to app.py.",
+    }
+
+    def surprise(folder):
+        recognizer = Recognizer(folder, OPTIONS.model_copy(update={"threads": 1}))
+        total = sum(sum(recognizer.skim(spoken(aloud)).surprises(text, "")) for aloud, text in said.items())
+        return recognizer.is_adapted, total
+
+    (is_adapted, with_it), (plain_is_adapted, without) = surprise(models), surprise(plain)
+    assert (is_adapted, plain_is_adapted) == (True, False)
+    assert with_it < without / 3
+
+
+def test_a_new_adapter_isnt_served_from_an_old_conversion_and_no_other_model_gets_one(monkeypatch, tmp_path):
+    before = store.whisper_name(OPTIONS.model, adapted=True)
+    (tmp_path / "adapter").write_bytes(b"another")
+    monkeypatch.setattr(store, "ADAPTER", tmp_path / "adapter")
+    assert len({before, store.whisper_name(OPTIONS.model, adapted=True), OPTIONS.model}) == 3
+    assert store.whisper_name("openai/whisper-tiny", adapted=True) == "openai/whisper-tiny"
+
+
 def test_a_folder_that_is_no_whisper_model_is_named(tmp_path):
     (tmp_path / "config.json").write_text('{"model_type": "bert"}')
     (tmp_path / "tokenizer.json").write_text("{}")

@@ -15,7 +15,13 @@ def recognizer(models):
 
 @pytest.mark.parametrize(
     ("text", "woken"),
-    [("Hey Saychain.", True), ("Hey, say Jane, are you coming?", False), ("Hey, how are you?", False)],
+    [
+        ("Hey Saychain.", True),
+        ("Okay, hey Saychain.", True),
+        ("Hey, say Jane, are you coming?", False),
+        ("Hey, say cheese!", False),
+        ("Hey, how are you?", False),
+    ],
 )
 def test_the_default_phrase_is_told_from_other_talk(recognizer, text, woken):
     assert wakes(recognizer, spoken(text)) is woken

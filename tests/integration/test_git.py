@@ -166,6 +166,19 @@ async def test_it_is_done_and_comes_back_even_after_gc(dev, setup, text, look, s
     git(dev.workspace, "fsck", "--connectivity-only")
 
 
+@pytest.mark.parametrize(
+    ("text", "moved"),
+    [
+        ("commit notes.txt with the message hi and then move it to docs", ["notes.txt"]),
+        ("commit notes.txt and README.md with the message hi, then move them to docs", ["README.md", "notes.txt"]),
+    ],
+)
+async def test_the_files_of_a_commit_can_be_spoken_of_afterwards(dev, text, moved):
+    shell(dev.workspace, EDITS)
+    assert (await dev.do(text)).status == "completed"
+    assert sorted(path.name for path in (dev.workspace / "docs").iterdir()) == ["CHANGELOG.md", *moved]
+
+
 async def test_a_misheard_branch_is_matched_by_sound_but_a_typed_one_isnt(dev):
     assert (await dev.say("switch to the fix zone prizes branch")).status == "not_understood"
     assert (

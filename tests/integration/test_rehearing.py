@@ -95,34 +95,27 @@ async def test_dictation_is_written_as_it_was_heard(chat, first, dictated):
 
 
 @pytest.mark.parametrize(
-    ("first", "beam", "taken"),
-    [
-        ("Readnotes.txt.", {}, "read notes.txt"),
-        ("Copy notes.txtto docs.", {}, "copy notes.txt to docs"),
-        (
-            "Quack cut the notes and list the files.",
-            {"back up the notes and frob the quux": 0.5},
-            "back up the notes and list the files",
-        ),
-    ],
+    ("first", "taken"), [("Readnotes.txt.", "read notes.txt"), ("Copy notes.txtto docs.", "copy notes.txt to docs")]
 )
-async def test_words_are_parted_and_hearings_are_combined(chat, first, beam, taken):
-    hearing = await heard(chat, ScriptedEar(first, beam, unheard=20))
+async def test_words_that_ran_together_are_parted(chat, first, taken):
+    hearing = await heard(chat, ScriptedEar(first, unheard=20))
     assert hearing.text.lower().rstrip(".") == taken
 
 
 @pytest.mark.parametrize(
-    ("word", "unheard", "name"),
+    ("word", "unheard", "name", "asks"),
     [
-        ("dashbord", 2, "dashboard/"),
-        ("migrayshuns", 2, "migrations/"),
-        ("dashbord", 20, "dashbord/"),
-        ("pelican", 2, "pelican/"),
+        ("dashbord", 0.5, "dashboard", False),
+        ("dashbord", 2, "dashboard", True),
+        ("dashbord", 20, "dashbord", True),
+        ("pelican", 2, "pelican", False),
     ],
 )
-async def test_a_new_name_that_is_no_word_is_respelled_if_the_sound_allows(chat, word, unheard, name):
-    ear = {"unsure": {"folder": 1}, "unheard": unheard}
-    assert ((await speak(chat, f"Create a folder called {word}.", **ear)).status, made(chat)) == ("completed", [name])
+async def test_a_new_name_that_is_no_word_is_respelled_if_the_sound_allows_or_else_asked_about(
+    chat, word, unheard, name, asks
+):
+    hearing = await heard(chat, ScriptedEar(f"Create a folder called {word}.", unsure={"folder": 1}, unheard=unheard))
+    assert (hearing.sense.new_names, bool(hearing.rival)) == ((name,), asks)
 
 
 async def test_an_extension_that_nobody_uses_is_respelled(chat):
@@ -146,9 +139,23 @@ async def test_a_sentence_that_is_slow_to_read_gets_few_further_readings(chat):
     assert readings(0.5) <= 4 < 10 < readings(0)
 
 
-@pytest.mark.parametrize(("word", "status"), [("robot", "needs_input"), ("snapshots", "completed")])
-async def test_an_unclear_name_gets_a_question_unless_it_is_a_usual_one(chat, word, status):
-    assert (await speak(chat, f"Create a folder called {word}.", unsure={word: 3}, unheard=20)).status == status
+@pytest.mark.parametrize(
+    ("command", "surprise", "status"),
+    [
+        ("Create a folder called", 0.2, "completed"),
+        ("Create a folder called", 6, "needs_input"),
+        ("Search for", 6, "completed"),
+    ],
+)
+async def test_an_unclear_word_with_rivals_gets_a_question_if_something_would_change(chat, command, surprise, status):
+    beam = {f"{command.lower()} {word}": 2 for word in ("rabbit", "rocket", "ribbon")}
+    assert (await speak(chat, f"{command} robot.", beam=beam, unsure={"robot": surprise}, unheard=20)).status == status
+
+
+async def test_a_clear_hearing_isnt_listened_to_again(chat):
+    ear = ScriptedEar("Create a folder called reports.", unsure={"reports": 0.2})
+    ear.others = ear.surprises = lambda *_: pytest.fail("Whisper was run again")
+    assert (await heard(chat, ear)).text == ear.text
 
 
 async def test_a_real_word_isnt_traded_for_a_more_usual_name_unasked(chat):
@@ -157,8 +164,9 @@ async def test_a_real_word_isnt_traded_for_a_more_usual_name_unasked(chat):
     assert (asked.speech, made(chat)) == ('Did you say "list" or "least"?', [])
 
 
-async def test_a_command_that_lacks_a_value_isnt_finished_by_a_worse_hearing(chat):
-    asked = await speak(chat, "Add a line to notes.txt.", beam={"add align to notes.txt": 3.4}, unheard=20)
+@pytest.mark.parametrize("beam", [{"add align to notes.txt": 3.4}, {"add the line to notes.txt": 1.5}])
+async def test_a_command_that_lacks_a_value_isnt_finished_by_a_worse_hearing(chat, beam):
+    asked = await speak(chat, "Add a line to notes.txt.", beam=beam, unheard=20)
     assert (asked.status, chat.files) == ("needs_input", FILES)
 
 
@@ -375,7 +383,8 @@ async def test_a_text_or_a_name_that_lacks_a_part_gets_a_question(chat, said):
     ],
 )
 async def test_an_idle_change_and_a_new_folder_on_the_way_are_doubted(chat, first, other, name):
-    await speak(chat, first, beam={other: 1}, unsure={"reeports": 1}, unheard=20)
+    hearing = await heard(chat, ScriptedEar(first, {other: 1}, {"reeports": 1}, unheard=20))
+    await chat.say(hearing.text, spoken=True)
     assert name in chat.files
 
 

@@ -2,7 +2,7 @@
 
 # Which transcript was said.
 transcript:
-  {first: 0.1, first_in_beam: -0.3, unconfirmed: -1.5, beam: -1, parted: -2.3, mended: -1.5, respelled: -1, reach: -0.5,
+  {first_in_beam: -0.3, unconfirmed: -1.5, beam: -1, parted: -2.3, mended: -1.5, respelled: -1, reach: -0.5,
    written_in: -0.4, unvouched: -1, recalled: -0.22, not_understood: -9, question: -6.5, stray_in_question: -0.5, unfinished: -3,
    reading: -0.6, tagger: -3, stray: -3.5, space: -1.5, rarity: -1, wording: -0.2}
 # Whether the first hearing is right.

@@ -33,15 +33,18 @@ def signs_of_sense(sense: Sense) -> Signs:
     if sense.kind in ("nothing", "refusal"):
         return {"not_understood": 1}
     if sense.kind == "question":
-        # People do leave a value out, and wait to be asked for it.
-        unfinished = sense.may_go_on and not (sense.stray_words or sense.routed)
-        return {"unfinished": 1} if unfinished else {"question": 1, "stray_in_question": sense.stray_words}
+        return {"unfinished": 1} if is_unfinished(sense) else {"question": 1, "stray_in_question": sense.stray_words}
     return {
         "reading": min(sense.cost, _MOST_FOR_A_READING),
         "tagger": -math.log(max(sense.confidence, _LEAST_CONFIDENCE)),
         "stray": sense.stray_words,
         "space": has_a_space(sense),
     }
+
+
+def is_unfinished(sense: Sense) -> bool:
+    """People do leave a value out, and wait to be asked for it."""
+    return sense.kind == "question" and sense.may_go_on and not (sense.stray_words or sense.routed)
 
 
 def rarity(sense: Sense, known: Collection[str], mishearings: Collection[str]) -> float:

@@ -35,7 +35,7 @@ _WORTH_MENDING, _LEAST_GAIN = 2.5, 0.5
 _MOST_MENDS, _MOST_WEIGHED = 3, 3
 _MOST_SECONDS = 1.5
 """For making further transcripts. A long, garbled sentence takes a hundred times as long to read as a plain one."""
-_FOR_PARTING = 2.0
+_FOR_PARTING = 1.0
 """The surprise that is put down for parting run-together words, which Whisper isn't asked about."""
 
 
@@ -198,7 +198,8 @@ class Rehearing:
         free = {word for word in sense.unchecked if word in named or not commonness().is_word(word)}
         free -= self._expected.name_words
         free |= {" ".join(pair) for name in sense.new_names for pair in pairwise(words_of(name.partition(".")[0]))}
-        free |= {" ".join(pair) for one in sense.texts for pair in pairwise(one.lower().split())}
+        dictated = (pair for one in sense.texts for pair in pairwise(words_of(one)))
+        free |= {" ".join(pair) for pair in dictated if not all(map(commonness().is_word, pair))}
         if not (sense.kind == "command" and free):
             return
         known = self._expected.learned_words | self._expected.file_words

@@ -19,7 +19,7 @@ class Shortlist:
         self.sense, self.weights = cache(sense), weights
         self.surprises = {first: 0.0}
         """How much more each surprises Whisper than its own best does."""
-        self.sounds: dict[str, Signs] = {first: {"first": 1}}
+        self.sounds: dict[str, Signs] = {first: {}}
         """How each was come by."""
         self.rarity = cache(lambda text: rarity(self.sense(text), expected.name_words, expected.mishearings))
         is_usual = not (self.sense(first).routed or self.sense(first).by_alphabet)
@@ -53,4 +53,5 @@ class Shortlist:
 
     @property
     def best(self) -> str:
+        """In a tie, the earliest: only the first hearing has capitals and commas."""
         return min(self, key=self.cost)

@@ -13,7 +13,7 @@ from voice.asr.biasing import Expectations
 from voice.asr.doubt import Ear
 from voice.asr.features import Sense
 from voice.asr.language_model import SPOKEN_MARK
-from voice.asr.prior import chance, dangles, has_odd_name, signs_of_sense
+from voice.asr.prior import chance, dangles, has_odd_name, is_unfinished, signs_of_sense
 from voice.asr.repairs import conventional
 from voice.asr.shortlist import Shortlist
 from voice.asr.word_frequency import commonness
@@ -26,6 +26,7 @@ _WORTH_MENTIONING, _WORTH_OFFERING = 0.3, 0.1
 """A rival's odds against the best: to be named when the change goes ahead, and in a question."""
 _STRETCH = 4.0
 """A change that rests on a transcript this much less likely than the first is read back."""
+_AS_LIKELY = 1.0
 _LEAST_ODDS, _MOST_ODDS = 0.003, 2
 
 
@@ -68,7 +69,10 @@ def verdict(shortlist: Shortlist, ear: Ear, expected: Expectations) -> Hearing:
 
 def choose(shortlist: Shortlist, first: str) -> Choice:
     """Transcripts that would do the same pool their odds."""
-    sense, costs = shortlist.sense, {text: shortlist.cost(text) for text in shortlist if _may_win(shortlist, text)}
+    sense, costs = (
+        shortlist.sense,
+        {text: shortlist.cost(text) for text in shortlist if _may_win(shortlist, text, first)},
+    )
     ranked = sorted(costs, key=costs.__getitem__)
     odds: defaultdict[str, float] = defaultdict(float)
     # Two that differ only in how they are written count once.
@@ -109,10 +113,12 @@ def _is_garbled(text: str, sense: Sense, expected: Expectations) -> bool:
     )
 
 
-def _may_win(shortlist: Shortlist, text: str) -> bool:
-    """A far-fetched command is read back, but "undo that" would act at once."""
-    sense = shortlist.sense(text)
-    return shortlist.surprises[text] <= _STRETCH or sense.kind != "request" or sense.request in ("cancel", "decline")
+def _may_win(shortlist: Shortlist, text: str, first: str) -> bool:
+    sense, surprise = shortlist.sense(text), shortlist.surprises[text]
+    if sense.changes and is_unfinished(shortlist.sense(first)):  # "Add a line" is one slip from adding "the line".
+        return surprise <= _AS_LIKELY
+    # A far-fetched command is read back, but "undo that" would act at once.
+    return surprise <= _STRETCH or sense.kind != "request" or sense.request in ("cancel", "decline")
 
 
 def as_said(text: str) -> str:
