@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from voice.speech.audio import SAMPLE_RATE, Samples, decode, resampled
@@ -42,7 +43,9 @@ class Voices:
 
     def _in_a_room(self, speech: Samples) -> Samples:
         chance = self._chance
-        sound = np.pad(speech, (chance.random(2) ** 2 * _MOST_QUIET_SECONDS * SAMPLE_RATE).astype(int))
+        sound: NDArray[np.floating] = np.pad(
+            speech, (chance.random(2) ** 2 * _MOST_QUIET_SECONDS * SAMPLE_RATE).astype(int)
+        )
         size = 1 << len(sound).bit_length()
         if chance.random() < _ECHOING:
             seconds = np.arange(SAMPLE_RATE // 2) / SAMPLE_RATE

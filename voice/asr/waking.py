@@ -1,6 +1,6 @@
 """Tell from the sound whether speech opens with the wake phrase.
 
-Whisper has never seen most names, and writes "Hey Saychain" as "Hey, Seaching" or "A sage in". So the phrase is forced
+Whisper has never seen most names: without its adapter, it writes "Hey Saychain" as "A sage in". So the phrase is forced
 through the decoder, and judged by its surprise, in nats. The first test is prompted with the phrase. It is cheap and
 turns ordinary talk away, but lets "Hey, say Jane" by. The second is unprompted, and weighs the phrase against its
 rival: the words that Whisper would write in its place. A phrase that Whisper knows must be as likely as that.
@@ -62,7 +62,8 @@ def words_after(ear: Ear, phrase: str, pronounce: Pronounce, is_taught: bool) ->
         return rest
     surprises, its = ear.surprises(forced, "")[start:], sum(ear.surprises(filler + rival, "")[start:])
     if is_taught or not _is_coined(phrase):
-        return rest if sum(surprises) <= its + _FOR_A_GARBLED_RIVAL * _is_coined(rival) else None
+        is_misspelt = likeness >= _NEAR_LIKENESS and _is_coined(rival)
+        return rest if sum(surprises) <= its + _FOR_A_GARBLED_RIVAL * is_misspelt else None
     # At its start, the surprise is mostly that nothing led up to it. Near misses give themselves away at the end.
     cost = sum(surprise * (place / len(surprises)) ** 2 for place, surprise in enumerate(surprises, 1))
     cost -= _RIVALS_SHARE * its
