@@ -311,6 +311,10 @@ class HandsFree:
         if turn.torn:
             self._listener.miss(reply("cutOff"))
             return
+        if heard.complaint == reply("unclearYes") and not turn.over:
+            self._listener.miss(heard.complaint)
+            self._speaker.say(Line(heard.complaint))
+            return
         if turn.seconds > self._most_seconds:
             if self._overhearing:
                 return

@@ -18,7 +18,7 @@ from gateway.sessions import Session
 from security.confirmation import is_approval
 from security.permissions import Caller
 from voice.asr.biasing import Expectations, files_spoken_of
-from voice.asr.doubt import Ear, is_doubtful
+from voice.asr.doubt import Ear, is_doubtful, is_unclear_yes
 from voice.asr.endpointing import after_waking, continued, opens_with_qualifier, order_in
 from voice.asr.features import Sense, sense_of_act, sense_of_reading
 from voice.asr.rescoring import Rehearing
@@ -210,6 +210,8 @@ class Transcriber:
             if not (text := continued(before, recording.text)):
                 return Heard(complaint=reply("silence"))
             first = scene.sense(text)
+            if scene.pending and not before and is_unclear_yes(recording, first) and recognizer.is_adapted:
+                return Heard(complaint=reply("unclearYes"))
             heard = scene.heard(Hearing(text, first))
             if before or heard.excerpted or not is_doubtful(recording, heard.sense, scene.expected):
                 return heard

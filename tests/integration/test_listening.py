@@ -193,3 +193,18 @@ async def test_talk_past_the_audio_limit_doesnt_hold_a_change_up_for_good(chat, 
         await past_the_limit.wait()
         assert (await chat.say("create a folder called reports")).status == "completed"
         tasks.cancel_scope.cancel()
+
+
+async def test_an_unclear_yes_approves_nothing_and_two_words_do(gateway, monkeypatch):
+    gateway.lay({"notes.txt": ""})
+    async with open_microphone(gateway, monkeypatch, gateway.session) as client:
+        client.send(type="preferences", headset=True)
+        client.says("Delete notes.txt.", 3)
+        await client.until("turn_result", status="needs_confirmation")
+        client.unsure = {"yes": 1.5}
+        client.says("Yes.", 3)
+        assert '"confirm please"' in (await client.until("missed"))["message"]
+        assert "notes.txt" in gateway.files
+        client.says("Confirm please.", 3)
+        await client.until("turn_result", status="completed")
+    assert gateway.files == {}

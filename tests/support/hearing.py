@@ -52,6 +52,7 @@ class Client:
 
     def __init__(self):
         self.received, self._script, self.faults, self.beam = [], [], [], {}
+        self.is_adapted, self.unsure = True, {}
         self._out, self._unread = anyio.create_memory_object_stream(math.inf)
         self._arrived, self.reading = anyio.Event(), anyio.Event()
 
@@ -78,7 +79,7 @@ class Client:
             raise self.faults.pop()
         levels = np.round(samples[::FRAME] * 32768).astype(int) - _FIRST_LEVEL
         words = (self._script[level] for level, _ in groupby(levels) if level >= 0)
-        return ScriptedEar(" ".join(words), self.beam, can_be_replayed=bool(self.beam))
+        return ScriptedEar(" ".join(words), self.beam, self.unsure, can_be_replayed=bool(self.beam))
 
     async def receive(self):
         return {"type": "websocket.receive", **await self._unread.receive()}

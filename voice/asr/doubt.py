@@ -14,6 +14,8 @@ from voice.nlu.parsers.router.weights import Signs
 
 _CLEAR = 0.93
 """The chance that it is what was said."""
+_CLEAR_YES = 0.6
+"""Of Whisper's surprise, in nats."""
 _MOST_WORDS, _MOST_FOR_RARITY = 45, 6.0
 
 
@@ -37,6 +39,11 @@ def is_doubtful(ear: Ear, sense: Sense, expected: Expectations) -> bool:
     if is_final(ear, sense):
         return False
     return is_suspect(ear, sense, expected) or chance(signs_of_first(ear, sense, expected), fitted()["first"]) < _CLEAR
+
+
+def is_unclear_yes(ear: Ear, sense: Sense) -> bool:
+    """The adapted model expects a yes, and may write it for "guess". It is surer of two words than of one."""
+    return sense.agrees and len(ear.text.split()) == 1 and ear.surprise > _CLEAR_YES
 
 
 def is_final(ear: Ear, sense: Sense) -> bool:

@@ -37,6 +37,8 @@ class Transcript:
 
 
 class RemoteRecognizer:
+    is_adapted = False
+
     def __init__(self, options: SpeechOptions) -> None:
         self._url, self._model = f"{str(options.url).rstrip('/')}/audio/transcriptions", options.remote_model
         headers = {"Authorization": f"Bearer {options.api_key.get_secret_value().strip()}"} if options.api_key else {}

@@ -22,6 +22,7 @@ vocabulary: >-
 empty: I didn't catch a command.
 silence: I didn't hear anyone speak.
 unintelligible: I couldn't make that out. Please say it again.
+unclearYes: I couldn't tell if that was a yes. To go ahead, say "confirm please".
 unknown: >-
   I didn't understand "{{ doubt.heard | excerpt(120) }}"{{ ', so I did none of it' if partial }}.
   {% if again %}You can say just that part again.{% endif %}
