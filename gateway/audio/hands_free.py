@@ -320,7 +320,11 @@ class HandsFree:
                 return
             self._speaker.say(Line(str(error := AudioTooLong(self._most_seconds))))
             raise error
-        own_voice = self._is_own_voice(turn)
+        await self._pass_on(turn)
+
+    async def _pass_on(self, turn: OpenTurn) -> None:
+        """A whole turn: to the conversation if it was meant for Saychain, or else only to the screen."""
+        heard, own_voice = turn.heard, self._is_own_voice(turn)
         self._echoes += own_voice
         is_noise = not heard.text and (bool(turn.over) or heard.complaint != reply("unintelligible"))
         turn.other_talk = not (heard.sense.addressed or own_voice or is_noise)
