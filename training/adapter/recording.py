@@ -33,11 +33,8 @@ def record(file: Path, seed: int) -> Path:
     if file.exists():
         return file
     options, chance = SpeechOptions(threads=1), Random(seed)
-    recognizer, voices, clips = (
-        Recognizer(whisper_folder(options.model, options.cache, adapted=False), options),
-        Voices(seed),
-        [],
-    )
+    recognizer = Recognizer(whisper_folder(options.model, options.cache, adapted=False), options)
+    voices, clips = Voices(seed), []
     for line in islice(Writer(chance).lines(), REEL):
         samples = voices.say(line.said)
         if (seconds := len(samples) / SAMPLE_RATE) > _MOST_SECONDS:

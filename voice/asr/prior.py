@@ -11,7 +11,7 @@ from voice.asr.features import Sense
 from voice.asr.word_frequency import commonness
 from voice.language.lexicon import read_data
 from voice.language.spelling import words_of
-from voice.nlu.parsers.router.weights import Signs, Weights, weigh
+from voice.nlu.parsers.router.weights import Signs, Weights, logistic, weigh
 
 _MOST_FOR_A_READING, _LEAST_CONFIDENCE = 8.0, 0.1
 _LACKS_A_PART = 2.0
@@ -26,7 +26,7 @@ def fitted() -> Weights:
 
 
 def chance(signs: Signs, weights: Mapping[str, float]) -> float:
-    return (1 + math.tanh(weigh(signs, weights) / 2)) / 2
+    return logistic(weigh(signs, weights))
 
 
 def signs_of_sense(sense: Sense) -> Signs:

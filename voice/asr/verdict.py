@@ -69,10 +69,8 @@ def verdict(shortlist: Shortlist, ear: Ear, expected: Expectations) -> Hearing:
 
 def choose(shortlist: Shortlist, first: str) -> Choice:
     """Transcripts that would do the same pool their odds."""
-    sense, costs = (
-        shortlist.sense,
-        {text: shortlist.cost(text) for text in shortlist if _may_win(shortlist, text, first)},
-    )
+    sense = shortlist.sense
+    costs = {text: shortlist.cost(text) for text in shortlist if _may_win(shortlist, text, first)}
     ranked = sorted(costs, key=costs.__getitem__)
     odds: defaultdict[str, float] = defaultdict(float)
     # Two that differ only in how they are written count once.

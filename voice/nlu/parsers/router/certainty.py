@@ -6,7 +6,7 @@ import math
 
 from voice.nlu.parsers.router.choosing import Chooser, Guess, leading_piece
 from voice.nlu.parsers.router.profiles import Profile
-from voice.nlu.parsers.router.weights import Signs, weigh
+from voice.nlu.parsers.router.weights import Signs, logistic, weigh
 from voice.nlu.parsers.router.wordlists import requests
 
 WORTH_ASKING, SURE = 0.2, 0.75
@@ -20,7 +20,7 @@ _HANDFUL = 8
 
 
 def certainty(chooser: Chooser, guess: Guess, profile: Profile) -> float:
-    chance = _chance(weigh(signs_of_fit(chooser, guess, profile), chooser.weights.get("certainty", {})))
+    chance = logistic(weigh(signs_of_fit(chooser, guess, profile), chooser.weights.get("certainty", {})))
     return max(chance, SURE) if _is_its_name(guess) or _names_what_it_offers(chooser, guess, profile) else chance
 
 
@@ -43,11 +43,7 @@ def _names_what_it_offers(chooser: Chooser, guess: Guess, profile: Profile) -> b
 
 
 def exactness(chooser: Chooser, guess: Guess, profile: Profile) -> float:
-    return _chance(weigh(signs_of_values(chooser, guess, profile), chooser.weights.get("exactness", {})))
-
-
-def _chance(odds: float) -> float:
-    return 1 / (1 + math.exp(-max(odds, -50)))
+    return logistic(weigh(signs_of_values(chooser, guess, profile), chooser.weights.get("exactness", {})))
 
 
 def signs_of_values(chooser: Chooser, guess: Guess, profile: Profile) -> Signs:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from functools import cache
 
@@ -20,3 +21,7 @@ def fitted() -> Weights:
 
 def weigh(signs: Signs, weights: Mapping[str, float]) -> float:
     return sum(value * weights.get(name, 0) for name, value in signs.items())
+
+
+def logistic(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-max(log_odds, -50)))
